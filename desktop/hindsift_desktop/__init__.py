@@ -1,0 +1,1 @@
+"""Hindsift's window."""

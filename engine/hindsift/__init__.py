@@ -1,0 +1,13 @@
+"""Find what you and your AI agents said."""
+
+from typing import TYPE_CHECKING
+
+from hindsift.lazy import exporter
+
+if TYPE_CHECKING:
+    from hindsift.errors import HindsiftError
+    from hindsift.sessions.library import Library
+
+__version__ = "0.1.0"
+__all__ = ["HindsiftError", "Library"]
+__getattr__ = exporter(__name__, {"HindsiftError": ".errors", "Library": ".sessions.library"})

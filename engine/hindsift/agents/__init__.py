@@ -1,0 +1,1 @@
+"""Hindsift as a tool for agents."""

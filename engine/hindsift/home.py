@@ -1,0 +1,49 @@
+"""Where Hindsift keeps its own files, and how they are written."""
+
+import os
+from pathlib import Path
+
+from hindsift.errors import StorageError
+from hindsift.messages import tr
+
+StrPath = str | os.PathLike[str]
+
+
+def state_folder(home: StrPath | None = None) -> Path:
+    """The given folder, else `HINDSIFT_HOME`, else the platform's data folder. It is not created."""
+    chosen = home or os.environ.get("HINDSIFT_HOME")
+    if not chosen:
+        from platformdirs import user_data_dir
+
+        chosen = user_data_dir("hindsift", appauthor=False)
+    return Path(chosen).expanduser().absolute()
+
+
+def private_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise write_failure(folder, error) from error
+    return folder
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file whole or not at all, readable by its owner alone."""
+    import tempfile
+
+    folder = private_folder(path.parent)
+    try:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as scratch:
+            draft = Path(scratch, path.name)
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise write_failure(path, error) from error
+
+
+def write_failure(path: Path, error: OSError) -> StorageError:
+    return StorageError(tr("Cannot write {path}: {reason}.", path=path, reason=error.strerror or error))

@@ -1,0 +1,50 @@
+"""Settings of research."""
+
+from typing import Any
+
+from hindsift.messages import phrase
+from hindsift.settings import Setting
+
+REWRITE = Setting(
+    "research.rewrite",
+    True,
+    phrase("Add words from the conversation"),
+    phrase("Only when you choose a session as context. The words are shown before they are sent."),
+)
+CONTEXT_MESSAGES = Setting("research.context_messages", 8, phrase("Messages taken as context"), bounds=(1, 50))
+RERANK = Setting("research.rerank", True, phrase("Rerank results by query and context"))
+BADGES = Setting("research.badges", True, phrase("Show credibility badges"))
+BRIEF_PAGES = Setting("research.brief_pages", 5, phrase("Pages in a brief"), bounds=(1, 20))
+MOST_CLAIMS = Setting("research.most_claims", 10, phrase("Most claims in one check"), bounds=(1, 100))
+EXCERPTS = Setting(
+    "research.excerpts",
+    0,
+    phrase("Top pages fetched for excerpts"),
+    phrase("In a deep search. 0 fetches none."),
+    bounds=(0, 20),
+)
+EXCERPT_LENGTH = Setting("research.excerpt_length", 3000, phrase("Characters in an excerpt"), bounds=(200, 20000))
+PRIVATE = Setting(
+    "research.private", False, phrase("Private mode"), phrase("Searches, pages, briefs and checks are not saved.")
+)
+MODELS_ADDRESS = Setting(
+    "models.base_url",
+    "https://huggingface.co",
+    phrase("Download models from"),
+    phrase("huggingface.co or a mirror of it."),
+)
+USE_MODELS = Setting("models.enabled", True, phrase("Use the local models when they are installed"))
+
+SETTINGS: tuple[Setting[Any], ...] = (
+    REWRITE,
+    CONTEXT_MESSAGES,
+    RERANK,
+    BADGES,
+    BRIEF_PAGES,
+    MOST_CLAIMS,
+    EXCERPTS,
+    EXCERPT_LENGTH,
+    PRIVATE,
+    MODELS_ADDRESS,
+    USE_MODELS,
+)

@@ -1,0 +1,1 @@
+"""Agents' conversations: reading, storing, indexing and finding them."""

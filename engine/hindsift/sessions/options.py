@@ -1,0 +1,7 @@
+"""Settings of sessions."""
+
+from typing import Any
+
+from hindsift.settings import Setting
+
+SETTINGS: tuple[Setting[Any], ...] = ()

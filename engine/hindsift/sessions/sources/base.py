@@ -1,0 +1,130 @@
+"""What every transcript format gives to the library."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from hindsift.errors import InputError
+
+
+class UnreadableLog(InputError):
+    """The file cannot be read as its format. Chunks that came before the error are good."""
+
+
+class Kind(StrEnum):
+    USER = "user"
+    ASSISTANT = "assistant"
+    REASONING = "reasoning"
+    TOOL_CALL = "tool_call"
+    TOOL_RESULT = "tool_result"
+    INJECTED = "injected"
+    SUMMARY = "summary"
+
+
+SPOKEN = frozenset({Kind.USER, Kind.ASSISTANT})
+TOOLS = frozenset({Kind.TOOL_CALL, Kind.TOOL_RESULT})
+
+
+@dataclass(slots=True)
+class Event:
+    seq: int  # the agent's number today (dsh seq, else line or position); several events may share one
+    kind: Kind
+    text: str  # never blank, and always encodable as UTF-8
+    time_ms: int
+    # 63 bits, the same in every copy of this event (fork, export, migrated file) and different for any other
+    # event of the format. An edit of the text changes it.
+    key: int
+    tool: str = ""  # the tool's name, on calls and results
+    inherited: bool = False  # the file itself says that this is a copy from the parent
+
+
+@dataclass(slots=True)
+class SessionFacts:
+    id: str
+    title: str | None = None  # only a title that the agent stored
+    cwd: str | None = None
+    created_ms: int = 0  # of this session: a fork is younger than its parent
+    updated_ms: int = 0
+    parent_id: str | None = None
+    subagent: bool = False
+    archived: bool = False
+
+
+@dataclass(slots=True)
+class Chunk:
+    """The next few megabytes of one session. A log may hold many sessions, one after another."""
+
+    session: SessionFacts  # all that is known so far
+    events: list[Event]  # in reading order
+    restart: bool  # the events begin at the session's start and take the place of those read before
+    cursor: str | None = None  # once this chunk is stored, `read` can go on from here; None: read the file again
+    bad_lines: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    """A file to read. It has changed when its path, size or time has."""
+
+    path: Path
+    size: int
+    modified_ns: int
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """What an agent keeps about a session outside its log. It overrides the log's facts."""
+
+    title: str | None = None
+    archived: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ReadRules:
+    kinds: frozenset[Kind] = frozenset(Kind)  # events of other kinds are not built
+    human_kinds: tuple[str, ...] = ("user",)  # provenance that counts as human; empty allows all
+    injected_prefixes: tuple[str, ...] = ()  # the user's additions to each format's own
+    injected_patterns: tuple[re.Pattern[str], ...] = ()
+
+
+class Format(ABC):
+    name: str  # the `source` of its sessions
+    label: str
+    expires = False  # the agent deletes its own old logs
+    imported = False  # an export, which the user may well throw away after adding it
+
+    def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
+        """Where this agent keeps its history, whether or not it is installed."""
+        return []
+
+    @abstractmethod
+    def logs(self, root: Path) -> Iterator[Log]:
+        """The logs of this format in a folder or file, superseded ones left out.
+
+        Raises OSError when a folder cannot be listed, so that absence from a finished listing means deletion.
+        """
+
+    @abstractmethod
+    def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
+        """Read on from `cursor`, or from the start if the file was rewritten since.
+
+        `only` names the one session wanted from a log that holds many. Without it, such a log gives every session
+        that it still holds on every read, the unchanged ones as empty chunks. Raises UnreadableLog or OSError.
+        """
+
+    def annotations(self, root: Path) -> dict[str, Annotation]:
+        """By session id. Cheap enough to ask on every sync."""
+        return {}
+
+    def resume_command(self, session_id: str) -> list[str] | None:
+        """To be run in the session's directory."""
+        return None
+
+    def web_address(self, session_id: str) -> str | None:
+        return None
+
+
+Row = dict[str, Any]
