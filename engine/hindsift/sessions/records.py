@@ -1,0 +1,164 @@
+"""What the library gives to its callers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    number: int  # its row in this library
+    session_id: str  # the agent's own
+    source: str
+    title: str  # the stored title, else the start of the first prompt
+    cwd: str | None
+    created_ms: int
+    updated_ms: int
+    parent_id: str | None
+    subagent: bool
+    archived: bool
+    kept: bool  # its file is gone
+    length: int  # messages in its transcript
+    tag: int
+
+    @property
+    def ref(self) -> str:
+        """Names it alone, even where two agents use the same id."""
+        return f"{self.source}:{self.session_id}"
+
+
+class NamesSession(Protocol):
+    @property
+    def session_id(self) -> str: ...
+    @property
+    def source(self) -> str: ...
+
+
+# A session or a hit; or as text an id, a unique start of one, `source:id`, or a citation.
+SessionRef = str | NamesSession
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A message of a transcript, or any other event of a session."""
+
+    kind: str  # user, assistant, reasoning, tool_call, tool_result, injected or summary
+    text: str
+    seq: int  # in the agent's numbering today
+    time_ms: int
+    citation: str
+    position: int  # its index in the transcript; if not stored, that of the next stored message
+    stored: bool = True  # false when it was read from the agent's file
+    inherited: bool = False  # it came from the session that this one was forked from
+    steps: int = 0  # tool calls and reasoning just before it
+    tool: str = ""  # the tool's name, or the kind of a trail's entry
+    detail: dict[str, Any] | None = None  # of a trail's entry
+
+    @property
+    def role(self) -> str:
+        return self.kind
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """A line of a transcript's outline."""
+
+    position: int
+    text: str
+    time_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    session: Session
+    message: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    fetched: bool  # the agent fetched it; otherwise a message holds it
+    session: Session
+    position: int  # of that message, or of the last one before the fetch
+    citation: str
+
+
+@dataclass(frozen=True, slots=True)
+class TrailEntry:
+    kind: str  # such as search, page, brief or check
+    text: str  # the searchable snapshot, in Markdown
+    detail: dict[str, Any] | None = None
+    role: str = "assistant"  # "user" for what the user typed
+    time_ms: int | None = None  # now, unless given
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    session: Session
+    subagents: int  # threads erased with it
+    still_in: list[Session]  # forks and trails that hold some of its text
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: int
+    format: str
+    label: str
+    path: Path
+    keep: bool  # sessions stay as kept copies when their files go
+    sessions: int
+    problem: str | None  # why it cannot be listed, such as a missing folder
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    stage: str  # "reading", in bytes of logs, or "indexing", in messages
+    done: int
+    total: int
+
+
+OnProgress = Callable[[Progress], object]
+
+
+class Cancel(Protocol):
+    """Such as a `threading.Event`."""
+
+    def is_set(self) -> bool: ...
+
+
+@dataclass(slots=True)
+class SyncCounts:
+    files: int = 0
+    read: int = 0
+    unreadable: int = 0
+    messages_added: int = 0
+    sessions_removed: int = 0
+    seconds: float = 0.0
+    finished_ms: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    path: Path
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    location: Path
+    index_folder: Path
+    sessions: int
+    kept: int
+    trails: int
+    messages: int
+    text_bytes: int
+    library_bytes: int
+    index_bytes: int
+    bad_lines: int
+    paused: bool
+    progress: Progress | None  # of the work under way in any process
+    last_sync: SyncCounts | None
+    last_error: str | None
+    sources: list[Source] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)

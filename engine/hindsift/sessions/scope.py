@@ -1,0 +1,49 @@
+"""What one reader may see."""
+
+import os
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A session is visible when both its source and its project are. None allows any; empty allows none."""
+
+    sources: frozenset[str] | None = None
+    projects: tuple[str, ...] | None = None  # folders, each with all below it
+    mask: Callable[[str], str] | None = None  # applied to every text before it is matched or returned
+
+    def allows(self, source: str, cwd: str | None) -> bool:
+        if self.sources is not None and source not in self.sources:
+            return False
+        return self.projects is None or any(is_within(cwd, folder) for folder in self.projects)
+
+    def masked(self, text: str) -> str:
+        return self.mask(text) if self.mask else text
+
+
+EVERYTHING = Scope()
+
+
+@lru_cache(maxsize=4096)
+def folder_parts(folder: str) -> tuple[str, ...]:
+    """Comparable components of a directory that may have been recorded on another system."""
+    path = unicodedata.normalize("NFC", os.path.expanduser(folder))
+    if path[1:2] == ":" or path.startswith("\\\\"):
+        path = path.casefold().replace("\\", "/")
+    parts: list[str] = []
+    for part in path.split("/"):
+        if part == "..":
+            del parts[-1:]
+        elif part not in ("", "."):
+            parts.append(part)
+    return tuple(parts)
+
+
+def is_within(cwd: str | None, folder: str) -> bool:
+    if not cwd or not folder:
+        return False
+    outer = folder_parts(folder)
+    return folder_parts(cwd)[: len(outer)] == outer

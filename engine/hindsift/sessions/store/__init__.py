@@ -1,0 +1,1 @@
+"""The SQLite library, which holds the truth. The search index is derived from it."""

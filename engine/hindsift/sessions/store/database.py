@@ -1,0 +1,177 @@
+"""Connections to the library, for any number of threads and processes."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hindsift.errors import StorageError
+from hindsift.home import private_folder, write_failure
+from hindsift.messages import tr
+from hindsift.sessions.store.schema import APPLICATION_ID, TABLES, VERSION
+
+FILE_NAME = "library.sqlite"
+_BUSY_SECONDS = 60
+_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_MACHINE_FAULTS = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class State(NamedTuple):
+    epoch: str
+    revision: int
+    removals: int
+    last_message: int
+
+
+def read_state(connection: sqlite3.Connection) -> State:
+    return State(*connection.execute("SELECT epoch, revision, removals, last_message FROM state").fetchone())
+
+
+def new_epoch() -> str:
+    return os.urandom(8).hex()
+
+
+def read_note(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
+    row = connection.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+    return json.loads(row[0]) if row else default
+
+
+def write_note(connection: sqlite3.Connection, name: str, value: object) -> None:
+    connection.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
+
+
+class Database:
+    def __init__(self, home: Path) -> None:
+        self.path = private_folder(home) / FILE_NAME
+        self._idle: list[sqlite3.Connection] = []
+        self._closed = False
+        try:
+            if not self.path.exists():
+                self._create()
+            with self.reading() as connection:
+                self._check_version(connection)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One unchanging view of the library. It never waits for a writer."""
+        with self.connection() as connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and one writer at a time: keep it short."""
+        with self.connection() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """Outside any transaction. Faults of the machine come out as StorageError."""
+        with self._translating():
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            try:
+                yield connection
+            finally:
+                connection.rollback()
+                self._idle.append(connection)
+                if self._closed:
+                    self.close()
+
+    def close(self) -> None:
+        """Connections in use on other threads close as they are given back."""
+        self._closed = True
+        while True:
+            try:
+                self._idle.pop().close()
+            except IndexError:
+                return
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            # Deleted text is overwritten, and nothing spills into the system's temporary folder.
+            connection.executescript(
+                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL;"
+                "PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -16000"
+            )
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _create(self) -> None:
+        """Built aside and moved in whole, so that no other process ever opens half a library."""
+        from filelock import FileLock
+
+        draft = self.path.with_suffix(".new")
+        try:
+            with FileLock(self.path.with_suffix(".lock"), mode=0o600), self._translating():
+                if self.path.exists():
+                    return
+                draft.unlink(missing_ok=True)
+                draft.touch(mode=0o600)
+                connection = sqlite3.connect(draft, isolation_level=None)
+                try:
+                    connection.executescript(
+                        "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY;"
+                        f"BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {TABLES}"
+                        f"INSERT INTO state (epoch) VALUES ('{new_epoch()}'); COMMIT; PRAGMA journal_mode = WAL"
+                    )
+                finally:
+                    connection.close()
+                draft.replace(self.path)
+        except OSError as error:
+            raise write_failure(self.path, error) from error
+
+    def _check_version(self, connection: sqlite3.Connection) -> None:
+        if connection.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+            raise StorageError(
+                tr("{path} was written by a newer Hindsift and was left untouched. Update Hindsift.", path=self.path)
+            )
+        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise self._damage()
+
+    def _damage(self) -> StorageError:
+        return StorageError(
+            tr("{path} is damaged or is not a Hindsift library. Restore a backup, or move it away.", path=self.path)
+        )
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_FULL:
+                raise StorageError(
+                    tr("The disk that holds {path} is full. Nothing was lost; free some space.", path=self.path)
+                ) from error
+            if code in _DAMAGED:
+                raise self._damage() from error
+            if code in _MACHINE_FAULTS:
+                raise StorageError(
+                    tr(
+                        "Cannot use {path}: {reason}. Check that the disk has free space and can be written.",
+                        path=self.path,
+                        reason=error,
+                    )
+                ) from error
+            raise
