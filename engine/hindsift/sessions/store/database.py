@@ -1,12 +1,11 @@
 """Connections to the library, for any number of threads and processes."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from hindsift.errors import StorageError
 from hindsift.home import private_folder, write_failure
@@ -26,19 +25,8 @@ _MACHINE_FAULTS = {
 }
 
 
-class State(NamedTuple):
-    epoch: str
-    revision: int
-    removals: int
-    last_message: int
-
-
-def read_state(connection: sqlite3.Connection) -> State:
-    return State(*connection.execute("SELECT epoch, revision, removals, last_message FROM state").fetchone())
-
-
-def new_epoch() -> str:
-    return os.urandom(8).hex()
+def read_revision(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT revision FROM state").fetchone()[0])
 
 
 def read_note(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
@@ -82,11 +70,11 @@ class Database:
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
         """Outside any transaction. Faults of the machine come out as StorageError."""
-        with self._translating():
+        with self.translating():
             try:
                 connection = self._idle.pop()
             except IndexError:
-                connection = self._connect()
+                connection = self.connect()
             try:
                 yield connection
             finally:
@@ -104,7 +92,8 @@ class Database:
             except IndexError:
                 return
 
-    def _connect(self) -> sqlite3.Connection:
+    def connect(self) -> sqlite3.Connection:
+        """A connection of its own, which the caller closes."""
         connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             # Deleted text is overwritten, and nothing spills into the system's temporary folder.
@@ -123,7 +112,7 @@ class Database:
 
         draft = self.path.with_suffix(".new")
         try:
-            with FileLock(self.path.with_suffix(".lock"), mode=0o600), self._translating():
+            with FileLock(self.path.with_suffix(".lock"), mode=0o600), self.translating():
                 if self.path.exists():
                     return
                 draft.unlink(missing_ok=True)
@@ -133,7 +122,7 @@ class Database:
                     connection.executescript(
                         "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY;"
                         f"BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {TABLES}"
-                        f"INSERT INTO state (epoch) VALUES ('{new_epoch()}'); COMMIT; PRAGMA journal_mode = WAL"
+                        "COMMIT; PRAGMA journal_mode = WAL"
                     )
                 finally:
                     connection.close()
@@ -155,7 +144,7 @@ class Database:
         )
 
     @contextmanager
-    def _translating(self) -> Iterator[None]:
+    def translating(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:

@@ -5,11 +5,10 @@ from enum import IntEnum
 VERSION = 1
 APPLICATION_ID = 0x48534654  # "HSFT"
 TRAIL_SOURCE = "hindsift"
-BLOCK_MESSAGES = 8192
 
 
 class Role(IntEnum):
-    """Named like the kinds of events that the library stores. In a block, 0 marks a message that is gone."""
+    """Named like the kinds of events that the library stores."""
 
     USER = 1
     ASSISTANT = 2
@@ -22,12 +21,8 @@ class Role(IntEnum):
 
 
 TABLES = """
-CREATE TABLE state (
-    epoch TEXT NOT NULL,                      -- new whenever message ids change their meaning, as on a restore
-    revision INTEGER NOT NULL DEFAULT 0,      -- grows with every change that a reader could see
-    removals INTEGER NOT NULL DEFAULT 0,      -- grows when a row of sessions is deleted
-    last_message INTEGER NOT NULL DEFAULT 0   -- ids start at 1 and are never used again
-);
+CREATE TABLE state (revision INTEGER NOT NULL);  -- grows with every change that a reader could see
+INSERT INTO state VALUES (0);
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE sources (
@@ -59,7 +54,7 @@ CREATE TABLE sessions (
     id TEXT NOT NULL,
     copy INTEGER,                             -- the copy that readers see; the next columns follow it
     title TEXT NOT NULL DEFAULT '',
-    folded_title TEXT NOT NULL DEFAULT '',    -- empty when the title is only the start of the first prompt
+    titled INTEGER NOT NULL DEFAULT 0,        -- otherwise the title is only the start of the first prompt
     cwd TEXT,
     created_ms INTEGER NOT NULL DEFAULT 0,
     updated_ms INTEGER NOT NULL DEFAULT 0,
@@ -70,10 +65,9 @@ CREATE TABLE sessions (
     length INTEGER NOT NULL DEFAULT 0,
     excluded INTEGER NOT NULL DEFAULT 0,
     shown INTEGER NOT NULL DEFAULT 0,         -- neither blank nor excluded
-    revision INTEGER NOT NULL DEFAULT 0
+    forks INTEGER NOT NULL DEFAULT 0          -- shown sessions that hold messages which count under this one
 );
 CREATE INDEX sessions_by_id ON sessions (id);
-CREATE INDEX sessions_by_revision ON sessions (revision);
 CREATE INDEX sessions_by_time ON sessions (updated_ms);
 CREATE TABLE forgotten (tag INTEGER PRIMARY KEY);
 
@@ -112,30 +106,21 @@ CREATE TABLE entries (
 ) WITHOUT ROWID;
 CREATE INDEX entries_by_message ON entries (message);
 
--- Stored once, however many forks and copies hold it. Rows never change: an edit is a new message.
+-- Stored once, however many forks and copies hold it. A row never changes: an edit or a new owner means a new id.
 CREATE TABLE messages (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     key INTEGER NOT NULL UNIQUE,
+    session INTEGER,                          -- the one that it counts under; null when no reader may find it
     role INTEGER NOT NULL,
     time_ms INTEGER NOT NULL,
-    folded BLOB NOT NULL,                     -- UTF-8
-    original BLOB NOT NULL                    -- its difference from the folded text: see texts.py
+    size INTEGER NOT NULL,                    -- of its text in UTF-8
+    text NOT NULL                             -- see texts.py
 );
 CREATE TABLE details (
-    message INTEGER PRIMARY KEY,
+    key INTEGER PRIMARY KEY,                  -- of a message
     tool TEXT NOT NULL,                       -- a tool's name, or the kind of a trail's entry
     json TEXT
 );
-
--- Little-endian arrays by message id, BLOCK_MESSAGES to a row, so that a new process loads them at once.
-CREATE TABLE blocks (
-    number INTEGER PRIMARY KEY,
-    revision INTEGER NOT NULL,
-    owners BLOB NOT NULL,                     -- uint32: the session that it counts under, or 0
-    roles BLOB NOT NULL,                      -- uint8: its Role, or 0 once it is deleted
-    seconds BLOB NOT NULL                     -- uint32: its time
-);
-CREATE INDEX blocks_by_revision ON blocks (revision);
 
 CREATE TABLE links (
     copy INTEGER NOT NULL,

@@ -1,21 +1,21 @@
-"""A message's text is stored folded, for searching, with the original as a small difference from that."""
+"""The `text` column of messages: short text as it is, long text compressed."""
 
-import zlib
+import zstandard
 
-_RAW_DEFLATE = -15
-_WINDOW = 30_000
-
-
-def pack_original(original: bytes, folded: bytes) -> bytes:
-    """Deflate with the folded text as the dictionary, which leaves little but capitals and white space."""
-    if original == folded:
-        return b""
-    packer = zlib.compressobj(1, zlib.DEFLATED, _RAW_DEFLATE, 5, zlib.Z_DEFAULT_STRATEGY, folded[:_WINDOW])
-    return packer.compress(original) + packer.flush()
+_WORTH_COMPRESSING = 400  # bytes
 
 
-def original_text(folded: bytes, original: bytes) -> str:
-    """The text as it was written, from the two columns of `messages`."""
-    if not original:
-        return folded.decode()
-    return zlib.decompressobj(_RAW_DEFLATE, folded[:_WINDOW]).decompress(original).decode()
+class TextPacker:
+    """For one thread."""
+
+    def __init__(self) -> None:
+        self._compress = zstandard.ZstdCompressor(level=1).compress
+
+    def pack(self, text: str) -> tuple[int, str | bytes]:
+        """Its size in UTF-8, and what to store."""
+        encoded = text.encode()
+        return len(encoded), text if len(encoded) < _WORTH_COMPRESSING else self._compress(encoded)
+
+
+def text_of(stored: str | bytes) -> str:
+    return stored if isinstance(stored, str) else zstandard.decompress(stored).decode()
