@@ -1,0 +1,125 @@
+"""The one fold that the index, queries and highlights share, and the way back to the original characters."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from unicodedata import combining, is_normalized, normalize
+
+Span = tuple[int, int]
+
+_ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
+# Unicode does not decompose these, but people type them without the stroke.
+_STROKED = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i"}
+_STROKES = "".join(_STROKED)
+_ACCENTED = re.compile(f"[{_ACCENTS}{_STROKES}]")
+_ACCENTS_ON_LATIN = re.compile(f"(?<=[a-z\u00df-\u00f6\u00f8-\u024f])[{_ACCENTS}]+")
+# May merge with the character before: accents, kana voicing marks, and the separate letters of Hangul.
+_JOINING = re.compile(f"[{_ACCENTS}\u3099\u309a\uff9e-\uffdc\u1160-\u11ff\u3131-\u318e]")
+# Anything but ASCII, Han and full-width forms, which always fold one for one.
+_UNUSUAL_RUN = re.compile("[\x80-\u2fff\u3003-\u4dff\ua000-\uff00\uff5f-\U0010ffff]+")
+
+
+def fold(text: str) -> str:
+    """Fold compatibility forms, case and Latin accents; trim white space and make each run of it one space."""
+    return " ".join(_fold_characters(text).split())
+
+
+def find_spans(text: str, terms: Iterable[str]) -> list[Span]:
+    """Where the folded terms occur in the original text, in order and with overlaps merged."""
+    folded = FoldedText(text)
+    return merge_spans(span for term in terms for span in folded.spans(term))
+
+
+def merge_spans(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span[0] < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(span[1], merged[-1][1]))
+        else:
+            merged.append(span)
+    return merged
+
+
+def utf16_spans(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Convert spans of code points to the UTF-16 units that Qt and JavaScript count."""
+    pair_ends = [found.end() for found in re.finditer("[\U00010000-\U0010ffff]", text)]
+    return [(start + bisect_right(pair_ends, start), end + bisect_right(pair_ends, end)) for start, end in spans]
+
+
+class FoldedText:
+    """Finds folded terms in a text and answers in the text's own offsets."""
+
+    def __init__(self, text: str) -> None:
+        self._folded = _fold_characters(text)
+        # For each cluster that does not fold one for one: its place in the folded text and in the original.
+        self._starts: list[int] = []
+        self._clusters: list[tuple[int, int, int]] = []
+        if not _keeps_offsets(text, self._folded):
+            self._align(text)
+
+    def spans(self, term: str) -> Iterator[Span]:
+        for start, end in _occurrences(self._folded, term):
+            yield (self._origin(start)[0], self._origin(end - 1)[1]) if self._starts else (start, end)
+
+    def _align(self, text: str) -> None:
+        growth = 0
+        for run in _UNUSUAL_RUN.finditer(text):
+            first = max(run.start() - 1, 0)  # the run may open with an accent on the letter before it
+            piece = text[first : run.end()]
+            if _keeps_offsets(piece, _fold_characters(piece)):
+                continue
+            for start, end in _clusters(text, first, run.end()):
+                length = len(_fold_characters(text[start:end]))
+                if length != 1 or end - start != 1:
+                    self._starts.append(start + growth)
+                    self._clusters.append((start + growth + length, start, end))
+                    growth += length - (end - start)
+
+    def _origin(self, offset: int) -> Span:
+        """The original characters that gave the folded character at this offset."""
+        before = bisect_right(self._starts, offset)
+        if before:
+            folded_end, start, end = self._clusters[before - 1]
+            if offset < folded_end:
+                return start, end
+            offset += end - folded_end
+        return offset, offset + 1
+
+
+def _fold_characters(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    text = normalize("NFKD", text).casefold()
+    if _ACCENTED.search(text):
+        for stroked, letter in _STROKED.items():
+            text = text.replace(stroked, letter)
+        text = _ACCENTS_ON_LATIN.sub("", text)
+    # Composing again keeps が from matching か, й from и, and 한 from 하.
+    return normalize("NFKC", text)
+
+
+def _keeps_offsets(text: str, folded: str) -> bool:
+    """Where nothing can have shrunk, equal lengths show that nothing grew."""
+    return text.isascii() or (len(text) == len(folded) and not _JOINING.search(text) and is_normalized("NFC", text))
+
+
+def _clusters(text: str, start: int, end: int) -> Iterator[Span]:
+    """The shortest pieces that fold the same alone as together."""
+    for offset in range(start + 1, end):
+        character = text[offset]
+        if not combining(normalize("NFKD", character)[0]):
+            cluster = text[start:offset]
+            if _fold_characters(cluster + character) == _fold_characters(cluster) + _fold_characters(character):
+                yield start, offset
+                start = offset
+    yield start, end
+
+
+def _occurrences(folded: str, term: str) -> Iterator[Span]:
+    if " " in term:
+        yield from map(re.Match.span, re.finditer(r"\s+".join(map(re.escape, term.split(" "))), folded))
+    elif term:
+        end = 0
+        while (start := folded.find(term, end)) >= 0:
+            end = start + len(term)
+            yield start, end
