@@ -1,0 +1,1 @@
+"""Searching sessions as you type."""

@@ -1,0 +1,1 @@
+"""The main window: its frame, menus and the wiring between its panes."""
