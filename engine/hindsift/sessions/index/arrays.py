@@ -1,0 +1,40 @@
+"""Small operations on NumPy arrays of whole numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def run_edges(values: Numbers) -> Numbers:
+    """Where each run of equal values starts, followed by the array's length."""
+    edges = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=edges[1:-1])
+    return edges.nonzero()[0]
+
+
+def distinct(ordered: Numbers) -> Numbers:
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return ordered.compress(first)
+
+
+def ranges(starts: Numbers, ends: Numbers) -> Numbers:
+    """All the numbers of each range, one range after another."""
+    lengths = ends - starts
+    shifts = (ends - lengths.cumsum()).repeat(lengths)
+    return shifts + np.arange(len(shifts))
+
+
+def union(lists: Sequence[Numbers], size: int) -> Numbers:
+    """Of ordered lists of numbers below `size`."""
+    if len(lists) == 1:
+        return lists[0]
+    members = np.zeros(size, bool)
+    for numbers in lists:
+        members[numbers] = True
+    return members.nonzero()[0]

@@ -1,0 +1,108 @@
+"""A part of the index: a folder with the grams, the folded text and the rows of one range of messages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import pairwise, repeat
+from pathlib import Path
+
+import numpy as np
+from stringzilla import contains
+
+from hindsift.sessions.index.arrays import Numbers, run_edges
+from hindsift.sessions.index.batch import ROW, Batch, Candidates, Rows
+from hindsift.sessions.index.grams import GramCollector, grams_of
+from hindsift.sessions.index.postings import intersect
+from hindsift.sessions.index.whoosh_index import GramReader, write_grams
+
+_TEXT, _ROWS = "folded.utf8", "rows.bin"
+_MOST_GRAMS = 2_000_000  # Whoosh holds about 200 bytes for each while it writes
+_GAP_WORTH_A_SEEK = 8192
+_LONGEST_READ = 1 << 18
+
+
+class TooManyGrams(Exception):
+    """The messages must be split between two parts."""
+
+
+class DamagedPart(Exception):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.folder = folder
+
+
+def write_part(folder: Path, rows: Rows, folded_texts: Iterable[str], pulse: Callable[[], None]) -> None:
+    """The rows are grouped by session and the texts follow them. `pulse` is called often and may raise."""
+    collector = GramCollector()
+    sizes = []
+    with (folder / _TEXT).open("wb", buffering=_LONGEST_READ) as file:
+        for folded in folded_texts:
+            sizes.append(file.write(folded.encode()))
+            collector.add(folded)
+            if collector.gram_count > _MOST_GRAMS and len(rows) > 1:
+                raise TooManyGrams
+    rows = rows.copy()
+    rows["size"] = sizes
+    (folder / _ROWS).write_bytes(rows.data)
+
+    def payloads() -> Iterator[tuple[bytes, bytes]]:
+        for payload in collector.payloads():
+            pulse()
+            yield payload
+
+    write_grams(folder, payloads(), pulse)
+
+
+class Part(Batch):
+    """Its files stay open, so it can be read even while another process replaces it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with self._reporting_damage(), ExitStack() as files:
+            super().__init__(np.fromfile(folder / _ROWS, ROW))
+            self._offsets = np.zeros(self.size + 1, np.int64)
+            self.rows["size"].cumsum(out=self._offsets[1:])
+            # Read, not mapped: mapped pages would count as our memory, and a truncated map kills the process.
+            self._text = files.enter_context((folder / _TEXT).open("rb", buffering=0))
+            self._grams = GramReader(folder)
+            files.callback(self._grams.close)
+            self.close = files.pop_all().close
+
+    def candidates(self, term: str) -> Candidates:
+        grams = grams_of(term)
+        payloads = []
+        with self._reporting_damage():
+            for gram in grams:
+                if not (payload := self._grams.payload(gram.encode())):
+                    return Candidates(np.empty(0, np.int64), certain=True)
+                payloads.append(payload)
+            return Candidates(intersect(payloads, self.size), certain=grams == [term])
+
+    def holding(self, term: str, positions: Numbers) -> Numbers:
+        if not len(positions):
+            return positions
+        starts, ends = self._offsets.take(positions), self._offsets.take(positions + 1)
+        # Messages that lie close together are read at once.
+        reads = starts // _LONGEST_READ
+        reads[1:] += (starts[1:] - ends[:-1] > _GAP_WORTH_A_SEEK).cumsum()
+        edges = run_edges(reads)
+        read_starts = starts.take(edges[:-1])
+        origins = read_starts.repeat(edges[1:] - edges[:-1])
+        lefts, rights = (starts - origins).tolist(), (ends - origins).tolist()
+
+        needles, seek, read = repeat(term.encode()), self._text.seek, self._text.read
+        found = bytearray()
+        with self._reporting_damage():
+            for start, (first, last) in zip(read_starts.tolist(), pairwise(edges.tolist()), strict=True):
+                seek(start)
+                text = read(rights[last - 1])
+                if len(text) != rights[last - 1]:
+                    raise EOFError
+                found.extend(map(contains, repeat(text), needles, lefts[first:last], rights[first:last]))
+        return positions.compress(np.frombuffer(found, bool))
+
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Whoosh meets bad bytes with errors of every kind, plain Exception included
+            raise DamagedPart(self._folder) from error

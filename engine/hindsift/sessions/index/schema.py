@@ -1,0 +1,111 @@
+"""What the index keeps in the library, so that one snapshot shows both the messages and the parts that cover them."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+from unicodedata import unidata_version
+
+from hindsift.sessions.citations import digest
+from hindsift.sessions.index.seals import Seal, is_intact
+from hindsift.sessions.options import INDEX_FOLDER
+from hindsift.settings import Settings
+
+# Raise the number when folding, grams or a part's files change. Parts of another layout are built again.
+LAYOUT = f"1/{unidata_version}"
+
+SCHEMA = """
+CREATE TABLE index_state (epoch INTEGER NOT NULL);  -- changes with the list of parts
+INSERT INTO index_state VALUES (random());
+CREATE TABLE index_parts (
+    after INTEGER PRIMARY KEY,                -- it covers the message ids above this one, up to `through`
+    through INTEGER NOT NULL,
+    name TEXT NOT NULL,                       -- of its folder
+    layout TEXT NOT NULL,
+    messages INTEGER NOT NULL,
+    text_bytes INTEGER NOT NULL,
+    full INTEGER NOT NULL,                    -- it is never merged with another
+    seal TEXT NOT NULL
+);
+CREATE TABLE index_tombstones (
+    stamp INTEGER PRIMARY KEY AUTOINCREMENT,
+    message INTEGER NOT NULL,
+    erase INTEGER NOT NULL DEFAULT 0          -- its text and grams must leave the disk now
+);
+CREATE INDEX index_erasures ON index_tombstones (message) WHERE erase;
+CREATE TRIGGER message_deleted AFTER DELETE ON messages WHEN old.session IS NOT NULL BEGIN
+    INSERT INTO index_tombstones (message) VALUES (old.id);
+END;
+
+CREATE TABLE session_changes (stamp INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL UNIQUE);
+CREATE TRIGGER session_added AFTER INSERT ON sessions BEGIN
+    INSERT INTO session_changes (session) VALUES (new.number);
+END;
+CREATE TRIGGER session_changed AFTER UPDATE OF title, cwd, updated_ms, subagent, shown ON sessions BEGIN
+    DELETE FROM session_changes WHERE session = new.number;
+    INSERT INTO session_changes (session) VALUES (new.number);
+END;
+CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN
+    DELETE FROM session_changes WHERE session = old.number;
+    INSERT INTO session_changes (session) VALUES (old.number);
+END;
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class PartRecord:
+    after: int
+    through: int
+    name: str
+    layout: str
+    messages: int
+    text_bytes: int
+    full: bool
+    seal: Seal
+
+    def is_usable(self, folder: Path) -> bool:
+        return self.layout == LAYOUT and is_intact(folder / self.name, self.seal)
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    parts: int
+    messages: int
+    bytes_on_disk: int
+    backlog_messages: int
+    damaged: bool
+
+
+def index_folder(settings: Settings) -> Path:
+    """A chosen folder may hold the user's files or another library's index, so ours gets a folder within it."""
+    if chosen := settings.get(INDEX_FOLDER):
+        return settings.home / Path(chosen).expanduser() / f"hindsift-index-{digest(str(settings.home.resolve())):014x}"
+    return settings.home / "index"
+
+
+def read_parts(db: sqlite3.Connection) -> list[PartRecord]:
+    rows = db.execute("SELECT * FROM index_parts ORDER BY after")
+    return [PartRecord(*row[:-1], seal=json.loads(row[-1])) for row in rows]  # type: ignore[misc]
+
+
+def demand_erasure(db: sqlite3.Connection) -> None:
+    """Have the next update remove from the index's files every message deleted so far."""
+    db.execute("UPDATE index_tombstones SET erase = 1 WHERE NOT erase")
+
+
+def needs_repair(db: sqlite3.Connection, folder: Path) -> bool:
+    erasing = db.execute("SELECT 1 FROM index_tombstones WHERE erase LIMIT 1").fetchone()
+    return bool(erasing) or not all(part.is_usable(folder) for part in read_parts(db))
+
+
+def summary(db: sqlite3.Connection, folder: Path) -> Summary:
+    parts = read_parts(db)
+    usable = [part for part in parts if part.is_usable(folder)]
+    covered = parts[-1].through if parts else 0
+    return Summary(
+        parts=len(usable),
+        messages=sum(part.messages for part in usable),
+        bytes_on_disk=sum(size for part in usable for size, _, _ in part.seal.values()),
+        backlog_messages=db.execute("SELECT count(session) FROM messages WHERE id > ?", (covered,)).fetchone()[0],
+        damaged=len(usable) < len(parts),
+    )

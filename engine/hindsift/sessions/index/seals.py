@@ -1,0 +1,53 @@
+"""A part's files never change once written. A seal records them, so that any change shows as damage."""
+
+import os
+import zlib
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+Seal = dict[str, list[int]]  # by file name: size, time of change, checksum
+
+_DAMAGE_MARK = "damaged"
+
+
+def seal_folder(folder: Path) -> Seal:
+    """Make the files private and durable, and record them."""
+    seal = {}
+    for path in folder.iterdir():
+        path.chmod(0o600)
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        status = path.stat()
+        seal[path.name] = [status.st_size, status.st_mtime_ns, _checksum(str(path), status.st_mtime_ns)]
+    return seal
+
+
+def is_intact(folder: Path, seal: Seal) -> bool:
+    """Cheap enough for every search: only a file whose time has changed, as in a copied folder, is read."""
+    prefix = f"{folder}{os.sep}"
+    try:
+        for name, (size, modified_ns, checksum) in seal.items():
+            status = os.stat(prefix + name)
+            if status.st_size != size:
+                return False
+            if status.st_mtime_ns != modified_ns and _checksum(prefix + name, status.st_mtime_ns) != checksum:
+                return False
+    except OSError:
+        return False
+    return not os.access(prefix + _DAMAGE_MARK, os.F_OK)
+
+
+def mark_damaged(folder: Path) -> None:
+    """Tell the process that keeps the index, without waiting for any lock."""
+    with suppress(OSError):
+        (folder / _DAMAGE_MARK).touch(mode=0o600)
+
+
+@lru_cache(maxsize=4096)
+def _checksum(path: str, _modified_ns: int) -> int:
+    checksum = 0
+    with open(path, "rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

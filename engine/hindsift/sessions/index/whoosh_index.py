@@ -1,0 +1,120 @@
+"""All use of Whoosh. An index here is one document, a part's messages, and its terms are their n-grams."""
+
+import struct
+import warnings
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Whoosh 2.7.4 has escapes and comparisons that Python warns about when it first compiles them."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)
+        yield
+
+
+with _quietly():
+    from whoosh.codec.base import PostingsWriter
+    from whoosh.codec.whoosh3 import W3Codec
+    from whoosh.fields import FieldType, Schema
+    from whoosh.filedb.filestore import FileStorage
+    from whoosh.formats import Format
+    from whoosh.matching import ListMatcher
+    from whoosh.reading import TermNotFound
+
+_FIELD = "grams"
+_POSTING_HEADER = struct.Struct("<II")  # document, checksum
+_SORTING_MEGABYTES = 192
+
+
+def write_grams(folder: Path, payloads: Iterable[tuple[bytes, bytes]], pulse: Callable[[], None]) -> None:
+    """`pulse` is called for each gram written, and may raise to stop the work."""
+    with _quietly():
+        from whoosh.writing import SegmentWriter
+
+    index = FileStorage(str(folder), supports_mmap=False).create_index(Schema(**{_FIELD: GramField()}))
+    # The folder is new and ours alone, so it needs no lock file.
+    writer = SegmentWriter(index, _lk=False, codec=PayloadCodec(pulse), compound=False, limitmb=_SORTING_MEGABYTES)
+    try:
+        writer.add_document(**{_FIELD: payloads})
+        writer.commit()
+    except BaseException:
+        writer.fieldwriter.close()
+        raise
+
+
+class GramReader:
+    def __init__(self, folder: Path) -> None:
+        # With mapping on, Whoosh copies the index into memory.
+        self._reader = FileStorage(str(folder), supports_mmap=False, readonly=True).open_index().reader()
+
+    def payload(self, gram: bytes) -> bytes | None:
+        try:
+            return bytes(self._reader.postings(_FIELD, gram).value())
+        except TermNotFound:
+            return None
+
+    def close(self) -> None:
+        self._reader.close()
+
+
+class GramField(FieldType):  # type: ignore[misc]
+    """Its value is ready-made grams with their payloads. Indexes on disk name this class."""
+
+    def __init__(self) -> None:
+        super().__init__(Format(), analyzer=None)
+
+    def index(self, value: Iterable[tuple[bytes, bytes]], **_: Any) -> Iterator[tuple[bytes, int, float, bytes]]:
+        return ((gram, 1, 1.0, payload) for gram, payload in value)
+
+
+class PayloadCodec(W3Codec):  # type: ignore[misc]
+    """Whoosh's term dictionary, with each payload stored as it is. Indexes on disk name this class.
+
+    The standard postings are pickled as text and deflated, which takes longer than the rest of a look-up.
+    """
+
+    length_stats = False
+
+    def __init__(self, pulse: Callable[[], None] = lambda: None) -> None:
+        super().__init__()
+        self._pulse = pulse
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return PayloadCodec, ()
+
+    def postings_writer(self, dbfile: Any, byteids: bool = False) -> "_PayloadWriter":
+        return _PayloadWriter(dbfile, self._pulse)
+
+    def postings_reader(self, dbfile: Any, terminfo: Any, format_: Any, term: Any = None, scorer: Any = None) -> Any:
+        posting = dbfile.get(*terminfo.extent())
+        document, checksum = _POSTING_HEADER.unpack_from(posting)
+        payload = posting[_POSTING_HEADER.size :]
+        if zlib.crc32(payload) != checksum:
+            raise ValueError("a payload does not match its checksum")
+        return ListMatcher([document], values=[payload], format=format_, scorer=scorer, term=term, terminfo=terminfo)
+
+
+class _PayloadWriter(PostingsWriter):  # type: ignore[misc]
+    def __init__(self, dbfile: Any, pulse: Callable[[], None]) -> None:
+        self._write = dbfile.raw_file().write
+        self._offset = dbfile.tell()
+        self._pulse = pulse
+
+    def start_postings(self, format_: Any, terminfo: Any) -> None:
+        self._terminfo = terminfo
+
+    def add_posting(self, id_: int, weight: float, vbytes: bytes, length: int | None = None) -> None:
+        written = self._write(_POSTING_HEADER.pack(id_, zlib.crc32(vbytes)) + vbytes)
+        self._terminfo.add_posting(id_, weight)
+        self._terminfo.set_extent(self._offset, written)
+        self._offset += written
+
+    def finish_postings(self) -> Any:
+        self._pulse()
+        return self._terminfo
