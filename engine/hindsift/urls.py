@@ -12,10 +12,9 @@ _TRACKING = re.compile(
 )
 # Brackets in a host are IPv6. The rest stops at what no address holds: quotes, CJK punctuation, emoji, arrows.
 _ADDRESS = re.compile(
-    r"https?://(?:\[[0-9a-f:.]+\]|(?=\w))"
+    r"(?i:https?)://(?:\[[0-9a-fA-F:.]+\]|(?=\w))"
     r"[^\s<>\"`|\\\x00-\x1f\u200b-\u2012\u2014-\u2018\u201a-\u2bff\u3000-\u3004\u3008-\u303f"
-    r"\ud800-\udfff\ufe00-\ufe6f\ufeff\uff00-\uff65\U0001f000-\U0001faff]{0,8192}",
-    re.IGNORECASE,
+    r"\ud800-\udfff\ufe00-\ufe6f\ufeff\uff00-\uff65\U0001f000-\U0001faff]{0,8192}"
 )
 _BOUNDARY = re.compile(r"[()\[\]{}]|\*\*|[,;]https?://")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
