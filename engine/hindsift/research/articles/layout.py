@@ -1,0 +1,186 @@
+"""One pass over an HTML tree that lays its visible text out as pieces."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from hindsift.research.articles.article import Kind
+from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, Cell, Piece, Style, piece_of
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_NOT_TEXT = (
+    *("script", "style", "template", "svg", "canvas", "iframe", "object", "audio", "video", "select", "textarea"),
+    *("datalist", "noframes", "noembed", "rt", "rp", "annotation-xml"),
+)
+_BLOCKS = HEADINGS | {
+    *("html", "body", "div", "p", "pre", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "table", "tr", "td", "th"),
+    *("caption", "section", "article", "main", "aside", "nav", "header", "footer", "form", "fieldset", "legend"),
+    *("figure", "figcaption", "details", "summary", "address", "center", "hr", "menu", "dialog", "noscript"),
+}
+_MARKS = {"b": "b", "strong": "b", "i": "i", "em": "i", "sub": "sub", "sup": "sup", "del": "s", "s": "s", "strike": "s"}
+_MARKS |= dict.fromkeys(("code", "kbd", "samp", "tt"), "code")
+_KINDS: dict[str, Kind] = {"pre": "code", "li": "item", "blockquote": "quote", **dict.fromkeys(HEADINGS, "heading")}
+_FRAMES = frozenset({"ul", "ol", "li", "blockquote", "dd"})
+_DEEPEST_FRAME = 12
+_HIDDEN = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+# Line numbers, anchors beside headings, and words meant for screen readers.
+_DECORATIONS = frozenset(
+    {
+        *("headerlink", "hash-link", "header-anchor", "anchorjs-link", "mw-editsection", "katex-html", "doc-anchor"),
+        *("linenos", "lineno", "linenodiv", "line-numbers-rows", "pre-numbering", "hljs-ln-numbers", "lnt", "ln"),
+        *("react-syntax-highlighter-line-number", "blob-num", "sr-only", "visually-hidden", "visuallyhidden"),
+        *("screen-reader-text", "material-icons", "material-symbols-outlined", "MathJax_Preview"),
+    }
+)
+_LISTING_LINES = frozenset({"div", "p", "li", "tr"})
+_LONGEST_DATA_CELL = 600
+
+
+def parse(html: str) -> HtmlElement | None:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    # lxml.html's own lookup runs Python code for every element.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+    # Browsers read on after these end tags, and libxml2 does not.
+    source = re.sub(r"</(?i:body|html)\s*>", "", html.lstrip("\ufeff").replace("\0", ""))
+    root = etree.fromstring(source.encode("utf-8", "replace"), parser)
+    return root if isinstance(root, HtmlElement) else None
+
+
+class Layout:
+    """`boxes` are in document order. With `reveal`, hidden and `noscript` content counts as visible."""
+
+    def __init__(self, root: HtmlElement, *, reveal: bool = False) -> None:
+        self.pieces: list[Piece] = []
+        self.boxes: dict[Box, HtmlElement] = {}
+        self.unseen: list[HtmlElement] = []
+        self._reveal = reveal
+        self._box = Box("")
+        self._style = PLAIN
+        self._cells = [Cell()]
+        self._grids: set[Box] = set()
+        etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
+        self._walk(root)
+
+    def _walk(self, root: HtmlElement) -> None:
+        outside: list[tuple[Box, Style]] = []
+        walker = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walker:
+            if event == "start":
+                outside.append((self._box, self._style))
+                tag = str(element.tag)
+                if self._is_unseen(element, tag):
+                    self.unseen.append(element)
+                    walker.skip_subtree()
+                    continue
+                self._enter(element, tag)
+                text = element.text
+            else:
+                box, self._style = outside.pop()
+                if box is not self._box:
+                    self._flush()
+                    self._box.last = len(self.pieces)
+                    self._box = box
+                elif box.kind in ("code", "row") and element.tag in _LISTING_LINES:
+                    self._end_line()
+                text = element.tail
+            if text:
+                runs = self._cells[-1].runs
+                if runs or self._box.kind == "code" or not text.isspace():
+                    runs.append((text, self._style))
+
+    def _is_unseen(self, element: HtmlElement, tag: str) -> bool:
+        if tag in ("title", "annotation") or (tag == "button" and self._box.kind != "heading"):
+            return True
+        if names := element.get("class"):
+            listed = names.split()
+            if not _DECORATIONS.isdisjoint(listed) or (tag == "td" and "gutter" in listed):
+                return True
+        if self._reveal or tag in ("html", "body"):
+            return False
+        if element.get("hidden") is not None:
+            return element.get("hidden") != "until-found" and element.get("role") != "tabpanel"
+        return tag == "noscript" or bool((style := element.get("style")) and _HIDDEN.search(style))
+
+    def _enter(self, element: HtmlElement, tag: str) -> None:
+        kind = self._box.kind
+        if tag == "br":
+            self._break_line()
+        elif kind == "row" and tag in ("td", "th"):
+            self._cells.append(Cell([], tag, _count(element, "colspan"), _count(element, "rowspan")))
+        elif tag in _BLOCKS or ("-" in tag and len(element) > 1):
+            if kind in ("code", "row"):
+                self._end_line()
+            else:
+                self._open(element, tag)
+        elif tag == "a":
+            if (href := element.get("href")) is not None:
+                self._style = Style(href, self._style.tags)
+        elif tag == "code" and kind not in ("code", "row") and _is_listing(element):
+            self._open(element, "pre")
+        elif tag in _MARKS:
+            self._style = Style(self._style.href, self._style.tags | {_MARKS[tag]})
+
+    def _open(self, element: HtmlElement, tag: str) -> None:
+        self._flush()
+        parent, get = self._box, element.get
+        names = " ".join(filter(None, (get("class"), get("id"), get("role"), get("itemprop"))))
+        box = self._box = Box(tag, names, parent, len(self.pieces), 0, _KINDS.get(tag, parent.kind), parent.frames)
+        self.boxes[box] = element
+        if tag == "ol":
+            box.number = _count(element, "start")
+        elif tag == "li" and box.frames:
+            box.number = box.frames[-1].number
+            box.frames[-1].number += 1
+        if tag == "tr" and parent in self._grids:
+            box.kind, box.frames = "row", (*box.frames, parent)
+        elif tag == "table" and _holds_data(element):
+            self._grids.add(box)
+        elif tag in _FRAMES and len(box.frames) < _DEEPEST_FRAME:
+            box.frames = (*box.frames, box)
+
+    def _break_line(self) -> None:
+        runs = self._cells[-1].runs
+        while runs and self._box.kind != "code" and runs[-1][0] != LINE_BREAK and runs[-1][0].isspace():
+            runs.pop()
+        if runs and runs[-1][0] == LINE_BREAK and self._box.kind not in ("code", "row"):
+            self._flush()
+        elif runs:
+            runs.append((LINE_BREAK, PLAIN))
+
+    def _end_line(self) -> None:
+        runs = self._cells[-1].runs
+        if runs and not runs[-1][0].endswith(("\n", LINE_BREAK)):
+            runs.append(("\n", PLAIN))
+
+    def _flush(self) -> None:
+        cells = self._cells
+        if len(cells) == 1 and not cells[0].runs:
+            return
+        self._cells = [Cell()]
+        if piece := piece_of(self._box, cells if cells[0].runs else cells[1:]):
+            self.pieces.append(piece)
+
+
+def _count(element: HtmlElement, attribute: str) -> int:
+    value = element.get(attribute, "").strip()
+    return max(1, int(value)) if value.isdecimal() and len(value) < 7 else 1
+
+
+def _is_listing(code: HtmlElement) -> bool:
+    """Some sites set a block of code as `code` alone, with a style that keeps its lines."""
+    return (code.text or "").strip().count("\n") > 1 or any(child.tag == "br" for child in code)
+
+
+def _holds_data(table: HtmlElement) -> bool:
+    """Whether a table is one to draw. Forums and old sites use tables to place things on the page."""
+    if next(table.iterdescendants("table", "form", "h1", "h2", "blockquote", "pre"), None) is not None:
+        return False
+    rows = list(table.iter("tr"))
+    if len(rows) < 2 or all(len(row) < 2 for row in rows):
+        return False
+    if next(table.iter("th"), None) is not None:
+        return True
+    return all(len(cell.text_content()) < _LONGEST_DATA_CELL for cell in table.iter("td"))
