@@ -1,0 +1,50 @@
+"""A site's rating, and what it does to a list of results."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from hindsift.messages import phrase, tr
+
+T = TypeVar("T")
+Level = Literal["high", "medium", "low"]
+Choice = Literal["block", "lower", "raise", "pin"]
+
+LEVEL_LABELS: dict[Level, str] = {"high": phrase("High"), "medium": phrase("Medium"), "low": phrase("Low")}
+CHOICES: dict[Choice, tuple[Level, str]] = {
+    "block": ("low", phrase("You blocked {site}.")),
+    "lower": ("low", phrase("You lowered {site}.")),
+    "raise": ("high", phrase("You raised {site}.")),
+    "pin": ("high", phrase("You pinned {site}.")),
+}
+_PLACES_RAISED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    level: Level
+    reason: str
+    site: str = ""
+    choice: Choice | None = None
+
+    @property
+    def label(self) -> str:
+        return tr(LEVEL_LABELS[self.level])
+
+    @property
+    def blocked(self) -> bool:
+        return self.choice == "block"
+
+    @property
+    def pinned(self) -> bool:
+        return self.choice == "pin"
+
+
+def arrange(items: Iterable[T], rating_of: Callable[[T], Rating]) -> list[T]:
+    """Blocked items go, pinned ones come first, raised ones gain three places and lowered ones come last."""
+    placed = [
+        ((choice != "pin", choice == "lower", place - (_PLACES_RAISED + 0.5) * (choice == "raise")), item)
+        for place, item in enumerate(items)
+        if (choice := rating_of(item).choice) != "block"
+    ]
+    return [item for _, item in sorted(placed, key=lambda pair: pair[0])]

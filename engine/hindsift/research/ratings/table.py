@@ -1,0 +1,115 @@
+"""Our own rules: the sites named in `hindsift_resources/sites`, and what a suffix, subdomain or path implies."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from publicsuffixlist import PublicSuffixList
+
+from hindsift.research.ratings.address import Address
+from hindsift.research.ratings.kinds import KINDS
+from hindsift_resources import resource
+
+_GOVERNMENT = re.compile(
+    r"(?:^|\.)(?:gov|mil|int|(?:gov|gouv|gob|govt|gub|mil)\.\w\w|go\.(?:jp|kr|id|th|ke|tz|ug|cr))$"
+)
+# Anyone may register under edu.pl, edu.vn and a few others.
+_ACADEMIC = re.compile(r"(?:^|\.)(?:edu|edu\.(?!pl|vn|io|gd|ws|vc|me|ky|gl|st|ac)\w\w|ac\.(?!me|vn|mu)\w\w)$")
+_FORUM_LABELS = frozenset(
+    {
+        *("forum", "forums", "community", "communities", "discuss", "discussion", "discussions", "discourse", "bbs"),
+        *("answers", "ask", "lists", "mail", "groups", "users", "internals", "social", "techcommunity", "club"),
+        *("bugs", "bugzilla", "issues", "gitlab", "devforum", "talk", "mailarchive", "lore", "wiki"),
+    }
+)
+_FORUM_PATH = re.compile(r"/(?:[a-z]{2}(?:-[a-z]{2,4})?/)?(?:forums?|answers|discussions?|message-id)/")
+_PERSONAL_LABELS = frozenset(
+    {"people", "personal", "homepage", "homepages", "homes", "users", "student", "students", "mypage", "myweb"}
+)
+_BLOG_LABELS = frozenset({"blog", "blogs", "opinion", "sites"})
+_OPINION_PATH = re.compile(r"/(?:opinions?|commentisfree|op-eds?|blogs?|columnists?|letters|editorials?)/")
+_PAID_PATH = re.compile(r"/(?:sponsored|sponsored-content|paid-?post|partner-?content|advertorial|brandstudio)/")
+_CONTRIBUTED_PATH = re.compile(r"/[^/]+/[^/]+/(?:issues|pulls?|discussions|wiki|commits?)/")
+
+
+class Rule(NamedTuple):
+    kind: str
+    domain: str
+    path: str = "/"
+    name: str = ""
+
+
+def written_rules() -> Iterator[Rule]:
+    """Each file has `[kind]` headings over lines of `domain` or `domain/path`, which may open with `Name:`."""
+    for file in sorted(resource("sites").glob("*.txt")):
+        kind = ""
+        for line in file.read_text("utf-8").splitlines():
+            if line.startswith("["):
+                kind = line.strip("[]")
+            elif not line.startswith("#"):
+                name, _, entries = line.rpartition(": ")
+                for entry in entries.split():
+                    domain, _, path = entry.partition("/")
+                    yield Rule(kind, domain, f"/{path}/" if path else "/", name)
+
+
+class Table:
+    def __init__(self) -> None:
+        # Encoding the list's few non-ASCII suffixes would take longer than all the rest, and no rule lies under one.
+        self._suffixes = PublicSuffixList(accept_encoded_idn=False)
+        self._registries = PublicSuffixList(accept_encoded_idn=False, only_icann=True)
+        self._rules: dict[str, list[Rule]] = defaultdict(list)
+        for rule in sorted(written_rules(), key=lambda rule: -len(rule.path)):
+            self._rules[rule.domain].append(rule)
+
+    def rule_for(self, address: Address) -> Rule:
+        suffix = self._suffixes.publicsuffix(address.site) or address.site
+        rule = self._named(address, suffix) or self._by_suffix(address, suffix)
+        return _within_site(rule, address) if KINDS[rule.kind].level == "high" else rule
+
+    def _named(self, address: Address, suffix: str) -> Rule | None:
+        for domain in address.domains:
+            for rule in self._rules.get(domain, ()):
+                # Trust in a company does not pass to those who rent a name under its domain.
+                rented = rule.kind == "documentation" and len(domain) <= len(suffix) and address.site != domain
+                if address.path.startswith(rule.path) and not rented:
+                    return rule
+        return None
+
+    def _by_suffix(self, address: Address, suffix: str) -> Rule:
+        registry = self._registries.publicsuffix(address.site) or address.site
+        owner = self._registries.privatesuffix(address.site) or address.site
+        if _GOVERNMENT.search(registry):
+            return Rule("government", owner)
+        if _ACADEMIC.search(registry):
+            return Rule("academic", owner)
+        return Rule("hosted", suffix) if suffix not in (registry, address.site) else Rule("unknown", address.site)
+
+
+def _within_site(rule: Rule, address: Address) -> Rule:
+    """The corners of a trusted site that its owner does not vouch for."""
+    labels = address.host.removesuffix(rule.domain).split(".")
+    if address.path.startswith("/~") or (rule.kind == "academic" and not _PERSONAL_LABELS.isdisjoint(labels)):
+        kind = "personal"
+    elif (
+        not _FORUM_LABELS.isdisjoint(labels)
+        or _FORUM_PATH.match(address.path)
+        or (rule.domain == "github.com" and _CONTRIBUTED_PATH.match(address.path))
+    ):
+        kind = "community"
+    elif rule.kind == "media" and _PAID_PATH.search(address.path):
+        kind = "promotion"
+    elif rule.kind in ("media", "academic", "journal") and (
+        not _BLOG_LABELS.isdisjoint(labels) or (rule.kind == "media" and _OPINION_PATH.search(address.path))
+    ):
+        kind = "opinion"
+    else:
+        return rule
+    return Rule(kind, address.site, address.path)
+
+
+@cache
+def table() -> Table:
+    return Table()
