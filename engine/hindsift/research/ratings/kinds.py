@@ -27,6 +27,7 @@ KINDS = {
     "partisan": Kind("medium", phrase("{site} mixes reporting with advocacy or opinion.")),
     "state": Kind("medium", phrase("{site} is run or directed by a state and gives its view.")),
     "opinion": Kind("medium", phrase("An opinion piece or blog on {site}, not its reporting or research.")),
+    "campus": Kind("medium", phrase("Course, student or recruiting material on {site}, not reviewed research.")),
     "preprint": Kind("medium", phrase("{site} hosts papers that may not have been peer-reviewed."), firm=True),
     "encyclopedia": Kind("medium", phrase("Anyone can edit {site}. Follow its references."), firm=True),
     "answers": Kind("medium", phrase("Answers on {site} are written and voted on by its community."), firm=True),

@@ -28,6 +28,13 @@ _FORUM_PATH = re.compile(r"/(?:[a-z]{2}(?:-[a-z]{2,4})?/)?(?:forums?|answers|dis
 _PERSONAL_LABELS = frozenset(
     {"people", "personal", "homepage", "homepages", "homes", "users", "student", "students", "mypage", "myweb"}
 )
+_CAMPUS_LABELS = frozenset(
+    {
+        *("online", "admissions", "catalog", "courses", "canvas", "moodle", "libguides", "guides", "pressbooks"),
+        *("repository", "dspace", "digitalcommons", "scholarworks", "etd", "theses", "alumni", "careers"),
+    }
+)
+_CAMPUS_PATH = re.compile(r"/(?:students?|admissions?|handle|bitstream|blogs?)/")
 _BLOG_LABELS = frozenset({"blog", "blogs", "opinion", "sites"})
 _OPINION_PATH = re.compile(r"/(?:opinions?|commentisfree|op-eds?|blogs?|columnists?|letters|editorials?)/")
 _PAID_PATH = re.compile(r"/(?:sponsored|sponsored-content|paid-?post|partner-?content|advertorial|brandstudio)/")
@@ -101,6 +108,8 @@ def _within_site(rule: Rule, address: Address) -> Rule:
         kind = "community"
     elif rule.kind == "media" and _PAID_PATH.search(address.path):
         kind = "promotion"
+    elif rule.kind == "academic" and (not _CAMPUS_LABELS.isdisjoint(labels) or _CAMPUS_PATH.search(address.path)):
+        kind = "campus"
     elif rule.kind in ("media", "academic", "journal") and (
         not _BLOG_LABELS.isdisjoint(labels) or (rule.kind == "media" and _OPINION_PATH.search(address.path))
     ):

@@ -1,0 +1,7 @@
+"""Briefs: what several pages say about a query, in their own words."""
+
+from hindsift.research.briefs.brief import Brief
+from hindsift.research.briefs.composing import NothingReadError, compose_brief
+from hindsift.research.briefs.parts import Quote, Source, Unreachable
+
+__all__ = ["Brief", "NothingReadError", "Quote", "Source", "Unreachable", "compose_brief"]

@@ -1,0 +1,137 @@
+"""A brief, and its Markdown and HTML forms. In both, what came from a page stays text."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from html import escape
+from itertools import groupby
+from operator import attrgetter
+from urllib.parse import quote as percent_encode
+
+from hindsift.messages import tr
+from hindsift.research.briefs.parts import Quote, Source, Unreachable
+from hindsift.urls import is_web_url
+
+# An underscore inside a word and a bare `&` mean nothing to Markdown, and are common in what programmers read.
+_MARKUP = re.compile(r"[\\`*\[\]<~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=//)|(?<=www)\.|#$|=(?==)")
+_STYLE = """
+:root { color-scheme: light dark }
+body { font: 16px/1.6 system-ui, sans-serif; max-width: 46em; margin: 3em auto; padding: 0 1em }
+h1 { font-size: 1.6em; line-height: 1.25 } h2 { font-size: 1.1em; margin-top: 2em } li { margin: .5em 0 }
+a { text-decoration: none } pre { background: #8882; padding: .8em 1em; border-radius: 6px; overflow-x: auto }
+.high, .medium, .low { font-size: .85em; padding: .1em .5em; border-radius: 1em; white-space: nowrap }
+.high { background: #2a63 } .medium { background: #c903 } .low { background: #d443 }
+"""
+_SHAPES = {"high": "▲", "medium": "●", "low": "▼"}
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    query: str
+    points: tuple[Quote, ...]
+    data: tuple[Quote, ...]
+    sources: tuple[Source, ...]
+    unreachable: tuple[Unreachable, ...]
+
+    @property
+    def title(self) -> str:
+        return self.query or self.sources[0].title
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        return self.points + self.data
+
+    def markdown(self) -> str:
+        parts = [f"# {_plain(self.title)}"]
+        for heading, quotes in self._sections():
+            parts += [f"## {heading}", "\n".join(map(_markdown_quote, quotes))]
+        sources = (
+            f"{source.number}. {_markdown_link(_plain(source.title), source.url)}"
+            f" · **{_badge(source)}** · {_plain(source.rating.reason)}"
+            for source in self.sources
+        )
+        parts += [f"## {tr('Sources')}", "\n".join(sources)]
+        if self.unreachable:
+            failures = (f"- {_code_span(page.url)} · {_plain(page.reason)}" for page in self.unreachable)
+            parts += [f"## {tr('Unreachable')}", "\n".join(failures)]
+        return "\n\n".join(parts) + "\n"
+
+    def html(self) -> str:
+        return (
+            '<!doctype html>\n<html><head><meta charset="utf-8">\n'
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+            '<meta name="viewport" content="width=device-width"><meta name="referrer" content="no-referrer">\n'
+            f"<title>{escape(self.title)}</title><style>{_STYLE}</style></head>\n"
+            f"<body>\n{self.html_body()}\n</body></html>\n"
+        )
+
+    def html_body(self, link: Callable[[Quote], str] | None = None) -> str:
+        """`link` gives each citation its target, in place of the passage on the web."""
+
+        def citation(quote: Quote) -> str:
+            label = f"[{quote.source}]"
+            return f'<a href="{escape(link(quote))}">{label}</a>' if link else _html_link(label, quote.link)
+
+        parts = [f"<h1>{escape(self.title)}</h1>"]
+        for heading, quotes in self._sections():
+            parts.append(f"<h2>{heading}</h2>")
+            for kind, group in groupby(quotes, attrgetter("kind")):
+                if kind == "code":
+                    parts += (f"<pre>{escape(quote.text)}\n{citation(quote)}</pre>" for quote in group)
+                else:
+                    items = (f"<li>“{escape(quote.text)}”&nbsp;{citation(quote)}</li>" for quote in group)
+                    parts += ["<ul>", *items, "</ul>"]
+        sources = (
+            f"<li>{_html_link(escape(source.title), source.url)}"
+            f' <span class="{source.rating.level}">{_badge(source)}</span>'
+            f"<br><small>{escape(source.rating.reason)}</small></li>"
+            for source in self.sources
+        )
+        parts += [f"<h2>{tr('Sources')}</h2>", "<ol>", *sources, "</ol>"]
+        if self.unreachable:
+            failures = (f"<li>{escape(p.url)}<br><small>{escape(p.reason)}</small></li>" for p in self.unreachable)
+            parts += [f"<h2>{tr('Unreachable')}</h2>", "<ul>", *failures, "</ul>"]
+        return "\n".join(parts).replace("</ul>\n<ul>\n", "")
+
+    def _sections(self) -> Iterator[tuple[str, tuple[Quote, ...]]]:
+        if self.points:
+            yield tr("Key points"), self.points
+        if self.data:
+            yield tr("Key data"), self.data
+
+
+def _badge(source: Source) -> str:
+    return f"{_SHAPES[source.rating.level]} {source.rating.label}"
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _backticks_around(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code_span(text: str) -> str:
+    fence, padding = _backticks_around(text, 1), " " * ("`" in text)
+    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"
+
+
+def _markdown_quote(quote: Quote) -> str:
+    citation = _markdown_link(f"[{quote.source}]", quote.link)
+    if quote.kind != "code":
+        return f"- “{_plain(quote.text)}” {citation}"
+    fence = _backticks_around(quote.text, 3)
+    return "- " + "\n  ".join([citation, fence, *quote.text.splitlines(), fence])
+
+
+def _target(url: str) -> str:
+    return percent_encode(url.strip(), safe="%/:?#@!$&*+,;=~[]", errors="replace")
+
+
+def _markdown_link(label: str, url: str) -> str:
+    return f"[{label}]({_target(url)})" if is_web_url(url) else label
+
+
+def _html_link(label: str, url: str) -> str:
+    return f'<a href="{escape(_target(url))}">{label}</a>' if is_web_url(url) else label
