@@ -27,7 +27,8 @@ def ranges(starts: Numbers, ends: Numbers) -> Numbers:
     """All the numbers of each range, one range after another."""
     lengths = ends - starts
     shifts = (ends - lengths.cumsum()).repeat(lengths)
-    return shifts + np.arange(len(shifts))
+    numbers: Numbers = shifts + np.arange(len(shifts))
+    return numbers
 
 
 def union(lists: Sequence[Numbers], size: int) -> Numbers:

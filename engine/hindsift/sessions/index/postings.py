@@ -9,7 +9,7 @@ from hindsift.sessions.index.arrays import Numbers
 
 # The first byte of a payload. A gap's largest value means "this far, and go on".
 _BITMAP, _NARROW, _WIDE = 0, 1, 2
-_GAP_TYPES = {_NARROW: np.dtype("u1"), _WIDE: np.dtype("<u2")}
+_GAP_TYPES: dict[int, np.dtype[np.unsignedinteger]] = {_NARROW: np.dtype("u1"), _WIDE: np.dtype("<u2")}
 # Reading a list costs more than checking this many times fewer messages against their text.
 _LIST_BYTES_PER_CANDIDATE = 400
 
@@ -66,4 +66,4 @@ def intersect(payloads: list[bytes], size: int) -> Numbers:
 def _decode(payload: bytes) -> Numbers:
     gap_type = _GAP_TYPES[payload[0]]
     gaps = np.frombuffer(payload, gap_type, offset=1)
-    return gaps.astype(np.int64).cumsum().compress(gaps != 256**gap_type.itemsize - 1)
+    return gaps.astype(np.int64).cumsum().compress(gaps != (1 << 8 * gap_type.itemsize) - 1)

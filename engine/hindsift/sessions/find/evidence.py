@@ -1,0 +1,97 @@
+"""Matches that no stored message shows: pages that a session used, and tool calls that are only in its file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from hindsift.folding import fold
+from hindsift.sessions.citations import parse_citation
+from hindsift.sessions.find.request import Request
+from hindsift.sessions.find.screen import matchable
+from hindsift.sessions.find.snippets import snippet
+from hindsift.sessions.index.arrays import Flags, Numbers
+from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
+
+
+class Records(Protocol):
+    """The reader who searches. All that it returns is within its scope and masked."""
+
+    def session(self, ref: SessionRef) -> Session: ...
+    def resolve(self, citation: str) -> Cited: ...
+    def sessions_using(self, url: str) -> list[Link]: ...
+    def events(self, ref: SessionRef, kinds: Iterable[str] | None = None) -> Iterator[Message]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """What a hit shows."""
+
+    role: str
+    snippet: str
+    citation: str
+    terms: int = 0  # how many of the query's it holds
+
+
+class Evidence:
+    def __init__(self, request: Request, snippet_length: int) -> None:
+        self._request = request
+        self._snippet_length = snippet_length
+        self._links: dict[str, set[int]] = defaultdict(set)  # by term: sessions
+        # By event key: the oldest session with a copy, as its time of creation and number, and the terms it holds.
+        self._events: dict[int, tuple[int, int, tuple[str, ...]]] = {}
+        self._excluded: dict[str, set[int]] = defaultdict(set)
+        self.exhibits: dict[int, Exhibit] = {}
+        self.unread = 0
+
+    def add_links(self, records: Records) -> None:
+        request = self._request
+        for term, typed in zip(request.query.terms, request.query.typed, strict=True):
+            # A link is recorded before masking, so an address with a secret in it must not be looked up.
+            if "://" not in term or request.names_speaker or request.scope.masked(typed) != typed:
+                continue
+            for link in records.sessions_using(typed):
+                self._links[term].add(link.session.number)
+                shown = snippet(link.url, (), self._snippet_length)
+                self.exhibits.setdefault(link.session.number, Exhibit("assistant", shown, link.citation))
+
+    def add_tool_events(self, session: Session, events: Iterable[Message]) -> None:
+        request, query = self._request, self._request.query
+        for event in events:
+            request.check()
+            if event.stored:
+                continue
+            text = matchable(event.text) if request.scope.mask else fold(event.text)
+            for term in query.excluded:
+                if term in text:
+                    self._excluded[term].add(session.number)
+            held = tuple(term for term in query.terms if term in text)
+            cited = parse_citation(event.citation)
+            if not held or not cited or not all(filters.allows_time(event.time_ms) for filters in request.filters):
+                continue
+            own = (session.created_ms, session.number, held)
+            self._events[cited[1]] = min(own, self._events.get(cited[1], own))
+            best = self.exhibits.get(session.number)
+            if not best or best.terms < len(held):
+                shown = snippet(event.text, held, self._snippet_length)
+                self.exhibits[session.number] = Exhibit(str(event.kind), shown, event.citation, len(held))
+
+    def counts(self, size: int) -> Numbers:
+        """Of each session's matching tool events."""
+        owners = np.array([number for _, number, _ in self._events.values()], np.int64)
+        return np.bincount(owners, minlength=size)[:size]
+
+    def linked(self, size: int) -> Flags:
+        return _flags(set().union(*self._links.values()), size)
+
+    def holding(self, term: str, size: int) -> Flags:
+        owners = {number for _, number, held in self._events.values() if term in held}
+        return _flags(owners | self._links[term] | self._excluded[term], size)
+
+
+def _flags(sessions: set[int], size: int) -> Flags:
+    flags = np.zeros(size, bool)
+    flags[[number for number in sessions if number < size]] = True
+    return flags

@@ -1,0 +1,82 @@
+"""Narrowing a search by agent, project, time and speaker, whether chosen as chips or typed."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from hindsift.folding import fold
+from hindsift.sessions.scope import folder_parts, is_within
+
+_AGENT_NICKNAMES = {"deepseek": "dsh", "deepseekharness": "dsh", "geminicli": "gemini", "trail": "hindsift"}
+_SPEAKERS = {
+    **dict.fromkeys(("user", "me", "you", "human", "我", "用户"), "user"),
+    **dict.fromkeys(("assistant", "agent", "ai", "助手"), "assistant"),
+}
+_DAYS_AGO = {"today": 0, "今天": 0, "yesterday": 1, "昨天": 1}
+_HOURS = {"h": 1, "d": 24, "w": 24 * 7, "m": 24 * 30, "y": 24 * 365}
+_AGE = re.compile(r"(\d{1,4})([hdwmy])")
+_DATE = re.compile(r"(\d{4})(?:[-/.年](?:(\d\d?)(?:[-/.月](?:(\d\d?)[日号]?)?)?)?)?")
+_FOLDER = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """A session passes with any one of the agents and any one of the projects. Time and speaker pick messages."""
+
+    agents: tuple[str, ...] = ()  # names of sources, or their beginnings
+    projects: tuple[str, ...] = ()  # a folder with all below it, or a name
+    after_ms: int | None = None  # inclusive
+    before_ms: int | None = None  # exclusive
+    speaker: str | None = None  # "user" or "assistant"
+
+    def __post_init__(self) -> None:
+        # Filters are cache keys, and callers may well pass lists.
+        object.__setattr__(self, "agents", tuple(self.agents))
+        object.__setattr__(self, "projects", tuple(self.projects))
+
+    @property
+    def picks_messages(self) -> bool:
+        return self.after_ms is not None or self.before_ms is not None or self.speaker is not None
+
+    def allows_session(self, source: str, cwd: str | None) -> bool:
+        return (not self.agents or any(_is_agent(source, agent) for agent in self.agents)) and (
+            not self.projects or any(_is_project(cwd, project) for project in self.projects)
+        )
+
+    def allows_time(self, time_ms: int) -> bool:
+        return (self.after_ms is None or time_ms >= self.after_ms) and (
+            self.before_ms is None or time_ms < self.before_ms
+        )
+
+
+def parse_speaker(typed: str) -> str | None:
+    return _SPEAKERS.get(fold(typed))
+
+
+def parse_moment(typed: str, now: datetime) -> int | None:
+    """The start of a local day, month or year, an ISO time, or an age such as `7d`; in milliseconds."""
+    text = fold(typed)
+    try:
+        if text in _DAYS_AGO:
+            moment = datetime.combine(now.date() - timedelta(days=_DAYS_AGO[text]), time())
+        elif age := _AGE.fullmatch(text):
+            moment = now - timedelta(hours=int(age[1]) * _HOURS[age[2]])
+        elif date := _DATE.fullmatch(text):
+            moment = datetime(int(date[1]), int(date[2] or 1), int(date[3] or 1))
+        else:
+            moment = datetime.fromisoformat(text.upper())
+        return int(moment.timestamp() * 1000)
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def _is_agent(source: str, agent: str) -> bool:
+    name = re.sub(r"[-_. ]", "", fold(agent))
+    return source.replace("-", "").startswith(_AGENT_NICKNAMES.get(name, name))
+
+
+def _is_project(cwd: str | None, project: str) -> bool:
+    if not cwd or _FOLDER.match(project):
+        return is_within(cwd, project)
+    path, name = fold("/".join(folder_parts(cwd))), fold(project).replace("\\", "/").strip("/")
+    return name in path.rpartition("/")[2] or f"/{name}/" in f"/{path}/"

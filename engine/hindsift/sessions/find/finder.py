@@ -1,0 +1,167 @@
+"""Session search, from the typed query to the hits."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from threading import Event
+
+import numpy as np
+
+from hindsift.errors import Cancelled, HindsiftError, InputError, NotFoundError
+from hindsift.home import StrPath
+from hindsift.messages import tr
+from hindsift.sessions.citations import parse_citation, unwrapped
+from hindsift.sessions.find.evidence import Evidence, Exhibit, Records
+from hindsift.sessions.find.filters import Filters
+from hindsift.sessions.find.hits import Hits, Sort
+from hindsift.sessions.find.page import read_page
+from hindsift.sessions.find.query import Query, parse_query
+from hindsift.sessions.find.ranking import Ranking
+from hindsift.sessions.find.request import Request
+from hindsift.sessions.find.snapshot import Snapshot, Snapshots
+from hindsift.sessions.find.snippets import snippet
+from hindsift.sessions.options import MOST_TERMS, SNIPPET_LENGTH
+from hindsift.sessions.scope import EVERYTHING, Scope
+from hindsift.sessions.store.database import Database
+from hindsift.settings import Settings
+
+_NUMBERED_EVENT = re.compile(r"(\S+):\d+")
+_TOOL_KINDS = ("tool_call", "tool_result")
+# Messages read between two chances to cancel or to show partial results: about 10 ms of work.
+_ROUND_SIZE, _SCANNING_ROUND_SIZE = 10_000, 1_000
+
+
+class Finder:
+    """Thread-safe."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._settings = settings
+        self._snapshots = Snapshots(database, settings)
+
+    def close(self) -> None:
+        self._snapshots.close()
+
+    def find(
+        self,
+        records: Records,
+        query: str,
+        limit: int = 50,
+        all: bool = False,
+        *,
+        offset: int = 0,
+        filters: Filters | None = None,
+        sort: Sort = "relevance",
+        workspace: StrPath | None = None,
+        tools: bool = False,
+        scope: Scope = EVERYTHING,
+        cancel: Event | None = None,
+        on_partial: Callable[[Hits], None] | None = None,
+    ) -> Hits:
+        """`on_partial` is called on this thread when the search is slow, and must not search itself."""
+        _check_arguments(limit, offset, sort, filters)
+        parsed = self._parse(query)
+        folder = str(workspace) if workspace else None
+        request = Request(parsed, filters, limit, offset, all, sort, folder, scope, cancel, on_partial)
+        request.check()
+        if (cited := self._find_cited(records, request)) is not None:
+            return cited
+        evidence = Evidence(request, self._settings.get(SNIPPET_LENGTH))
+        evidence.add_links(records)
+        if tools and (parsed.terms or parsed.excluded) and not request.names_speaker:
+            self._read_tools(records, request, evidence)
+        return self._rank(request, evidence)
+
+    def matching_positions(
+        self, session: int, query: Query | str, filters: Filters | None = None, scope: Scope = EVERYTHING
+    ) -> list[int]:
+        """Which messages of a session's transcript hold any term, inherited ones included."""
+        request = Request(self._parse(query) if isinstance(query, str) else query, filters, scope=scope)
+        return self._snapshots.read(partial(_matching_positions, session, request))
+
+    def _parse(self, query: str) -> Query:
+        return parse_query(query, self._settings.get(MOST_TERMS))
+
+    def _rank(self, request: Request, evidence: Evidence) -> Hits:
+        snippet_length = self._settings.get(SNIPPET_LENGTH)
+
+        def rank(snapshot: Snapshot) -> Hits:
+            scanning, damaged = snapshot.index.scanning, snapshot.index.damaged
+            round_size = _SCANNING_ROUND_SIZE if scanning else _ROUND_SIZE
+            ranking = Ranking(request, snapshot.directory, snapshot.lookups(request), evidence, round_size)
+
+            def page(final: bool = False) -> Hits:
+                end = request.offset + request.limit
+                sessions = ranking.leaders[request.offset : end]
+                matches = dict(zip(sessions.tolist(), ranking.matches[sessions].tolist(), strict=True))
+                best = ranking.best_messages(sessions)
+                hits = read_page(snapshot.db, request, matches, best, evidence.exhibits, snippet_length)
+                return Hits(hits, request.query, len(ranking.leaders) > end, final, scanning, damaged, evidence.unread)
+
+            for _ in ranking.rounds():
+                request.offer(page)
+            return page(final=True)
+
+        return self._snapshots.read(rank)
+
+    def _find_cited(self, records: Records, request: Request) -> Hits | None:
+        """None unless the whole query is the citation of an event that this reader can see."""
+        pasted = unwrapped(request.query.text)
+        numbered = _NUMBERED_EVENT.fullmatch(pasted)
+        if not parse_citation(pasted) and not numbered:
+            return None
+        try:
+            # The start of an id is enough for `resolve`, but "db:5432" in the search box is text.
+            if numbered and not numbered[1].endswith(records.session(numbered[1]).session_id):
+                return None
+            cited = records.resolve(pasted)
+        except (NotFoundError, InputError):
+            return None
+        number, message, length = cited.session.number, cited.message, self._settings.get(SNIPPET_LENGTH)
+        exhibits = {number: Exhibit(str(message.kind), snippet(message.text, (), length), message.citation)}
+        request = replace(request, query=Query(request.query.text))
+        hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, exhibits, length))
+        return Hits(hits[request.offset : request.offset + request.limit], request.query)
+
+    def _read_tools(self, records: Records, request: Request, evidence: Evidence) -> None:
+        """Newest sessions first. Other searches go on meanwhile."""
+        quiet = replace(request, on_partial=None)
+        for ref in self._snapshots.read(partial(_sessions_with_files, request)):
+            request.check()
+            try:
+                session = records.session(ref)
+                evidence.add_tool_events(session, records.events(session, _TOOL_KINDS))
+            except Cancelled:
+                raise
+            except HindsiftError:
+                evidence.unread += 1
+            request.offer(lambda: replace(self._rank(quiet, evidence), final=False))
+
+
+def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None) -> None:
+    if limit < 0 or offset < 0:
+        raise InputError(tr("The number of results and the number to skip cannot be negative."))
+    if sort not in ("relevance", "date"):
+        raise InputError(tr("Results are sorted by “relevance” or “date”, not “{sort}”.", sort=sort))
+    if filters and filters.speaker not in (None, "user", "assistant"):
+        raise InputError(tr("The speaker is “user” or “assistant”, not “{speaker}”.", speaker=filters.speaker))
+
+
+def _sessions_with_files(request: Request, snapshot: Snapshot) -> list[str]:
+    visible = snapshot.directory.visible(request)
+    found = snapshot.db.execute(
+        "SELECT number, source || ':' || id FROM sessions WHERE NOT kept ORDER BY updated_ms DESC"
+    )
+    return [ref for number, ref in found if visible[number]]
+
+
+def _matching_positions(session: int, request: Request, snapshot: Snapshot) -> list[int]:
+    query = "SELECT message FROM sessions JOIN entries USING (copy) WHERE number = ? ORDER BY position"
+    ids = np.array([message for (message,) in snapshot.db.execute(query, (session,))], np.int64)
+    matching = np.zeros(len(ids), bool)
+    for lookup in snapshot.lookups(request):
+        owners = np.zeros(snapshot.directory.size, bool)
+        owners[lookup.batch.rows["session"][np.isin(lookup.batch.rows["id"], ids)]] = True
+        for term in request.query.terms:
+            matching |= np.isin(ids, lookup.ids(lookup.confirmed(term, owners)))
+    return matching.nonzero()[0].tolist()

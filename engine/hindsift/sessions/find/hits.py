@@ -1,0 +1,78 @@
+"""What a search gives back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, overload
+
+from hindsift.folding import Span
+from hindsift.messages import tr
+from hindsift.sessions.find.query import Query
+
+Sort = Literal["relevance", "date"]
+
+
+@dataclass(slots=True)
+class Hit:
+    """A session, and its best message. Where no message matches, that is its first or, in a list of recents, last."""
+
+    session_id: str
+    source: str
+    title: str
+    cwd: str | None
+    matches: int  # messages that hold any term
+    role: str
+    snippet: str
+    citation: str
+    marks: list[Span] = field(default_factory=list)  # code points of the snippet
+    title_marks: list[Span] = field(default_factory=list)
+    time_ms: int = 0  # the session's latest activity
+    archived: bool = False
+    kept: bool = False
+    subagent: bool = False
+    forks: int = 0
+    session: int = 0  # its row in this library
+
+
+@dataclass(frozen=True, slots=True)
+class Hits(Sequence[Hit]):
+    hits: list[Hit]
+    query: Query
+    more: bool = False  # there is another page
+    final: bool = True  # False while the search goes on: later hits may still overtake these
+    scanning: bool = False  # much of the text has no index yet, which is slower and just as exact
+    damaged: bool = False
+    unread: int = 0  # sessions whose tool calls could not be read
+    complete: bool = True  # False while the library is behind the agents' files
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to tell the person who searched."""
+        notes = []
+        if self.query.ignored:
+            most = len(self.query.terms) + len(self.query.excluded)
+            left_out = " ".join(self.query.ignored)
+            left_out = left_out if len(left_out) <= 80 else left_out[:79] + "…"
+            notes.append(tr("Too many terms (the limit is {most}). Left out: {terms}", most=most, terms=left_out))
+        if self.damaged:
+            notes.append(tr("The index is damaged and will be rebuilt. Until then searches are complete, but slower."))
+        elif self.scanning:
+            notes.append(tr("Some messages are not indexed yet. Searches are complete, but slower."))
+        if self.unread:
+            notes.append(tr("Sessions whose commands and tool output could not be read: {count}.", count=self.unread))
+        return tuple(notes)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hits | list | tuple) and self.hits == list(other)
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        return self.hits[index]

@@ -1,0 +1,84 @@
+"""A query's terms, looked up in one batch of messages."""
+
+from functools import cached_property
+
+import numpy as np
+
+from hindsift.sessions.find.request import Request
+from hindsift.sessions.find.screen import Screen
+from hindsift.sessions.index.arrays import Flags, Numbers, ranges, union
+from hindsift.sessions.index.batch import Batch
+from hindsift.sessions.store.schema import Role
+
+
+class Lookup:
+    """Counts are given for each of `batch.sessions`."""
+
+    def __init__(self, batch: Batch, request: Request, screen: Screen | None) -> None:
+        self.batch = batch
+        self._request = request
+        self._screen = screen
+        self._picked = _picked_messages(batch, request)
+        self._found: dict[tuple[str, bool], tuple[Numbers, Numbers, bool]] = {}
+
+    @cached_property
+    def picked_counts(self) -> Numbers:
+        """Of the messages that pass the filters."""
+        if self._picked is None:
+            return np.diff(self.batch.edges)
+        return np.add.reduceat(self._picked, self.batch.edges[:-1], dtype=np.int64)
+
+    def candidate_counts(self, *terms: str, filtered: bool = True) -> Numbers:
+        """At most this many messages hold any of the terms."""
+        found = [self._candidates(term, filtered) for term in terms]
+        edges = found[0][1]
+        if len(found) > 1:
+            edges = union([positions for positions, _, _ in found], self.batch.size).searchsorted(self.batch.edges)
+        return edges[1:] - edges[:-1]
+
+    def is_certain(self, term: str, filtered: bool = True) -> bool:
+        return self._candidates(term, filtered)[2] and not self._screen
+
+    def confirmed(self, term: str, sessions: Flags, filtered: bool = True) -> Numbers:
+        """The positions of the messages of these sessions that hold the term."""
+        positions, edges, certain = self._candidates(term, filtered)
+        if not len(positions):
+            return positions
+        runs = sessions.take(self.batch.sessions).nonzero()[0]
+        return self.holding(term, positions.take(ranges(edges.take(runs), edges.take(runs + 1))), certain)
+
+    def holding(self, term: str, positions: Numbers, certain: bool = False) -> Numbers:
+        self._request.check()
+        if not certain:
+            positions = self.batch.holding(term, positions)
+        if self._screen:
+            positions = positions[self._screen.still_holding(term, self.ids(positions), self._request.check)]
+        return positions
+
+    def ids(self, positions: Numbers) -> Numbers:
+        return self.batch.rows["id"][positions]
+
+    def sessions(self, positions: Numbers) -> Numbers:
+        return self.batch.rows["session"][positions].astype(np.int64)
+
+    def _candidates(self, term: str, filtered: bool) -> tuple[Numbers, Numbers, bool]:
+        """Their positions, where each session's begin among those, and whether all are known to match."""
+        if (term, filtered) not in self._found:
+            candidates = self.batch.candidates(term)
+            positions, allowed = candidates.positions, self._picked if filtered else self.batch.alive
+            if allowed is not None:
+                positions = positions.compress(allowed.take(positions))
+            self._found[term, filtered] = (positions, positions.searchsorted(self.batch.edges), candidates.certain)
+        return self._found[term, filtered]
+
+
+def _picked_messages(batch: Batch, request: Request) -> Flags | None:
+    tests = [] if batch.alive is None else [batch.alive]
+    for filters in request.filters:
+        if filters.after_ms is not None:
+            tests.append(batch.rows["time_ms"] >= filters.after_ms)
+        if filters.before_ms is not None:
+            tests.append(batch.rows["time_ms"] < filters.before_ms)
+        if filters.speaker:
+            tests.append(batch.rows["role"] == Role[filters.speaker.upper()].value)
+    return np.logical_and.reduce(tests) if tests else None

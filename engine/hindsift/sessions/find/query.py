@@ -1,0 +1,79 @@
+"""What is typed in the search box. Nothing is a syntax error: whatever is not a filter is text to find."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from hindsift.errors import LimitError
+from hindsift.folding import Span, find_spans, fold
+from hindsift.messages import tr
+from hindsift.sessions.find.filters import Filters, parse_moment, parse_speaker
+from hindsift.sessions.options import MOST_TERMS
+
+LONGEST_QUERY = 10_000  # characters
+
+# A straight quote inside a word is code, as in print("x"). A curly one opens anywhere: Chinese has no spaces.
+_TOKEN = re.compile(
+    r"""(?:(?P<key>agent|project|after|before|from|not)[:：])?
+        (?:["“”„＂](?P<phrase>[^"“”„＂]*)["“”„＂]?|(?P<word>[^\s“]+))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"  # they come along when pasting
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    terms: tuple[str, ...] = ()  # folded; each must be somewhere in the session
+    excluded: tuple[str, ...] = ()  # folded; none may be anywhere in the session
+    filters: Filters = field(default_factory=Filters)
+    ignored: tuple[str, ...] = ()  # terms beyond the limit
+    typed: tuple[str, ...] = ()  # each of `terms` before folding
+
+
+def parse_query(text: str, max_terms: int = MOST_TERMS.default, *, now: datetime | None = None) -> Query:
+    if len(text) > LONGEST_QUERY:
+        raise LimitError(
+            tr("A search can have up to {most} characters; this one has {count}.", most=LONGEST_QUERY, count=len(text))
+        )
+    filters = Filters()
+    found: dict[tuple[str, bool], str] = {}  # by folded text and whether it is wanted: as typed
+    for token in _TOKEN.finditer(_SURROGATE.sub("\ufffd", text).strip().strip(_INVISIBLE)):
+        key, value = fold(token["key"] or ""), (token["word"] or token["phrase"]).strip().strip(_INVISIBLE)
+        if key and key != "not":
+            if value and (narrowed := _with_filter(filters, key, value, now or datetime.now())):
+                filters = narrowed
+                continue
+            value = token[0]
+        if term := fold(value):
+            found.setdefault((term, key != "not"), value)
+    kept, beyond = list(found)[:max_terms], list(found)[max_terms:]
+    return Query(
+        text,
+        terms=tuple(term for term, wanted in kept if wanted),
+        excluded=tuple(term for term, wanted in kept if not wanted),
+        filters=filters,
+        ignored=tuple(found[term] for term in beyond),
+        typed=tuple(found[term, wanted] for term, wanted in kept if wanted),
+    )
+
+
+def match_spans(text: str, query: Query | str) -> list[Span]:
+    """The code points of the text that the query's terms match."""
+    return find_spans(text, (parse_query(query) if isinstance(query, str) else query).terms)
+
+
+def _with_filter(filters: Filters, key: str, value: str, now: datetime) -> Filters | None:
+    """None when the value means nothing for this key."""
+    if key == "agent":
+        return replace(filters, agents=(*filters.agents, value))
+    if key == "project":
+        return replace(filters, projects=(*filters.projects, value))
+    if key == "from":
+        speaker = parse_speaker(value)
+        return replace(filters, speaker=speaker) if speaker else None
+    moment = parse_moment(value, now)
+    if moment is None:
+        return None
+    return replace(filters, after_ms=moment) if key == "after" else replace(filters, before_ms=moment)

@@ -1,0 +1,50 @@
+"""One search, as the parts of the engine see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
+from time import monotonic
+
+from hindsift.errors import Cancelled
+from hindsift.messages import tr
+from hindsift.sessions.find.filters import Filters
+from hindsift.sessions.find.hits import Hits, Sort
+from hindsift.sessions.find.query import Query
+from hindsift.sessions.scope import EVERYTHING, Scope
+
+_FIRST_PARTIAL_SECONDS = 0.025
+_PARTIAL_SECONDS = 0.15
+
+
+@dataclass(slots=True)
+class Request:
+    query: Query
+    chips: Filters | None = None
+    limit: int = 0
+    offset: int = 0
+    subagents: bool = False
+    sort: Sort = "relevance"
+    workspace: str | None = None
+    scope: Scope = EVERYTHING
+    cancel: Event | None = None
+    on_partial: Callable[[Hits], None] | None = None
+    _next_partial: float = field(default_factory=lambda: monotonic() + _FIRST_PARTIAL_SECONDS)
+
+    @property
+    def filters(self) -> tuple[Filters, ...]:
+        """All of them apply."""
+        return (self.query.filters, self.chips) if self.chips else (self.query.filters,)
+
+    @property
+    def names_speaker(self) -> bool:
+        return any(filters.speaker for filters in self.filters)
+
+    def check(self) -> None:
+        if self.cancel and self.cancel.is_set():
+            raise Cancelled(tr("The search was cancelled."))
+
+    def offer(self, so_far: Callable[[], Hits]) -> None:
+        """Show what has been found, if someone is waiting for it and has waited long enough."""
+        if self.on_partial and monotonic() >= self._next_partial and (hits := so_far()):
+            self.on_partial(hits)
+            self._next_partial = monotonic() + _PARTIAL_SECONDS
