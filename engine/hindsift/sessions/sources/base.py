@@ -94,11 +94,20 @@ class Format(ABC):
     name: str  # the `source` of its sessions
     label: str
     expires = False  # the agent deletes its own old logs
-    imported = False  # an export, which the user may well throw away after adding it
+    imported = False  # always an export, which the user may well throw away after adding it
+    marks_copies = False  # an event that is not marked `inherited` is always the session's own
 
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
         """Where this agent keeps its history, whether or not it is installed."""
         return []
+
+    def is_import(self, root: Path) -> bool:
+        """Whether a source that is being added is a one-off export rather than an agent's live history."""
+        return self.imported or root.is_file()
+
+    @abstractmethod
+    def recognises(self, path: Path) -> bool:
+        """Whether the content of this file, whatever its name, is of this format."""
 
     @abstractmethod
     def logs(self, root: Path) -> Iterator[Log]:

@@ -1,0 +1,119 @@
+"""Formats whose logs are JSON Lines that grow at the end, read on from where the last pass stopped."""
+
+import json
+import os
+import zlib
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from hindsift.messages import tr
+from hindsift.sessions.sources import lines
+from hindsift.sessions.sources.base import Chunk, Format, Log, ReadRules, Row, SessionFacts, UnreadableLog
+from hindsift.sessions.sources.collector import MISSHAPEN, Collector
+from hindsift.sessions.sources.files import damaged_archives, is_zip, log_at, streams, walk
+
+_CHECKED_START = 4 << 20
+_CHECKED_END = 64 << 10
+
+
+class AppendedFormat(Format):
+    folders: tuple[str, ...]  # the parts of the agent's home that hold logs; nothing else in it is opened
+    depth: int
+
+    @abstractmethod
+    def pick(self, names: list[str]) -> list[str]:
+        """The logs among the files of one folder."""
+
+    @abstractmethod
+    def opens_with(self, rows: list[Row]) -> bool:
+        """Whether a log of this format could begin with these rows."""
+
+    @abstractmethod
+    def read_row(self, found: Collector, row: Row, line: int, name: PurePosixPath) -> None:
+        """Note what the row says. The session exists once `found.facts.id` is set."""
+
+    def is_settled(self, found: Collector) -> bool:
+        """False while a later row may still change the meaning of the events found so far."""
+        return True
+
+    def recognises(self, path: Path) -> bool:
+        return any(self.opens_with(lines.first_rows(file, 50)) for _, file in streams(path, self.pick))
+
+    def logs(self, root: Path) -> Iterator[Log]:
+        if root.is_file():
+            yield log_at(root)
+            return
+        for folder in [root / name for name in self.folders if (root / name).exists()] or [root]:
+            yield from walk(folder, self.pick, self.depth)
+
+    def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
+        with path.open("rb") as file:
+            if not is_zip(file):
+                yield from self._read_log(file, PurePosixPath(path.as_posix()), rules, cursor, resumable=True)
+                return
+        with damaged_archives():
+            for name, member in streams(path, self.pick):
+                chunks = self._read_log(member, name, rules, None, resumable=False)
+                yield from (chunk for chunk in chunks if only in (None, chunk.session.id))
+
+    def _read_log(
+        self, file: IO[bytes], name: PurePosixPath, rules: ReadRules, cursor: str | None, resumable: bool
+    ) -> Iterator[Chunk]:
+        found = Collector(rules)
+        offset, line = _resume(file, cursor, found) if cursor else (0, 1)
+        restart, owed, rows = offset == 0, True, 0
+        for content, end in lines.blocks(file, offset):
+            *ended, unended = content.split(b"\n")
+            for number, text in enumerate([*ended, unended], line):
+                if text and not text.isspace():
+                    try:
+                        self.read_row(found, lines.decode(text), number, name)
+                        rows += 1
+                    except MISSHAPEN:
+                        found.bad_lines += 1
+            line += len(ended)
+            owed = not (found.facts.id and self.is_settled(found))
+            if not owed:
+                yield found.take(restart, _cursor(file, end, line, found) if resumable and end else None)
+                restart = False
+        if owed and found.facts.id:
+            yield found.take(restart, cursor if offset and not rows else None)
+        elif owed and (found.bad_lines or (rows and not self.opens_with(_reread(file)))):
+            raise UnreadableLog(tr("It is not a {agent} log: no session was found in it.", agent=self.label))
+
+
+def _reread(file: IO[bytes]) -> list[Row]:
+    file.seek(0)
+    return lines.first_rows(file, 50)
+
+
+def _cursor(file: IO[bytes], offset: int, line: int, found: Collector) -> str:
+    status = os.fstat(file.fileno())
+    place = {"offset": offset, "line": line, "check": _checksum(file, offset), "modified": status.st_mtime_ns}
+    return json.dumps(place | {"facts": asdict(found.facts), "state": found.state})
+
+
+def _resume(file: IO[bytes], cursor: str, found: Collector) -> tuple[int, int]:
+    """The offset and line to go on from: the start, if what was read has changed."""
+    saved, status = json.loads(cursor), os.fstat(file.fileno())
+    offset = saved.get("offset")
+    if offset is None or saved["check"] != _checksum(file, offset):
+        return 0, 1
+    if status.st_size == offset > _CHECKED_START and status.st_mtime_ns != saved["modified"]:
+        return 0, 1  # changed without growing, somewhere that the checksum does not cover
+    found.facts, found.state = SessionFacts(**saved["facts"]), saved["state"]
+    return offset, saved["line"]
+
+
+def _checksum(file: IO[bytes], offset: int) -> int:
+    """Of the start and the end of the first `offset` bytes: all of a usual log, and little of a huge one."""
+    position = file.tell()
+    file.seek(0)
+    check = zlib.crc32(file.read(min(offset, _CHECKED_START)))
+    file.seek(max(file.tell(), offset - _CHECKED_END))
+    check = zlib.crc32(file.read(max(0, offset - file.tell())), check)
+    file.seek(position)
+    return check
