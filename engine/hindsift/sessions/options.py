@@ -77,8 +77,6 @@ INJECTED_PATTERNS: Setting[list[str]] = Setting(
     phrase("A prompt that matches one of these regular expressions was not typed by you, and is not searched."),
     clean=_valid_patterns,
 )
-MARK_TERMS = Setting("find.mark_terms", True, phrase("Mark the search terms"))
-OPEN_AT_MATCH = Setting("find.open_at_match", True, phrase("Open a session at the match"))
 SNIPPET_LENGTH = Setting("find.snippet_length", 240, phrase("Snippet length, in characters"), bounds=(40, 2000))
 MOST_TERMS = Setting(
     "find.most_terms",
@@ -97,8 +95,6 @@ SETTINGS: tuple[Setting[Any], ...] = (
     HUMAN_KINDS,
     INJECTED_PREFIXES,
     INJECTED_PATTERNS,
-    MARK_TERMS,
-    OPEN_AT_MATCH,
     SNIPPET_LENGTH,
     MOST_TERMS,
 )

@@ -101,6 +101,12 @@ class Forgotten:
 
 
 @dataclass(frozen=True, slots=True)
+class Restored:
+    sessions: int
+    set_aside: list[Path]  # settings and other files that were in the way, under their new names
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     id: int
     format: str
@@ -113,7 +119,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    stage: str  # "reading", in bytes of logs, or "indexing", in messages
+    stage: str  # "reading" and "indexing" count bytes; "deleting" counts logs
     done: int
     total: int
 
@@ -149,12 +155,15 @@ class Status:
     location: Path
     index_folder: Path
     sessions: int
+    subagents: int  # among them, as are the kept copies and trails
     kept: int
     trails: int
     messages: int
+    unindexed: int  # messages that are still searched by scanning
     text_bytes: int
     library_bytes: int
     index_bytes: int
+    index_damaged: bool
     bad_lines: int
     paused: bool
     progress: Progress | None  # of the work under way in any process

@@ -25,8 +25,16 @@ _MACHINE_FAULTS = {
 }
 
 
+class NewerLibrary(StorageError):
+    pass
+
+
 def read_revision(connection: sqlite3.Connection) -> int:
     return int(connection.execute("SELECT revision FROM state").fetchone()[0])
+
+
+def advance_revision(connection: sqlite3.Connection) -> None:
+    connection.execute("UPDATE state SET revision = revision + 1")
 
 
 def read_note(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
@@ -60,9 +68,10 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and one writer at a time: keep it short."""
+    def writing(self, durable: bool = False) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and one writer at a time. A power cut may undo the last few that are not `durable`."""
         with self.connection() as connection:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
@@ -96,9 +105,8 @@ class Database:
         """A connection of its own, which the caller closes."""
         connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
-            # Deleted text is overwritten, and nothing spills into the system's temporary folder.
             connection.executescript(
-                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL;"
+                "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
                 "PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -16000"
             )
         except sqlite3.Error:
@@ -110,6 +118,8 @@ class Database:
         """Built aside and moved in whole, so that no other process ever opens half a library."""
         from filelock import FileLock
 
+        from hindsift.sessions.index.schema import SCHEMA as INDEX_TABLES
+
         draft = self.path.with_suffix(".new")
         try:
             with FileLock(self.path.with_suffix(".lock"), mode=0o600), self.translating():
@@ -120,8 +130,9 @@ class Database:
                 connection = sqlite3.connect(draft, isolation_level=None)
                 try:
                     connection.executescript(
-                        "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY;"
+                        "PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;"
                         f"BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {TABLES}"
+                        f"{INDEX_TABLES}"
                         "COMMIT; PRAGMA journal_mode = WAL"
                     )
                 finally:
@@ -132,7 +143,7 @@ class Database:
 
     def _check_version(self, connection: sqlite3.Connection) -> None:
         if connection.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-            raise StorageError(
+            raise NewerLibrary(
                 tr("{path} was written by a newer Hindsift and was left untouched. Update Hindsift.", path=self.path)
             )
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:

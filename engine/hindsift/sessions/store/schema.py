@@ -5,6 +5,7 @@ from enum import IntEnum
 VERSION = 1
 APPLICATION_ID = 0x48534654  # "HSFT"
 TRAIL_SOURCE = "hindsift"
+ERASURE_DUE = "erasure_due"  # a note, so that the next holder of the lock finishes what a crash cut short
 
 
 class Role(IntEnum):
@@ -29,6 +30,7 @@ CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     format TEXT NOT NULL,
     root BLOB NOT NULL,                       -- paths are stored in the file system's bytes
+    imported INTEGER NOT NULL,                -- an export, not an agent's live history
     keep INTEGER NOT NULL,                    -- a session outlives its file
     removed INTEGER NOT NULL DEFAULT 0,       -- remembered, so that discovery does not bring it back
     problem TEXT,
@@ -39,11 +41,14 @@ CREATE TABLE logs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source INTEGER NOT NULL,
     path BLOB NOT NULL,
-    size INTEGER,                             -- null until the file has been read to its end
+    size INTEGER,                             -- when it was last read to its end
     modified_ns INTEGER,
     cursor TEXT,
     bad_lines INTEGER NOT NULL DEFAULT 0,
     problem TEXT,
+    stale INTEGER NOT NULL DEFAULT 0,         -- to be read even if it has not changed
+    retry INTEGER NOT NULL DEFAULT 0,         -- its problem may pass without a change, as a permission does
+    skipped INTEGER NOT NULL DEFAULT 0,       -- it holds an excluded or forgotten session
     UNIQUE (source, path)
 );
 
@@ -109,15 +114,16 @@ CREATE INDEX entries_by_message ON entries (message);
 -- Stored once, however many forks and copies hold it. A row never changes: an edit or a new owner means a new id.
 CREATE TABLE messages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    key INTEGER NOT NULL UNIQUE,
+    key INTEGER NOT NULL,
     session INTEGER,                          -- the one that it counts under; null when no reader may find it
     role INTEGER NOT NULL,
     time_ms INTEGER NOT NULL,
     size INTEGER NOT NULL,                    -- of its text in UTF-8
     text NOT NULL                             -- see texts.py
 );
+CREATE INDEX messages_by_key ON messages (key);
 CREATE TABLE details (
-    key INTEGER PRIMARY KEY,                  -- of a message
+    message INTEGER PRIMARY KEY,
     tool TEXT NOT NULL,                       -- a tool's name, or the kind of a trail's entry
     json TEXT
 );
@@ -132,12 +138,11 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_page ON links (page);
 
--- Work for whichever process holds the lock.
+-- Work for whichever process holds the lock. Deleting a row cancels it.
 CREATE TABLE requests (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     task TEXT NOT NULL,
-    cancelled INTEGER NOT NULL DEFAULT 0,
-    finished_ms INTEGER,
+    finished INTEGER NOT NULL DEFAULT 0,
     problem TEXT
 );
 """

@@ -3,6 +3,7 @@
 import zstandard
 
 _WORTH_COMPRESSING = 400  # bytes
+_LINE_LENGTH = 100
 
 
 class TextPacker:
@@ -19,3 +20,9 @@ class TextPacker:
 
 def text_of(stored: str | bytes) -> str:
     return stored if isinstance(stored, str) else zstandard.decompress(stored).decode()
+
+
+def first_line(text: str) -> str:
+    """The start of a text on one line, for a title or an outline."""
+    line = " ".join(text.lstrip()[: 4 * _LINE_LENGTH].split())
+    return line if len(line) <= _LINE_LENGTH else line[: _LINE_LENGTH - 1].rstrip() + "…"

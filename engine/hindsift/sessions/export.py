@@ -1,0 +1,90 @@
+"""A session as Markdown that shows its text and does nothing else: no HTML, no image, no script address."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from hindsift.messages import phrase, tr
+from hindsift.sessions.records import Message
+from hindsift.sessions.transcript import Transcript
+
+_SPEAKERS = {
+    "user": phrase("You"),
+    "assistant": phrase("Assistant"),
+    "tool_call": phrase("Tool call"),
+    "tool_result": phrase("Tool result"),
+}
+_MARKUP = re.compile(r"[\\`*_<>\[\]&#|!~]")
+_HARMLESS_ADDRESS = re.compile(r"https?://|mailto:|[^:]*$", re.IGNORECASE)
+_LIVE_SIGNS = re.compile(r"<|!\[|\]:|\]\((?!https?://)")
+_NEEDS_PARSING = re.compile(rf"{_LIVE_SIGNS.pattern}|```|~~~")
+_PROBE = "\n\n# end"
+
+
+def as_markdown(transcript: Transcript) -> str:
+    session = transcript.session
+    facts = [session.source, session.session_id, session.cwd, _moment(session.created_ms)]
+    parts = [f"# {_plain(session.title)}", " · ".join(_plain(fact) for fact in facts if fact)]
+    # Viewers differ in whether they know tables, which changes where code begins and ends.
+    parsers = [_parser(), _parser().enable("table")]
+    for message in transcript:
+        parts += [f"## {_heading(message)}", _inert(message, parsers), f"`{message.citation}`"]
+    return "\n\n".join(parts) + "\n"
+
+
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark")
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # see links as the laxest viewer does
+    return parser
+
+
+def _heading(message: Message) -> str:
+    is_trail_entry = message.tool and message.kind in ("user", "assistant")
+    speaker = _plain(message.tool.capitalize()) if is_trail_entry else tr(_SPEAKERS[message.kind])
+    return " · ".join(filter(None, [speaker, _moment(message.time_ms)]))
+
+
+def _inert(message: Message, parsers: list[MarkdownIt]) -> str:
+    """The message's own Markdown where that is harmless; otherwise the same text, as it is, in a code block."""
+    text = message.text.strip("\n")
+    if message.kind in ("user", "assistant") and (
+        not _NEEDS_PARSING.search(text) or all(_is_harmless(text, parser) for parser in parsers)
+    ):
+        return text
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _is_harmless(text: str, parser: MarkdownIt) -> bool:
+    found: dict[str, dict[str, dict[str, str]]] = {}
+    tokens = parser.parse(text + _PROBE, found)
+    # An open code block would swallow what follows, and turn the next one inside out.
+    if tokens[-1].type != "heading_close":
+        return False
+    addresses = [reference["href"] for reference in found.get("references", {}).values()]
+    for token in _flattened(tokens):
+        # A definition in another message could complete an image here.
+        if token.type in ("html_block", "html_inline", "image") or (token.type == "text" and "![" in token.content):
+            return False
+        if token.type == "link_open":
+            addresses.append(str(token.attrs["href"]))
+        if token.level >= parser.options.maxNesting - 2:
+            return False  # the parser looks no deeper
+    return all(_HARMLESS_ADDRESS.match(address) for address in addresses)
+
+
+def _flattened(tokens: list[Token]) -> Iterator[Token]:
+    for token in tokens:
+        yield token
+        yield from token.children or ()
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _moment(time_ms: int) -> str:
+    return datetime.fromtimestamp(time_ms / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC") if time_ms else ""

@@ -1,0 +1,206 @@
+"""All the ways of reading the library, as one scope may."""
+
+import re
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hindsift.errors import InputError, NotFoundError
+from hindsift.messages import tr
+from hindsift.sessions.citations import cite, parse_citation, unwrapped
+from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
+from hindsift.sessions.scope import Scope
+from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.drafts import page_digest
+from hindsift.sessions.store.editor import follow_exclusions
+from hindsift.sessions.store.lookup import find_session, select_sessions
+from hindsift.sessions.transcript import Transcript
+from hindsift.settings import Settings
+
+if TYPE_CHECKING:
+    from hindsift.sessions.find.filters import Filters
+    from hindsift.sessions.find.finder import Finder
+    from hindsift.sessions.find.hits import Hits
+    from hindsift.sessions.find.query import Query
+
+_NUMBERED = re.compile(r"(.+)[:：](\d{1,15})", re.DOTALL)
+# A use that a fork only inherited counts under the session that it came from.
+_USES = """
+SELECT number, url, fetched, links.position, key FROM links
+CROSS JOIN copies ON copies.id = links.copy
+CROSS JOIN sessions ON number = copies.session AND sessions.copy = copies.id
+CROSS JOIN entries ON entries.copy = links.copy AND entries.position = links.position
+CROSS JOIN messages ON messages.id = message AND messages.session = number
+WHERE page = ? ORDER BY fetched DESC, links.position DESC
+"""
+
+
+class Reader:
+    def __init__(self, database: Database, settings: Settings, scope: Scope, finder: Callable[[], "Finder"]) -> None:
+        self.settings = settings
+        self._database, self._scope, self._finder = database, scope, finder
+
+    def find(self, query: str, limit: int = 50, all: bool = False, **options: Any) -> "Hits":
+        """Sessions that hold the query's terms, best first. `all` adds subagents; for `options`, see Finder.find."""
+        follow_exclusions(self._database, self.settings)
+        return self._finder().find(self, query, limit, all, scope=self._scope, **options)
+
+    def matching_positions(
+        self, ref: SessionRef | Transcript, query: "Query | str", filters: "Filters | None" = None
+    ) -> list[int]:
+        """Which messages of a transcript hold any term, inherited ones too."""
+        session = self.session(ref.session if isinstance(ref, Transcript) else ref)
+        positions = self._finder().matching_positions(session.number, query, filters, self._scope)
+        return [position for position in positions if position < len(ref)] if isinstance(ref, Transcript) else positions
+
+    def session(self, ref: SessionRef) -> Session:
+        with self._reading() as connection:
+            return find_session(connection, self._scope, ref)
+
+    def sessions(self, all: bool = False, limit: int | None = None) -> list[Session]:
+        """Latest activity first. `all` adds subagents."""
+        with self._reading() as connection:
+            return list(islice(select_sessions(connection, self._scope, "shown AND subagent <= ?", [all]), limit))
+
+    def count(self) -> int:
+        """Of sessions, subagents aside."""
+        return sum(count for _, _, count in self._groups())
+
+    def facets(self) -> tuple[list[str], list[str]]:
+        """The sources and the project folders that have sessions, latest activity first."""
+        groups = self._groups()
+        return list({source: 0 for source, _, _ in groups}), list({cwd: 0 for _, cwd, _ in groups if cwd})
+
+    def transcript(self, ref: SessionRef) -> Transcript:
+        return Transcript(self._database, self.settings, self._scope, self.session(ref))
+
+    def events(self, ref: SessionRef, kinds: Collection[str] | None = None) -> Iterator[Message]:
+        """Messages, tool calls, reasoning and all else, streamed from the agent's file."""
+        return self.transcript(ref).events(kinds)
+
+    def resolve(self, citation: str) -> Cited:
+        """What a citation, or `<session>:<seq>` in today's numbering, stands for."""
+        if parsed := parse_citation(citation):
+            transcript = self._cited_transcript(citation, *parsed)
+            message = _message_with_key(transcript, parsed[1])
+        elif numbered := _NUMBERED.fullmatch(unwrapped(citation)):
+            transcript = self.transcript(numbered[1])
+            message = _message_with_seq(transcript, int(numbered[2]))
+        else:
+            raise InputError(
+                tr("“{text}” is not a citation. Copy one from a result, or write <session>:<seq>.", text=citation)
+            )
+        if not message:
+            raise NotFoundError(tr("The text cited as {citation} is gone from its session.", citation=citation.strip()))
+        return Cited(transcript.session, message)
+
+    def around(
+        self, citation: str, before: int = 0, after: int = 0, kinds: Collection[str] | None = None
+    ) -> tuple[Cited, list[Message]]:
+        """The cited event amid its neighbours of the given kinds."""
+        cited = self.resolve(citation)
+        if before <= 0 and after <= 0:
+            return cited, [cited.message]
+        earlier: deque[Message] = deque(maxlen=max(before, 0))
+        events = self.events(cited.session, kinds and {*kinds, cited.message.kind})
+        others = (event for event in events if not kinds or event.kind in kinds)
+        for event in events:
+            if event.citation == cited.message.citation:
+                break
+            if not kinds or event.kind in kinds:
+                earlier.append(event)
+        return cited, [*earlier, cited.message, *islice(others, max(after, 0))]
+
+    def sessions_using(self, url: str) -> list[Link]:
+        """One link for each session that cited or fetched the page, latest activity first."""
+        if self._scope.masked(url) != url:
+            return []
+        with self._reading() as connection:
+            uses = {number: use for number, *use in connection.execute(_USES, (page_digest(url),))}
+            among = f"shown AND number IN ({', '.join(map(str, uses))})"
+            sessions = list(select_sessions(connection, self._scope, among))
+        links = []
+        for session in sessions:
+            spelling, fetched, position, key = uses[session.number]
+            links.append(Link(self._scope.masked(spelling), bool(fetched), session, position, cite(session.tag, key)))
+        return links
+
+    def links_of(self, ref: SessionRef) -> list[Link]:
+        return self.transcript(ref).links()
+
+    def log_path(self, ref: SessionRef) -> Path | None:
+        return self.transcript(ref).log_path
+
+    def resume_command(self, ref: SessionRef) -> str | None:
+        """For this platform's shell. None where the agent could not resume the session."""
+        from hindsift.sessions.resume import shell_command
+
+        session = self.session(ref)
+        if session.kept or session.source not in FORMATS:
+            return None
+        # A subagent's conversation goes on in its parent.
+        resumed = session.parent_id if session.subagent and session.parent_id else session.session_id
+        words = FORMATS[session.source].resume_command(resumed)
+        return shell_command(words, session.cwd) if words else None
+
+    def web_address(self, ref: SessionRef) -> str | None:
+        session = self.session(ref)
+        return FORMATS[session.source].web_address(session.session_id) if session.source in FORMATS else None
+
+    def export_markdown(self, ref: SessionRef) -> str:
+        from hindsift.sessions.export import as_markdown
+
+        return as_markdown(self.transcript(ref))
+
+    def _cited_transcript(self, citation: str, tag: int, key: int) -> Transcript:
+        """Once a session is deleted, a fork that holds the same message stands in for it."""
+        stand_in = (
+            "number IN (SELECT session FROM messages WHERE key = ?2) AND NOT EXISTS"
+            " (SELECT 1 FROM sessions WHERE tag = ?1 UNION ALL SELECT 1 FROM forgotten WHERE tag = ?1)"
+        )
+        with self._reading() as connection:
+            found = list(select_sessions(connection, self._scope, f"shown AND (tag = ?1 OR {stand_in})", [tag, key]))
+        if not found:
+            raise NotFoundError(
+                tr(
+                    "The session cited as {citation} is gone: it was deleted, forgotten or excluded, or is not shared.",
+                    citation=citation.strip(),
+                )
+            )
+        return Transcript(self._database, self.settings, self._scope, found[0])
+
+    def _groups(self) -> list[tuple[str, str | None, int]]:
+        with self._reading() as connection:
+            rows = connection.execute(
+                "SELECT source, cwd, count(*) FROM sessions WHERE shown AND NOT subagent"
+                " GROUP BY source, cwd ORDER BY max(updated_ms) DESC"
+            ).fetchall()
+        return [row for row in rows if self._scope.allows(row[0], row[1])]
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        follow_exclusions(self._database, self.settings)
+        with self._database.reading() as connection:
+            yield connection
+
+
+def _message_with_key(transcript: Transcript, key: int) -> Message | None:
+    """The key 0 cites the session as a whole."""
+    citation = cite(transcript.session.tag, key)
+    position = transcript.position_of(citation) if key else 0
+    if position is not None:
+        return transcript[position]
+    return next((event for event in transcript.events() if event.citation == citation), None)
+
+
+def _message_with_seq(transcript: Transcript, seq: int) -> Message | None:
+    """Where several events share the number, a stored message wins."""
+    position = transcript.position_of_seq(seq)
+    if position is not None:
+        return transcript[position]
+    return next((event for event in transcript.events() if event.seq == seq), None)

@@ -1,0 +1,101 @@
+"""Forgetting: no trace of the text stays in the library, its journal or the index."""
+
+import json
+import re
+import sqlite3
+import time
+
+from hindsift.errors import StorageError
+from hindsift.messages import tr
+from hindsift.sessions.citations import cite
+from hindsift.sessions.index import schema as index_schema
+from hindsift.sessions.records import Session
+from hindsift.sessions.store.database import Database, read_note, write_note
+from hindsift.sessions.store.editor import Editor
+from hindsift.sessions.store.schema import ERASURE_DUE, TRAIL_SOURCE
+from hindsift.sessions.store.texts import text_of
+
+_FAMILY = """
+WITH RECURSIVE family (number, source, id, tag) AS (
+    SELECT number, source, id, tag FROM sessions WHERE number = ?
+    UNION
+    SELECT child.number, child.source, child.id, child.tag FROM family
+    JOIN sessions AS child ON child.subagent AND child.source = family.source AND child.parent_id = family.id
+)
+SELECT number, tag FROM family
+"""
+_SHARING = """
+SELECT DISTINCT other.session FROM json_each(?)
+CROSS JOIN copies AS own ON own.session = value
+CROSS JOIN entries ON entries.copy = own.id
+CROSS JOIN entries AS shared ON shared.message = entries.message
+CROSS JOIN copies AS other ON other.id = shared.copy
+WHERE other.session != own.session
+"""
+_TEXTS = """
+SELECT text FROM sessions CROSS JOIN entries USING (copy) CROSS JOIN messages ON messages.id = message WHERE number = ?
+"""
+_TRAIL_ENTRIES = """
+SELECT number, text, json FROM sessions CROSS JOIN entries USING (copy)
+CROSS JOIN messages ON messages.id = entries.message LEFT JOIN details ON details.message = messages.id WHERE source = ?
+"""
+_PASSAGE = re.compile(r"[^\W_][^\n“”*]{19,}")
+_LONGEST_QUOTING_ENTRY = 4000
+
+
+def forget_session(editor: Editor, session: Session) -> tuple[int, set[int]]:
+    """Delete a session with its subagents. Returns how many those were, and the sessions that still hold its text."""
+    execute = editor.connection.execute
+    family = dict(execute(_FAMILY, (session.number,)))
+    sharing = {row[0] for row in execute(_SHARING, (json.dumps(list(family)),))}
+    sharing = (sharing | _quoting_trails(editor.connection, session)) - family.keys()
+    for member, tag in family.items():
+        execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (tag,))
+        for copy, log in execute("SELECT id, log FROM copies WHERE session = ?", (member,)).fetchall():
+            execute("UPDATE logs SET cursor = NULL, skipped = 1 WHERE id = ?", (log,))
+            editor.drop(copy)
+    editor.settle()
+    demand_erasure(editor.connection)
+    return len(family) - 1, sharing
+
+
+def _quoting_trails(connection: sqlite3.Connection, session: Session) -> set[int]:
+    """Trails that name the session in an entry's detail, cite it, or have an entry that is a passage of it."""
+    entries = connection.execute(_TRAIL_ENTRIES, (TRAIL_SOURCE,))
+    names = json.dumps(session.session_id), json.dumps(session.ref), cite(session.tag, 0).rpartition("-")[0]
+    found, own_text = set(), None
+    for trail, stored, detail in entries:
+        if trail in found:
+            continue
+        if own_text is None:
+            own_text = _normalised("\0".join(text_of(row[0]) for row in connection.execute(_TEXTS, (session.number,))))
+        text = text_of(stored)
+        # What a trail takes from a session, such as a claim or a query, is short. Pages are long.
+        passages = _PASSAGE.findall(text) if len(text) <= _LONGEST_QUOTING_ENTRY else []
+        if any(name in (detail or "") or name in text for name in names) or any(
+            _normalised(passage) in own_text for passage in passages
+        ):
+            found.add(trail)
+    return found
+
+
+def _normalised(text: str) -> str:
+    return " ".join(text.split())
+
+
+def demand_erasure(connection: sqlite3.Connection) -> None:
+    index_schema.demand_erasure(connection)
+    write_note(connection, ERASURE_DUE, time.time_ns())
+
+
+def scrub(database: Database, demand: object) -> None:
+    """SQLite blanks deleted rows, but not the stale copies that moving rows between pages leaves behind."""
+    with database.connection() as connection:
+        connection.execute("VACUUM")
+        if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise StorageError(
+                tr("The text is no longer shown, but a long search holds it on the disk. It is erased after that.")
+            )
+    with database.writing() as connection:
+        if read_note(connection, ERASURE_DUE) == demand:
+            write_note(connection, ERASURE_DUE, None)

@@ -1,0 +1,82 @@
+"""Adding one library to another. Its sessions arrive as kept copies, so the longer of two is shown as ever."""
+
+import sqlite3
+from typing import Any
+
+from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources.base import Annotation, SessionFacts
+from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.drafts import Draft, DraftLink, Drafts
+from hindsift.sessions.store.editor import Editor, editing
+
+_MESSAGES_AT_ONCE = 5000
+_COPIES = """
+SELECT copies.id, copies.source, sessions.source, tag, copies.length, opening, steps, noted_title, noted_archived,
+    sessions.id, copies.title, copies.cwd, copies.created_ms, copies.updated_ms, copies.parent_id, copies.subagent,
+    copies.archived
+FROM copies JOIN sessions ON number = session WHERE spoken ORDER BY copies.created_ms
+"""
+_MESSAGES = """
+SELECT key, role, time_ms, size, text, seq, inherited, steps, coalesce(tool, ''), json
+FROM entries CROSS JOIN messages ON messages.id = entries.message LEFT JOIN details ON details.message = messages.id
+WHERE copy = ? AND position >= ? AND position < ? ORDER BY position
+"""
+_LINKS = "SELECT position - ?2 + 1, page, fetched, url FROM links WHERE copy = ?1 AND position >= ?2 AND position < ?3"
+
+
+def merge_library(other: Database, database: Database) -> int:
+    """Returns how many sessions the other held. Merging again, as after a crash, adds nothing twice."""
+    with other.reading() as theirs:
+        with editing(database) as editor:
+            sources = _merge_sources(theirs, editor.connection)
+            # A session that is here was not forgotten here, and restoring destroys nothing.
+            editor.connection.executemany(
+                "INSERT OR IGNORE INTO forgotten SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE tag = ?1)",
+                theirs.execute("SELECT tag FROM forgotten"),
+            )
+        waiting = theirs.execute(_COPIES).fetchall()[::-1]
+        sessions = len({row[3] for row in waiting})
+        while waiting:
+            with editing(database) as editor:
+                merged = 0
+                while waiting and merged < _MESSAGES_AT_ONCE:
+                    merged += _merge_copy(theirs, editor, sources, waiting.pop())
+                if not waiting:
+                    editor.reread_skipped()
+    return sessions
+
+
+def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict[int | None, int | None]:
+    numbers: dict[int | None, int | None] = {None: None}
+    for number, *row in theirs.execute("SELECT id, format, root, imported, keep, min(removed, 1) FROM sources"):
+        ours.execute(
+            "INSERT OR IGNORE INTO sources (format, root, imported, keep, removed) VALUES (?, ?, ?, ?, ?)", row
+        )
+        (numbers[number],) = ours.execute("SELECT id FROM sources WHERE format = ? AND root = ?", row[:2]).fetchone()
+    return numbers
+
+
+def _merge_copy(theirs: sqlite3.Connection, editor: Editor, sources: dict[int | None, int | None], row: Any) -> int:
+    their_copy, their_source, agent, tag, length, opening, steps, noted_title, noted_archived, *described = row
+    facts, execute = SessionFacts(*described), editor.connection.execute
+    execute("DELETE FROM forgotten WHERE tag = ?", (tag,))
+    # A trail that has grown on both sides gets the entries of both.
+    trail = their_source is None and execute("SELECT copy FROM sessions WHERE tag = ?", (tag,)).fetchone()
+    if trail:
+        copy = trail[0]
+    else:
+        copy = editor.new_copy(agent, facts.id, sources[their_source])
+        editor.describe(copy, facts)
+        editor.annotate(copy, Annotation(noted_title, noted_archived))
+    for start in range(0, length, _MESSAGES_AT_ONCE):
+        span = their_copy, start, start + _MESSAGES_AT_ONCE
+        drafts = Drafts(
+            [Draft(*each) for each in theirs.execute(_MESSAGES, span)],
+            [DraftLink(*each) for each in theirs.execute(_LINKS, span)],
+            opening,
+            steps if start + _MESSAGES_AT_ONCE >= length else 0,
+        )
+        editor.append(copy, drafts, agent in FORMATS and FORMATS[agent].marks_copies)
+    if trail:
+        execute("UPDATE entries SET seq = position WHERE copy = ?", (copy,))
+    return int(length)

@@ -1,0 +1,122 @@
+"""One read of one log, and what it does to the copies of the sessions in it."""
+
+import os
+from dataclasses import dataclass, field
+
+from hindsift.messages import pack_message
+from hindsift.sessions.citations import session_tag
+from hindsift.sessions.sources.base import Annotation, Chunk, Log
+from hindsift.sessions.store.drafts import Drafts
+from hindsift.sessions.store.editor import Editor
+from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
+from hindsift.sessions.upkeep.survey import Gone, Root
+
+
+@dataclass(slots=True)
+class Reading:
+    """A session read from its start goes into a new copy, so the old one serves until the new one is whole."""
+
+    root: Root
+    log: Log
+    resumed: bool
+    problem: str | None = None
+    retry: bool = False
+    _log_id: int = 0
+    _seen: set[int] = field(default_factory=set)  # tags of sessions
+    _wanted: bool = False  # whether any of them is stored
+    _astray: bool = False  # a chunk went on from text that the library does not hold
+
+    @property
+    def refused(self) -> bool:
+        """Whether nothing stored so far, the cursor included, will spare a later read."""
+        return not self._wanted or self._astray
+
+    def store(self, editor: Editor, chunk: Chunk, drafts: Drafts) -> int:
+        """Returns how many messages were new."""
+        execute, format_, facts = editor.connection.execute, self.root.format, chunk.session
+        log, tag, added = self._row(editor), session_tag(format_.name, facts.id), 0
+        afresh = chunk.restart and not self._seen
+        self._seen.add(tag)
+        refused = editor.refuses(format_.name, facts)
+        if not refused:
+            copy = (
+                editor.new_copy(format_.name, facts.id, self.root.id, log) if chunk.restart else self._copy(editor, tag)
+            )
+            if copy:
+                editor.describe(copy, facts)
+                editor.annotate(copy, self.root.annotations.get(facts.id, Annotation()))
+                added = editor.append(copy, drafts, format_.marks_copies)
+            self._wanted = True
+            self._astray |= not copy
+        # A cursor can quote its session's title, so none is kept for a refused one.
+        cursor = None if self.refused else chunk.cursor
+        execute(
+            "UPDATE logs SET cursor = ?, stale = 1, bad_lines = bad_lines * ? + ?, skipped = skipped OR ? WHERE id = ?",
+            (cursor, not afresh, chunk.bad_lines, refused, log),
+        )
+        return added
+
+    def finish(self, editor: Editor) -> None:
+        execute, log = editor.connection.execute, self._row(editor)
+        stamp = self.log.size, self.log.modified_ns
+        if not self.problem and not self._astray and (self._seen or not self.resumed):
+            rewritten = execute("SELECT size, modified_ns FROM logs WHERE id = ?", (log,)).fetchone() != stamp
+            self._retire_earlier_copies(editor, rewritten)
+        execute(
+            "UPDATE logs SET size = ?, modified_ns = ?, stale = ?, problem = ?, retry = ? WHERE id = ?",
+            (*stamp, self._astray and self.resumed, self.problem and pack_message(self.problem), self.retry, log),
+        )
+
+    def _retire_earlier_copies(self, editor: Editor, rewritten: bool) -> None:
+        current = set()
+        for copy, tag in editor.connection.execute(
+            "SELECT copies.id, tag FROM copies JOIN sessions ON number = session WHERE log = ? ORDER BY copies.id DESC",
+            (self._log_id,),
+        ).fetchall():
+            if tag not in self._seen:
+                _lose_file(editor, self.root, copy)
+            elif tag not in current:
+                current.add(tag)
+            elif self.root.imported and rewritten:
+                editor.detach(copy)  # another export under the same name, which may well be an older one
+            else:
+                editor.drop(copy)
+
+    def _copy(self, editor: Editor, tag: int) -> int | None:
+        copy: int | None = editor.connection.execute(
+            "SELECT max(copies.id) FROM sessions CROSS JOIN copies ON session = number WHERE tag = ? AND +log = ?",
+            (tag, self._log_id),
+        ).fetchone()[0]
+        return copy
+
+    def _row(self, editor: Editor) -> int:
+        if not self._log_id:
+            execute, place = editor.connection.execute, (self.root.id, os.fsencode(self.log.path))
+            execute("INSERT OR IGNORE INTO logs (source, path) VALUES (?, ?)", place)
+            (self._log_id,) = execute("SELECT id FROM logs WHERE source = ? AND path = ?", place).fetchone()
+        return self._log_id
+
+
+def retire_log(editor: Editor, gone: Gone) -> None:
+    """Call it after reading what is new, so that a log that only moved is known under its new name."""
+    root, still_there = gone.root, os.path.exists(gone.path)
+    for (copy,) in editor.connection.execute("SELECT id FROM copies WHERE log = ?", (gone.log_id,)).fetchall():
+        if root.removed == REMOVED_WITH_COPIES or (root.removed and still_there):
+            editor.drop(copy)
+        elif still_there:
+            editor.detach(copy)  # superseded, by a file that may not be whole yet
+        else:
+            _lose_file(editor, root, copy)
+    editor.connection.execute("DELETE FROM logs WHERE id = ?", (gone.log_id,))
+
+
+def _lose_file(editor: Editor, root: Root, copy: int) -> None:
+    siblings = editor.connection.execute(
+        "SELECT id, log FROM copies WHERE source = ? AND session = (SELECT session FROM copies WHERE id = ?)",
+        (root.id, copy),
+    ).fetchall()
+    if root.keep or any(log is not None and sibling != copy for sibling, log in siblings):
+        editor.detach(copy)
+    else:
+        for sibling, _ in siblings:
+            editor.drop(sibling)

@@ -1,0 +1,153 @@
+"""What has changed in the sources since they were last read. It writes nothing, so it needs no lock."""
+
+import json
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from hindsift.messages import pack_message, tr
+from hindsift.sessions.citations import digest
+from hindsift.sessions.index.schema import index_folder, needs_repair
+from hindsift.sessions.rules import reading_settings
+from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources.base import Annotation, Format, Log
+from hindsift.sessions.store.database import Database, read_note
+from hindsift.sessions.store.schema import ERASURE_DUE
+from hindsift.settings import Settings
+
+
+@dataclass(eq=False, slots=True)
+class Root:
+    id: int
+    format: Format
+    path: Path
+    imported: bool
+    keep: bool
+    removed: int
+    problem: str | None
+    noted: str | None  # the digest of the annotations last applied
+    annotations: dict[str, Annotation] = field(default_factory=dict)
+
+    def annotations_digest(self) -> str:
+        notes = sorted((session, note.title, note.archived) for session, note in self.annotations.items())
+        return str(digest(json.dumps(notes)))
+
+
+class Changed(NamedTuple):
+    root: Root
+    log: Log
+
+
+class Gone(NamedTuple):
+    root: Root
+    log_id: int
+    path: Path
+
+
+@dataclass(slots=True)
+class Survey:
+    changed: list[Changed] = field(default_factory=list)  # newest first
+    gone: list[Gone] = field(default_factory=list)
+    problems: dict[int, str | None] = field(default_factory=dict)  # by source, where they differ from those stored
+    annotated: list[Root] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.changed or self.gone or self.problems or self.annotated)
+
+
+def roots_of(database: Database) -> list[Root]:
+    with database.connection() as connection:
+        rows = connection.execute(
+            "SELECT id, format, root, imported, keep, removed, problem, annotations FROM sources"
+        ).fetchall()
+    return [Root(number, FORMATS[name], Path(os.fsdecode(root)), *rest) for number, name, root, *rest in rows]
+
+
+def needs_upkeep(database: Database, settings: Settings) -> bool:
+    """Whether there is work apart from changed files: new reading rules, an erasure, or a damaged index."""
+    with database.reading() as connection:
+        return (
+            read_note(connection, "rules") != reading_settings(settings)
+            or bool(read_note(connection, ERASURE_DUE))
+            or needs_repair(connection, index_folder(settings))
+        )
+
+
+def survey_sources(database: Database, touched: Collection[str] | None = None) -> Survey:
+    """Of every source, or only of those in which a file watcher saw these paths change."""
+    survey = Survey()
+    for root in roots_of(database):
+        paths = None if touched is None else [path for path in touched if Path(path).is_relative_to(root.path)]
+        if paths is None or (paths and not _survey_known_logs(database, root, paths, survey)):
+            _survey_root(database, root, survey)
+    survey.changed.sort(key=lambda changed: changed.log.modified_ns, reverse=True)
+    return survey
+
+
+def _survey_known_logs(database: Database, root: Root, paths: list[str], survey: Survey) -> bool:
+    """While an agent only appends to its logs, there is no need to list thousands of others."""
+    with database.connection() as connection:
+        query = "SELECT 1 FROM logs WHERE source = ? AND path = ?"
+        if root.removed or not all(connection.execute(query, (root.id, os.fsencode(p))).fetchone() for p in paths):
+            return False
+    try:
+        statuses = {Path(path): os.stat(path) for path in paths}
+    except OSError:
+        return False
+    root.annotations = root.format.annotations(root.path)
+    survey.changed += (Changed(root, Log(path, each.st_size, each.st_mtime_ns)) for path, each in statuses.items())
+    return True
+
+
+def _survey_root(database: Database, root: Root, survey: Survey) -> None:
+    with database.connection() as connection:
+        rows = connection.execute(
+            "SELECT path, id, CASE WHEN NOT stale THEN size END, modified_ns FROM logs WHERE source = ?", (root.id,)
+        )
+        known = {row[0]: row for row in rows}
+    problem, logs = None, []
+    try:
+        if not root.removed and (os.path.exists(root.path) or not root.imported):
+            os.stat(root.path)
+            logs = list(root.format.logs(root.path))
+            root.annotations = root.format.annotations(root.path)
+    except FileNotFoundError:
+        problem = _missing(root)
+    except OSError as error:
+        problem = tr("Cannot read {path}: {reason}.", path=error.filename or root.path, reason=error.strerror or error)
+
+    for log in logs:
+        row = known.pop(os.fsencode(log.path), None)
+        if not row or row[2] != log.size or row[3] != log.modified_ns:
+            survey.changed.append(Changed(root, log))
+    if not problem:
+        for path, log_id, *_ in known.values():
+            gone = Gone(root, log_id, Path(os.fsdecode(path)))
+            if root.removed or root.imported or not _is_unmounted(gone, others_listed=bool(logs)):
+                survey.gone.append(gone)
+            else:
+                problem = _missing(root)
+    if logs and root.annotations_digest() != root.noted:
+        survey.annotated.append(root)
+    if (packed := problem and pack_message(problem)) != root.problem:
+        survey.problems[root.id] = packed
+
+
+def _missing(root: Root) -> str:
+    return tr("{path} is missing, or a drive in it is not mounted. Its sessions are kept meanwhile.", path=root.path)
+
+
+def _is_unmounted(gone: Gone, others_listed: bool) -> bool:
+    """A deleted log leaves its surroundings behind. An absent drive leaves a dangling link or an empty folder."""
+    missing = gone.path
+    while not os.path.exists(missing.parent) and missing.parent != missing:
+        missing = missing.parent
+    if os.path.islink(missing) and missing != gone.path:
+        return True
+    if others_listed:
+        return False
+    if missing not in (gone.path, gone.path.parent):
+        return True
+    return os.path.ismount(missing.parent) or (missing.parent == gone.root.path and not os.listdir(missing.parent))

@@ -1,0 +1,186 @@
+"""What the holder of the lock does. Every task can be stopped at any moment and done again."""
+
+import math
+import os
+import shutil
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from hindsift.errors import Cancelled, HindsiftError, StorageError
+from hindsift.messages import pack_message
+from hindsift.sessions.index.schema import index_folder
+from hindsift.sessions.index.writer import Backlog, Index
+from hindsift.sessions.records import Progress, SyncCounts
+from hindsift.sessions.rules import reading_settings
+from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
+from hindsift.sessions.store.editor import editing, follow_exclusions
+from hindsift.sessions.store.erasure import demand_erasure, scrub
+from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
+from hindsift.sessions.store.schema import ERASURE_DUE
+from hindsift.sessions.upkeep.ingest import Ingest
+from hindsift.sessions.upkeep.monitor import Monitor, Task
+from hindsift.sessions.upkeep.survey import Survey, survey_sources
+from hindsift.settings import Settings
+
+_LOGS_CLEARED_AT_ONCE = 200
+
+
+class Upkeep:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._open_log: Path | None = None
+
+    def run(
+        self, task: Task, monitor: Monitor, touched: Collection[str] | None = None, until: float = math.inf
+    ) -> bool:
+        """False if reading had not caught up by the monotonic time `until`."""
+        with self._recording(monitor):
+            self._follow_settings()
+            match task:
+                case Task.CATCH_UP:
+                    if not self._read(survey_sources(self._database, touched), monitor, until):
+                        return False
+                    self._index(Backlog.LARGE, monitor)
+                case Task.SYNC:
+                    self._sync(monitor)
+                case Task.REBUILD:
+                    self._execute("UPDATE logs SET stale = 1, cursor = NULL")
+                    self._clear_index()
+                    self._sync(monitor)
+                case Task.CLEAR:
+                    self._clear_texts(monitor)
+                    self._clear_index()
+                    self._index(Backlog.ANY, monitor)
+                case Task.REMOVE:
+                    self._retire_removed_sources(monitor)
+            self._erase(monitor)
+        return True
+
+    def read_meanwhile(self, touched: Collection[str]) -> None:
+        """Read just these logs in the midst of a long task, so that live sessions do not wait for it."""
+        changed = [
+            each
+            for each in survey_sources(self._database, touched).changed
+            if each.log.path != self._open_log and any(each.log.path.is_relative_to(path) for path in touched)
+        ]
+        for _ in Ingest(self._database, self._settings, Survey(changed=changed), SyncCounts()).steps():
+            pass
+
+    def _sync(self, monitor: Monitor) -> None:
+        self._execute("UPDATE logs SET stale = 1 WHERE retry")
+        self._read(survey_sources(self._database), monitor, always_note=True)
+        self._index(Backlog.ANY, monitor)
+
+    def _read(self, survey: Survey, monitor: Monitor, until: float = math.inf, always_note: bool = False) -> bool:
+        if not (survey or always_note):
+            return True
+        begun, counts = time.monotonic(), SyncCounts()
+        try:
+            for step in Ingest(self._database, self._settings, survey, counts).steps():
+                self._open_log = step.open_log
+                monitor.report(step.progress)
+                if step.resumable and time.monotonic() > until:
+                    return False
+        finally:
+            self._open_log = None
+        if size := sum(each.log.size for each in survey.changed):
+            monitor.report(Progress("reading", size, size))
+        counts.seconds, counts.finished_ms = time.monotonic() - begun, time.time_ns() // 1_000_000
+        with self._database.writing() as connection:
+            (counts.files,) = connection.execute("SELECT count(*) FROM logs").fetchone()
+            write_note(connection, "last_sync", asdict(counts))
+            write_note(connection, "imported", bool(counts.files))
+        return True
+
+    def _index(self, backlog: Backlog, monitor: Monitor) -> None:
+        with self._database.connection() as connection:
+            index = Index(connection, index_folder(self._settings))
+            if index.update(backlog, lambda done, total: monitor.report(Progress("indexing", done, total)), monitor):
+                advance_revision(connection)
+
+    def _clear_index(self) -> None:
+        with self._database.connection() as connection:
+            Index(connection, index_folder(self._settings)).clear()
+
+    def _clear_texts(self, monitor: Monitor) -> None:
+        """Drop only what is certain to be in an agent's file right now."""
+        with self._database.connection() as connection:
+            query = "SELECT logs.id, path FROM logs JOIN sources ON sources.id = source WHERE NOT imported"
+            known = {Path(os.fsdecode(path)) for _, path in connection.execute(query)}
+        # A log that has changed may no longer hold what was read from it.
+        survey = survey_sources(self._database)
+        survey.changed = [each for each in survey.changed if each.log.path in known]
+        survey.gone = [each for each in survey.gone if each.root.keep]
+        self._read(survey, monitor)
+        with self._database.connection() as connection:
+            rows = connection.execute(f"{query} AND logs.problem IS NULL").fetchall()
+        logs = [log for log, path in rows if os.access(path, os.R_OK)]
+        for start in range(0, len(logs), _LOGS_CLEARED_AT_ONCE):
+            monitor.report(Progress("deleting", start, len(logs)))
+            with editing(self._database) as editor:
+                for log in logs[start : start + _LOGS_CLEARED_AT_ONCE]:
+                    for (copy,) in editor.connection.execute("SELECT id FROM copies WHERE log = ?", (log,)).fetchall():
+                        editor.drop(copy)
+                    editor.connection.execute("DELETE FROM logs WHERE id = ?", (log,))
+                write_note(editor.connection, "imported", False)
+                editor.settle()
+                demand_erasure(editor.connection)
+
+    def _retire_removed_sources(self, monitor: Monitor) -> None:
+        survey = survey_sources(self._database)
+        self._read(Survey(gone=[each for each in survey.gone if each.root.removed]), monitor)
+        with editing(self._database) as editor:
+            query = "SELECT id FROM copies WHERE source IN (SELECT id FROM sources WHERE removed = ?)"
+            for (copy,) in editor.connection.execute(query, (REMOVED_WITH_COPIES,)).fetchall():
+                editor.drop(copy)
+            editor.settle()
+            demand_erasure(editor.connection)
+
+    def _erase(self, monitor: Monitor) -> None:
+        with self._database.connection() as connection:
+            demand = read_note(connection, ERASURE_DUE)
+        if demand:
+            self._index(Backlog.FULL_PART, monitor)
+            scrub(self._database, demand)
+
+    def _follow_settings(self) -> None:
+        follow_exclusions(self._database, self._settings)
+        rules = reading_settings(self._settings)
+        place = [str(self._settings.home), str(index_folder(self._settings))]
+        with self._database.connection() as connection:
+            old_rules, old_place = read_note(connection, "rules"), read_note(connection, "index_folder")
+        if (old_rules, old_place) == (rules, place):
+            return
+        # A library that was copied elsewhere leaves the original's index alone.
+        if old_place and old_place != place and old_place[0] == place[0]:
+            for part in Path(old_place[1]).glob("part-*"):
+                shutil.rmtree(part, ignore_errors=True)
+        with self._database.writing() as connection:
+            if old_rules != rules:
+                connection.execute("UPDATE logs SET stale = 1, cursor = NULL")
+            write_note(connection, "rules", rules)
+            write_note(connection, "index_folder", place)
+
+    @contextmanager
+    def _recording(self, monitor: Monitor) -> Iterator[None]:
+        problem = None
+        try:
+            yield
+        except Cancelled:
+            raise
+        except HindsiftError as error:
+            problem = pack_message(error.message)
+            raise
+        finally:
+            # On a full disk this fails too, and the first error is the one to tell.
+            with suppress(StorageError), self._database.connection() as connection:
+                if read_note(connection, "last_error") != problem:
+                    write_note(connection, "last_error", problem)
+                monitor.finish()
+
+    def _execute(self, statement: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(statement)
