@@ -46,6 +46,9 @@ def test_the_secret_goes_and_the_rest_stays(before, secret, after):
         "TOKEN=$GITHUB_TOKEN",
         "commit 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
         "https://example.org:8443/a@b",
+        "a clearer understanding of bearer authentication",
+        "const seen: { [key: string]: number } = {}",
+        "tf.function(output_signature=output_signature)",
         'sort_key = "created_at"',
     ],
 )

@@ -24,11 +24,11 @@ _IN_CONTEXT = [
     for pattern in (
         r"(-----BEGIN[A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END[A-Z ]{0,60}-----|\Z))",
         r"://[^\s/:@]{0,200}:([^\s/]{1,300})@",
-        r"earer ([\w.~+/=-]{12,})",
+        r"earer(?<=\b[Bb]earer) (?![a-z]{1,19}\b(?![-.]\w))([\w.~+/=-]{12,})",
         r"uthorization: ?(?i:basic|token) ([\w.~+/=-]{12,})",
         r"ookie: ([^\s=]{1,100}=[^\n\"']{8,})",
         r"\.com/(?:services|api/webhooks)/([A-Z\d]{8,}/[\w/-]{20,})",
-        r"=(?:(?<=[?&]key=)|(?<=[?&]sig=)|(?<=ignature=)|(?<=[?&]auth=))([\w%.~+/=-]{12,})",
+        r"=(?:(?<=[?&]key=)|(?<=[?&]sig=)|(?<=[?&-][Ss]ignature=)|(?<=[?&]auth=))([\w%.~+/=-]{12,})",
         rf"--(?:password|token|api-key|secret) ((?![-$<]){_BARE})",
     )
 ]
@@ -41,7 +41,7 @@ _ASSIGNMENT = re.compile(
     rf"""(?:\\?["'`“](?P<quoted>[^\n"'`”\\]{{4,300}})(?=\\?["'`”])|(?P<bare>{_BARE}))"""
 )
 # Code that names or fetches a secret without holding it.
-_REFERENCE = re.compile(r"[$<{%*\[(]|[A-Za-z_][\w.]*[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)*[).:]*\Z")
+_REFERENCE = re.compile(r"[$<{%*\[(]|[A-Za-z_][\w.]*[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)*[\]).:]*\Z")
 _PLAIN_WORD = re.compile(r"(?i)password|passwd|string|optional|required|incorrect|secret")
 
 
@@ -73,7 +73,7 @@ def _holds_value(found: re.Match[str], is_password: bool) -> bool:
     quoted, bare = found["quoted"], found["bare"]
     if quoted:
         is_name = len(quoted) < 20 and re.fullmatch(r"[a-z_]+|[A-Z_]+", quoted)
-        return quoted[0] not in "$<{[" and (is_password or (len(quoted) >= 8 and " " not in quoted and not is_name))
+        return quoted[0] not in "$<{[-)" and (is_password or (len(quoted) >= 8 and " " not in quoted and not is_name))
     if is_password and bare.isalpha() and not found["sign"].startswith("is"):
         return not _PLAIN_WORD.fullmatch(bare)
     if bare.isalpha() and len(bare) >= 20:

@@ -49,7 +49,7 @@ class Dsh(AppendedFormat):
     def read_row(self, found: Collector, row: Row, line: int, name: PurePosixPath) -> None:
         if not found.facts.id:
             _read_header(found, row)
-        elif "seq" in row:  # format 0 also has packed token rows, which have none
+        elif row.get("seq") is not None:  # format 0 also has packed token rows, which have none
             _read_event(found, row)
 
 
