@@ -1,7 +1,7 @@
 """Matches that no stored message shows: pages that a session used, and tool calls that are only in its file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from hindsift.sessions.find.screen import matchable
 from hindsift.sessions.find.snippets import snippet
 from hindsift.sessions.index.arrays import Flags, Numbers
 from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
+from hindsift.sessions.rules import is_own_tool
 
 
 class Records(Protocol):
@@ -22,7 +23,7 @@ class Records(Protocol):
     def session(self, ref: SessionRef) -> Session: ...
     def resolve(self, citation: str) -> Cited: ...
     def sessions_using(self, url: str) -> list[Link]: ...
-    def events(self, ref: SessionRef, kinds: Iterable[str] | None = None) -> Iterator[Message]: ...
+    def events(self, ref: SessionRef, kinds: Collection[str] | None = None) -> Iterator[Message]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +41,8 @@ class Evidence:
         self._request = request
         self._snippet_length = snippet_length
         self._links: dict[str, set[int]] = defaultdict(set)  # by term: sessions
-        # By event key: the oldest session with a copy, as its time of creation and number, and the terms it holds.
-        self._events: dict[int, tuple[int, int, tuple[str, ...]]] = {}
+        # By an event's key and time: the oldest session with a copy (its creation and number), and the terms held.
+        self._events: dict[tuple[int, int], tuple[int, int, tuple[str, ...]]] = {}
         self._excluded: dict[str, set[int]] = defaultdict(set)
         self.exhibits: dict[int, Exhibit] = {}
         self.unread = 0
@@ -49,8 +50,7 @@ class Evidence:
     def add_links(self, records: Records) -> None:
         request = self._request
         for term, typed in zip(request.query.terms, request.query.typed, strict=True):
-            # A link is recorded before masking, so an address with a secret in it must not be looked up.
-            if "://" not in term or request.names_speaker or request.scope.masked(typed) != typed:
+            if "://" not in term or request.names_speaker:
                 continue
             for link in records.sessions_using(typed):
                 self._links[term].add(link.session.number)
@@ -61,7 +61,7 @@ class Evidence:
         request, query = self._request, self._request.query
         for event in events:
             request.check()
-            if event.stored:
+            if event.stored or is_own_tool(event.tool):
                 continue
             text = matchable(event.text) if request.scope.mask else fold(event.text)
             for term in query.excluded:
@@ -72,7 +72,8 @@ class Evidence:
             if not held or not cited or not all(filters.allows_time(event.time_ms) for filters in request.filters):
                 continue
             own = (session.created_ms, session.number, held)
-            self._events[cited[1]] = min(own, self._events.get(cited[1], own))
+            identity = (cited[1], event.time_ms)
+            self._events[identity] = min(own, self._events.get(identity, own))
             best = self.exhibits.get(session.number)
             if not best or best.terms < len(held):
                 shown = snippet(event.text, held, self._snippet_length)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from threading import Event
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from hindsift.sessions.find.request import Request
 from hindsift.sessions.find.snapshot import Snapshot, Snapshots
 from hindsift.sessions.find.snippets import snippet
 from hindsift.sessions.options import MOST_TERMS, SNIPPET_LENGTH
+from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.sessions.store.database import Database
 from hindsift.settings import Settings
@@ -55,7 +55,7 @@ class Finder:
         workspace: StrPath | None = None,
         tools: bool = False,
         scope: Scope = EVERYTHING,
-        cancel: Event | None = None,
+        cancel: Cancel | None = None,
         on_partial: Callable[[Hits], None] | None = None,
     ) -> Hits:
         """`on_partial` is called on this thread when the search is slow, and must not search itself."""

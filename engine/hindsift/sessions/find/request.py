@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Event
 from time import monotonic
 
 from hindsift.errors import Cancelled
@@ -10,6 +9,7 @@ from hindsift.messages import tr
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hits, Sort
 from hindsift.sessions.find.query import Query
+from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
 
 _FIRST_PARTIAL_SECONDS = 0.025
@@ -26,7 +26,7 @@ class Request:
     sort: Sort = "relevance"
     workspace: str | None = None
     scope: Scope = EVERYTHING
-    cancel: Event | None = None
+    cancel: Cancel | None = None
     on_partial: Callable[[Hits], None] | None = None
     _next_partial: float = field(default_factory=lambda: monotonic() + _FIRST_PARTIAL_SECONDS)
 

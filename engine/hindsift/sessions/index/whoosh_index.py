@@ -4,7 +4,7 @@ import struct
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,8 @@ def write_grams(folder: Path, payloads: Iterable[tuple[bytes, bytes]], pulse: Ca
         writer.add_document(**{_FIELD: payloads})
         writer.commit()
     except BaseException:
-        writer.fieldwriter.close()
+        with suppress(Exception):  # the first error is the one to tell
+            writer.cancel()
         raise
 
 
@@ -92,7 +93,8 @@ class PayloadCodec(W3Codec):  # type: ignore[misc]
         return _PayloadWriter(dbfile, self._pulse)
 
     def postings_reader(self, dbfile: Any, terminfo: Any, format_: Any, term: Any = None, scorer: Any = None) -> Any:
-        posting = dbfile.get(*terminfo.extent())
+        offset, (length,) = terminfo.extent()  # Whoosh leaves the length in its tuple
+        posting = dbfile.get(offset, length)
         document, checksum = _POSTING_HEADER.unpack_from(posting)
         payload = posting[_POSTING_HEADER.size :]
         if zlib.crc32(payload) != checksum:

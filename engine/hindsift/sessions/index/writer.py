@@ -15,7 +15,6 @@ from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
 from pathlib import Path
-from threading import Event
 
 import numpy as np
 
@@ -29,6 +28,7 @@ from hindsift.sessions.index.grams import MOST_MESSAGES
 from hindsift.sessions.index.part import TooManyGrams, write_part
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
 from hindsift.sessions.index.seals import seal_folder
+from hindsift.sessions.records import Cancel
 from hindsift.sessions.store.texts import text_of
 
 _PART_NAME = re.compile(r"part-[0-9a-f]{16}")
@@ -64,7 +64,7 @@ class Index:
         self,
         backlog: Backlog = Backlog.ANY,
         progress: Callable[[int, int], None] | None = None,
-        cancel: Event | None = None,
+        cancel: Cancel | None = None,
     ) -> bool:
         """Repair, erase and compact, then index the backlog if it is that large. True if anything was built."""
         # Messages that arrive meanwhile wait for the next call, so that this one ends.
@@ -200,7 +200,7 @@ class Index:
 class _Meter:
     """Progress in bytes of text, and the points at which work can be cancelled."""
 
-    def __init__(self, progress: Callable[[int, int], None] | None, cancel: Event | None) -> None:
+    def __init__(self, progress: Callable[[int, int], None] | None, cancel: Cancel | None) -> None:
         self.done = self.total = 0
         self._progress = progress
         self._cancel = cancel

@@ -1,0 +1,3 @@
+from tests.sessions.find.conftest import history
+
+__all__ = ["history"]
