@@ -1,0 +1,34 @@
+"""Fetching a page for the reader, a brief, a check or an agent."""
+
+import asyncio
+import threading
+from typing import TYPE_CHECKING
+
+from hindsift.messages import tr
+from hindsift.settings import Settings
+from hindsift.threads import off_loop
+from hindsift.urls import host_of
+from hindsift.web.documents import page_of, require_readable
+from hindsift.web.errors import FetchError
+from hindsift.web.guard import Guard
+from hindsift.web.options import ALLOWED_HOSTS, FETCH_SECONDS
+from hindsift.web.records import Page
+
+if TYPE_CHECKING:
+    from hindsift.web.network import Network
+
+
+async def fetch_page(network: "Network", settings: Settings, url: str, *, trust_host: bool) -> Page:
+    guard = Guard([*settings.get(ALLOWED_HOSTS), *([host_of(url)] if trust_host else [])])
+    seconds, abandoned = settings.get(FETCH_SECONDS), threading.Event()
+    try:
+        async with asyncio.timeout(seconds):
+            reply = await network.exchange(
+                url, guard=guard, follows=lambda _: True, inspect=require_readable, as_browser=True
+            )
+            return await off_loop(page_of, reply, abandoned)
+    except TimeoutError:
+        message = tr("The page from {host} took longer than {seconds} s.", host=host_of(url), seconds=f"{seconds:g}")
+        raise FetchError(message) from None
+    finally:
+        abandoned.set()

@@ -1,0 +1,53 @@
+"""Identical work that is asked for twice at once is done once."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+async def cancel_all(tasks: Iterable["asyncio.Task[Any]"]) -> None:
+    """Cancel, and wait until they have closed what they opened."""
+    running = list(tasks)
+    for task in running:
+        if not task.cancelling():  # a second cancel would cut its tidying short
+            task.cancel()
+    if running:
+        await asyncio.wait(running)
+    for task in running:
+        if not task.cancelled():
+            task.exception()  # seen, so asyncio does not report it
+
+
+@dataclass
+class _Flight(Generic[T]):
+    task: asyncio.Task[T]
+    passengers: int = 0
+
+
+class Flights(Generic[T]):
+    """The work is cancelled when its last caller is."""
+
+    def __init__(self) -> None:
+        self._flights: dict[Hashable, _Flight[T]] = {}
+
+    async def share(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        flight = self._flights.get(key)
+        if flight is None or flight.task.done():
+            flight = self._flights[key] = _Flight(asyncio.create_task(work()))
+        flight.passengers += 1
+        try:
+            await asyncio.wait([flight.task])
+            return flight.task.result()
+        finally:
+            flight.passengers -= 1
+            if not flight.passengers:
+                if self._flights.get(key) is flight:
+                    del self._flights[key]
+                if not flight.task.done():
+                    await cancel_all([flight.task])
+
+    async def aclose(self) -> None:
+        await cancel_all(flight.task for flight in self._flights.values())

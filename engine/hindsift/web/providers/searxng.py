@@ -1,0 +1,72 @@
+"""SearXNG, on a server of the user's choice."""
+
+from dataclasses import replace
+
+from hindsift.messages import phrase, tr
+from hindsift.web.errors import Blocked, ProviderError
+from hindsift.web.providers.base import (
+    Ask,
+    Call,
+    HttpCall,
+    Provider,
+    Reply,
+)
+from hindsift.web.providers.reading import (
+    dig,
+    hit,
+    hits,
+    items,
+    plain,
+    require_success,
+)
+from hindsift.web.providers.wording import (
+    quote_commands,
+    site_operator,
+    with_operators,
+)
+from hindsift.web.records import Hit
+
+
+def request(ask: Ask) -> list[Call]:
+    query = with_operators(quote_commands(ask.query, "!?:<"), [site_operator(ask.filters)], 500)
+    language = "zh-CN" if ask.filters.language == "zh" else ask.filters.language
+    call = HttpCall(
+        query=query,
+        read=read,
+        url=f"{ask.base_url}/search",
+        params={"q": query, "format": "json", "language": language, "time_range": ask.filters.time_range},
+        headers={"Accept": "application/json, text/html", "Accept-Language": "en"},  # its limiter wants both
+        as_browser=True,
+    )
+    # An address copied from the browser already ends in the service's own path.
+    return [replace(call, otherwise=replace(call, url=ask.base_url)) if ask.base_url.endswith("/search") else call]
+
+
+def read(reply: Reply) -> list[Hit]:
+    if reply.status == 403:
+        raise ProviderError(tr("The server does not allow JSON (403). Add json to search.formats in its settings.yml."))
+    if reply.status == 302 and reply.headers.get("location") == "/":
+        raise Blocked(tr("The server's bot limiter turned the search away. Use a server of your own."))
+    require_success(reply)
+    found = hits(
+        dig(reply.json, "results"),
+        lambda row: hit(row.get("url"), row.get("title"), row.get("content"), row.get("publishedDate")),
+    )
+    down = items(dig(reply.json, "unresponsive_engines"))
+    if down and not found:
+        engines = plain("; ".join(": ".join(map(str, items(pair))) for pair in down), 200)
+        raise ProviderError(tr("The server's search engines did not answer it ({engines}).", engines=engines))
+    return found
+
+
+PROVIDER = Provider(
+    name="searxng",
+    label="SearXNG",
+    about=phrase("Your own metasearch server. It is used once it has an address."),
+    request=request,
+    address="",
+    address_variable="SEARXNG_URL",
+    on=True,
+    rate=120,
+    burst=16,
+)

@@ -1,0 +1,39 @@
+"""What was sent to which provider, for the user to inspect. It never holds a key."""
+
+import sqlite3
+import time
+from datetime import UTC, datetime
+
+from hindsift.messages import pack_message, unpack_message
+from hindsift.web.ledger import Ledger
+from hindsift.web.records import LoggedRequest
+
+KEPT = 2000
+
+
+class RequestLog:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def add(self, started: float, provider: str, query: str, outcome: str, detail: str) -> None:
+        row = (started, provider, query, outcome, pack_message(detail), round((time.time() - started) * 1000))
+
+        def write(db: sqlite3.Connection) -> None:
+            newest = db.execute("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+            db.execute("DELETE FROM requests WHERE rowid <= ?", (newest - KEPT,))
+
+        self._ledger.tell(write)
+
+    async def latest(self, limit: int) -> list[LoggedRequest]:
+        rows = await self._ledger.ask(
+            lambda db: db.execute("SELECT * FROM requests ORDER BY at DESC, rowid DESC LIMIT ?", (limit,)).fetchall()
+        )
+        return [
+            LoggedRequest(
+                datetime.fromtimestamp(at, UTC).astimezone(), provider, query, outcome, unpack_message(detail), ms
+            )
+            for at, provider, query, outcome, detail, ms in rows
+        ]
+
+    async def clear(self) -> None:
+        await self._ledger.ask(lambda db: db.execute("DELETE FROM requests").rowcount)

@@ -1,0 +1,191 @@
+"""The web as the rest of Hindsift sees it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from hindsift.credentials import Credentials, KeyStatus
+from hindsift.errors import InputError, LimitError
+from hindsift.messages import tr
+from hindsift.settings import Settings
+from hindsift.threads import off_loop
+from hindsift.urls import typed_url
+from hindsift.web.channels import CHANNELS, SECRET_NAME, Channel, channels_of
+from hindsift.web.dispatch import Dispatcher
+from hindsift.web.errors import FetchError
+from hindsift.web.fetch import fetch_page
+from hindsift.web.flights import Flights
+from hindsift.web.inquiry import Inquiry
+from hindsift.web.keys import secret_name
+from hindsift.web.lineup import lineup, provider_named
+from hindsift.web.options import DEEP_HITS, DEEP_KEPT, DEEP_QUERIES, RESULTS
+from hindsift.web.records import Filters, Fused, LoggedRequest, Outcome, Page
+from hindsift.web.search import Search
+from hindsift.web.wire import Wire
+
+if TYPE_CHECKING:
+    from hindsift.web.connections import Dialer
+
+LONGEST_QUERY = 100_000
+_QUERY_SENT = 2000  # no provider takes more
+_UNSENDABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+class Web:
+    """Use it on one event loop. `private` says whether requests must leave nothing on disk."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        credentials: Credentials | None = None,
+        private: Callable[[], bool] = lambda: False,
+        *,
+        dialer: "Dialer | None" = None,
+    ) -> None:
+        self.settings = settings
+        self.credentials = credentials or Credentials(settings.home)
+        self._wire = Wire(settings, dialer)
+        self._dispatcher = Dispatcher(settings, self._wire, private)
+        self._searches: Flights[Fused] = Flights()
+        self._fetches: Flights[Page] = Flights()
+        self._closed = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        """Cancels whatever is under way."""
+        if not self._closed:
+            self._closed = True
+            for part in (self._searches, self._fetches, self._dispatcher, self._wire):
+                await part.aclose()
+
+    async def search(
+        self,
+        queries: str | Sequence[str],
+        *,
+        deep: bool = False,
+        providers: Sequence[str] = (),
+        filters: Filters | None = None,
+        fresh: bool = False,
+        public_only: bool = False,
+        count: int | None = None,
+        on_update: Callable[[Fused], object] | None = None,
+    ) -> Fused:
+        """A provider's failure is an outcome, never an exception.
+
+        Naming `providers` uses them even when they are off, and with any key that the environment has for them.
+        """
+        get = self.settings.get
+        tidy = _tidy_queries([queries] if isinstance(queries, str) else queries, get(DEEP_QUERIES))
+        kept = max(1, count or get(DEEP_KEPT if deep else RESULTS))
+        inquiry = Inquiry(
+            self.settings,
+            self.credentials,
+            self._dispatcher,
+            count=get(DEEP_HITS) if deep else kept,
+            filters=filters or Filters(),
+            named=bool(providers),
+            fresh=fresh,
+            public_only=public_only,
+        )
+        search = Search(inquiry, tidy, lineup(self.settings, providers, deep), kept, on_update)
+        return await self._searches.share(search, lambda: search.run(deep))
+
+    async def fetch(self, url: str) -> Page:
+        """Raises FetchError."""
+        return await self._fetch(url, trust_host=False)
+
+    async def fetch_text(self, url: str) -> str:
+        """A file whose address the user typed, which may therefore be on a private host."""
+        return (await self._fetch(url, trust_host=True)).text
+
+    async def _fetch(self, typed: str, *, trust_host: bool) -> Page:
+        url = typed_url(typed)
+        if url is None:
+            raise FetchError(tr("Only http and https addresses can be read."), "refused")
+        network = await self._wire.network()
+        return await self._fetches.share(
+            (url, trust_host), lambda: fetch_page(network, self.settings, url, trust_host=trust_host)
+        )
+
+    async def key_status(self, name: str) -> KeyStatus:
+        provider = provider_named(self.settings, name)
+        if provider.key == "none":
+            return KeyStatus()
+        return await self.credentials.status(provider.name, provider.variables)
+
+    async def save_key(self, name: str, key: str) -> KeyStatus:
+        provider = provider_named(self.settings, name)
+        if provider.key == "none":
+            raise InputError(tr("{provider} takes no key.", provider=provider.label))
+        return await self.credentials.save(provider.name, key)
+
+    async def remove_key(self, name: str) -> KeyStatus:
+        """What is left afterwards, which may be a key in the environment."""
+        await self.credentials.remove(provider_named(self.settings, name).name)
+        return await self.key_status(name)
+
+    async def test_key(self, name: str) -> Outcome:
+        """One request, past the cache and any rest. A provider without a key is simply tried."""
+        await self.key_status(name)  # waits for a slow keyring, as a search would not
+        inquiry = Inquiry(self.settings, self.credentials, self._dispatcher, count=1, named=True)
+        return await inquiry.test(provider_named(self.settings, name))
+
+    async def keyring_problem(self) -> str:
+        return await self.credentials.problem()
+
+    async def requests(self, limit: int = 500) -> list[LoggedRequest]:
+        """Newest first."""
+        return await self._dispatcher.log.latest(limit)
+
+    async def clear_requests(self) -> None:
+        """Erase the request log, and the cached results with it."""
+        await self._dispatcher.log.clear()
+        await self._dispatcher.cache.clear()
+
+    async def save_channel(self, channel: Channel, secrets: Mapping[str, str] | None = None) -> list[KeyStatus]:
+        """Add or replace a channel. Variables that are named like keys go to the keyring with `secrets`."""
+        given = {name: value for name, value in channel.env.items() if SECRET_NAME.search(name)} | dict(secrets or {})
+        before = self._secret_names(channel.name)
+        listed = [*channel.secrets, *given]
+        channel = replace(
+            channel,
+            env={name: value for name, value in channel.env.items() if name not in listed},
+            secrets=tuple(dict.fromkeys([*(name for name in before if name in listed), *listed])),
+        )
+        await off_loop(self.settings.set, CHANNELS, {**self.settings.get(CHANNELS), channel.name: channel.stored()})
+        after = self._secret_names(channel.name)
+        for variable, name in before.items():
+            if after.get(variable) != name:
+                if variable in after and not given.get(variable):
+                    given[variable] = (await self.credentials.status(name)).key
+                await self.credentials.remove(name)
+        return [await self.credentials.save(after[variable], value) for variable, value in given.items() if value]
+
+    async def remove_channel(self, name: str) -> None:
+        for secret in self._secret_names(name).values():
+            await self.credentials.remove(secret)
+        others = {other: fields for other, fields in self.settings.get(CHANNELS).items() if other != name}
+        await off_loop(self.settings.set, CHANNELS, others)
+
+    def _secret_names(self, name: str) -> dict[str, str]:
+        """A channel's variables, with the name that the keyring has each under."""
+        variables = next((channel.secrets for channel in channels_of(self.settings) if channel.name == name), ())
+        return {variable: secret_name(name, variable) if at else name for at, variable in enumerate(variables)}
+
+
+def _tidy_queries(queries: Sequence[str], most: int) -> list[str]:
+    if any(len(query) > LONGEST_QUERY for query in queries):
+        raise LimitError(tr("A web query can have at most {count} characters.", count=LONGEST_QUERY))
+    lines = (" ".join(_UNSENDABLE.sub(" ", query).replace("\ufeff", "").split())[:_QUERY_SENT] for query in queries)
+    tidy = list(dict.fromkeys(line for line in lines if line))
+    if not tidy:
+        raise InputError(tr("Type something to search for."))
+    if len(tidy) > most:
+        raise LimitError(tr("One search can have at most {count} queries.", count=most))
+    return tidy
