@@ -1,0 +1,84 @@
+"""What research gives to the window, the command line and agents."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from hindsift.messages import phrase
+
+if TYPE_CHECKING:
+    from hindsift.research.articles import Article
+    from hindsift.research.ratings import Rating
+    from hindsift.sessions.find.hits import Hit
+    from hindsift.sessions.records import Link
+    from hindsift.web.records import Outcome
+
+CheckStatus = Literal["supported", "partial", "contradicted", "not_found", "unreachable"]
+
+STATUS_LABELS: dict[str, str] = {
+    "supported": phrase("Supported"),
+    "partial": phrase("Partial"),
+    "contradicted": phrase("Contradicted"),
+    "not_found": phrase("Not found"),
+    "unreachable": phrase("Unreachable"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    url: str
+    title: str
+    snippet: str
+    published: str
+    providers: tuple[str, ...]
+    rating: "Rating"
+    cited_in: "list[Link]" = field(default_factory=list)
+    excerpt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    queries: tuple[str, ...]  # exactly as given to the providers
+    results: list[Result]
+    providers: "list[Outcome]"
+    discussed: "list[Hit]" = field(default_factory=list)  # past sessions on the same subject
+    waiting: tuple[str, ...] = ()  # providers that have yet to answer
+    done: bool = True
+
+    @property
+    def query_sent(self) -> str:
+        return self.queries[0]
+
+    @property
+    def failed(self) -> bool:
+        return self.done and not any(outcome.ok for outcome in self.providers)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    url: str  # after redirects
+    article: "Article"
+    rating: "Rating"
+    read_ms: int
+    saved: bool = False
+    cited_in: "list[Link]" = field(default_factory=list)
+    offline: bool = False  # the page could not be fetched, and this is a trail's snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    claim: str
+    url: str
+    status: CheckStatus
+    passage: str = ""
+    detail: str = ""
+    score: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    before: Checked
+    after: Checked
+
+    @property
+    def changed(self) -> bool:
+        return (self.before.status, self.before.passage) != (self.after.status, self.after.passage)

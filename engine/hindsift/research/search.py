@@ -1,0 +1,125 @@
+"""The one web search that every interface calls: rewrite, ask, rerank, rate, and tie the results to past sessions."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from hindsift import research
+from hindsift.research import recall
+from hindsift.research.options import EXCERPT_LENGTH, EXCERPTS, RERANK, REWRITE
+from hindsift.research.ratings import Ratings, arrange
+from hindsift.research.records import Findings, Result
+from hindsift.research.shelf import Copy, Shelf
+from hindsift.research.turns import Turn
+from hindsift.sessions.reader import Reader
+from hindsift.threads import off_loop
+from hindsift.web.options import DEEP_QUERIES
+from hindsift.web.records import Filters, Fused
+from hindsift.web.service import Web
+
+_EXCERPT_SECONDS = 10
+
+
+class Searcher:
+    def __init__(self, web: Web, reader: Reader, ratings: Ratings, shelf: Shelf, public_only: bool) -> None:
+        self._web, self._reader, self._ratings, self._shelf = web, reader, ratings, shelf
+        self._settings, self._public_only = reader.settings, public_only
+
+    async def search(
+        self,
+        queries: Sequence[str],
+        history: Sequence[Turn],
+        added: Sequence[str] | None,
+        *,
+        deep: bool,
+        providers: Sequence[str],
+        filters: Filters | None,
+        fresh: bool,
+        count: int | None,
+        origin: str,
+        seconds: float | None,
+        on_update: Callable[[Findings], object] | None,
+    ) -> Findings:
+        typed = [query.strip() for query in queries if query.strip()]
+        sent = (
+            await off_loop(self._queries, typed, history, added, deep) if typed and (history or added) else tuple(typed)
+        )
+        latest = Fused([], [])
+
+        def show(fused: Fused) -> None:
+            nonlocal latest
+            latest = fused
+            if on_update:
+                on_update(Findings(sent, self._arranged(self._rated(fused)), fused.outcomes, [], fused.waiting, False))
+
+        # The site rules load while the providers work.
+        warming = asyncio.ensure_future(off_loop(self._ratings.rate, "https://example.org"))
+        try:
+            async with asyncio.timeout(seconds):
+                latest = await self._web.search(
+                    sent,
+                    deep=deep,
+                    providers=providers,
+                    filters=filters,
+                    fresh=fresh,
+                    public_only=self._public_only,
+                    count=count,
+                    on_update=show,
+                )
+        except TimeoutError:
+            pass  # what arrived is kept, and `waiting` names the rest
+        finally:
+            warming.cancel()
+        findings = await off_loop(self._finish, latest, sent, typed[0], history, origin)
+        if deep and (top := findings.results[: self._settings.get(EXCERPTS)]):
+            if on_update:
+                on_update(replace(findings, done=False))
+            findings = replace(findings, results=await self._with_excerpts(top) + findings.results[len(top) :])
+        if on_update:
+            on_update(findings)
+        return findings
+
+    def _queries(
+        self, typed: list[str], history: Sequence[Turn], added: Sequence[str] | None, deep: bool
+    ) -> tuple[str, ...]:
+        from hindsift.research.rewriting import rewrite, with_words
+
+        if added is None:
+            added = rewrite(typed[0], history).added if self._settings.get(REWRITE) else []
+        rewritten = with_words(typed[0], added)
+        room = deep and len(typed) < self._settings.get(DEEP_QUERIES)
+        return tuple(dict.fromkeys([rewritten, *(typed if room else typed[1:])]))
+
+    def _finish(
+        self, fused: Fused, sent: tuple[str, ...], query: str, history: Sequence[Turn], origin: str
+    ) -> Findings:
+        results = self._rated(fused)
+        if len(results) > 1 and self._settings.get(RERANK):
+            texts = [f"{result.title}\n{result.snippet}" for result in results]
+            scores = research.rerank(query, history, texts, settings=self._settings)
+            results = [results[at] for at in sorted(range(len(results)), key=lambda at: -scores[at])]
+        results = [
+            replace(result, cited_in=recall.uses_of(self._reader, result.url)) for result in self._arranged(results)
+        ]
+        return Findings(
+            sent, results, fused.outcomes, recall.discussed_before(self._reader, query, origin), fused.waiting
+        )
+
+    def _rated(self, fused: Fused) -> list[Result]:
+        rate = self._ratings.rate
+        return [
+            Result(hit.url, hit.title, hit.snippet, hit.published, hit.providers, rate(hit.url))
+            for hit in fused.results
+        ]
+
+    @staticmethod
+    def _arranged(results: list[Result]) -> list[Result]:
+        return arrange(results, lambda result: result.rating)
+
+    async def _with_excerpts(self, results: list[Result]) -> list[Result]:
+        copies = await self._shelf.attempt_all((result.url for result in results), _EXCERPT_SECONDS)
+        length = self._settings.get(EXCERPT_LENGTH)
+        return [
+            replace(result, excerpt=copy.article.text[:length]) if isinstance(copy, Copy) else result
+            for result, copy in zip(results, copies, strict=True)
+        ]

@@ -1,0 +1,178 @@
+"""The one door to research for the window, the command line and agents."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from hindsift.errors import InputError, LimitError
+from hindsift.messages import tr
+from hindsift.research import recall, snapshots
+from hindsift.research.checking import Citing, OnVerdict, check_claims
+from hindsift.research.options import BRIEF_PAGES, MOST_CLAIMS, PRIVATE, REWRITE
+from hindsift.research.ratings import Ratings
+from hindsift.research.records import Change, Checked, Findings, Reading
+from hindsift.research.search import Searcher
+from hindsift.research.shelf import Copy, Shelf, web_address
+from hindsift.research.trail import Trail
+from hindsift.research.turns import Turn
+from hindsift.sessions.library import Library
+from hindsift.sessions.reader import Reader
+from hindsift.sessions.records import SessionRef
+from hindsift.settings import Settings
+from hindsift.threads import off_loop
+from hindsift.web.errors import FetchError
+from hindsift.web.records import Filters, Page
+from hindsift.web.service import Web
+
+if TYPE_CHECKING:
+    from hindsift.research.briefs import Brief
+    from hindsift.research.rewriting import Rewrite
+
+
+class CitedClaim(NamedTuple):
+    text: str
+    urls: tuple[str, ...]
+
+
+class Research:
+    """For an agent, give its `reader`: it then sees only its sessions and public results, and leaves no trail.
+
+    `seconds`, where a method takes it, bounds the waiting: what has arrived by then is kept.
+    """
+
+    def __init__(self, settings: Settings, library: Library, reader: Reader | None = None) -> None:
+        self.web = Web(settings, private=lambda: settings.get(PRIVATE))
+        self.ratings = Ratings(settings.home)
+        self.trail = Trail(library, recording=reader is None)
+        self._settings, self._reader = settings, reader or library
+        self._shelf = Shelf(self.web)
+        self._searcher = Searcher(self.web, self._reader, self.ratings, self._shelf, public_only=reader is not None)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self.web.aclose()
+
+    def context(self, session: SessionRef, until: int | None = None, selection: str = "") -> list[Turn]:
+        return recall.context_of(self._reader, session, until, selection)
+
+    def suggest(self, query: str, history: Sequence[Turn]) -> "Rewrite":
+        """The words that `search` would add."""
+        from hindsift.research.rewriting import rewrite
+
+        return rewrite(query, history if self._settings.get(REWRITE) else [])
+
+    async def search(
+        self,
+        queries: str | Sequence[str],
+        *,
+        history: Sequence[Turn] = (),
+        added: Sequence[str] | None = None,
+        deep: bool = False,
+        providers: Sequence[str] = (),
+        filters: Filters | None = None,
+        fresh: bool = False,
+        count: int | None = None,
+        origin: str = "",
+        seconds: float | None = None,
+        on_update: Callable[[Findings], object] | None = None,
+    ) -> Findings:
+        """`added` is what the user saw and kept, and goes on the first query. `origin` is the session of `history`."""
+        findings = await self._searcher.search(
+            [queries] if isinstance(queries, str) else queries,
+            history,
+            added,
+            deep=deep,
+            providers=providers,
+            filters=filters,
+            fresh=fresh,
+            count=count,
+            origin=origin,
+            seconds=seconds,
+            on_update=on_update,
+        )
+        if not findings.failed:
+            await off_loop(self.trail.record, findings.query_sent, snapshots.of_search(findings))
+        return findings
+
+    async def read(self, url: str, html: str | None = None, fresh: bool = False) -> Reading:
+        """`html` is the page as a browser shows it. A page that cannot be fetched comes from a trail that has it."""
+        try:
+            copy = await (self._shelf.get(url, fresh) if html is None else self._shelf.put(Page(url, "html", html)))
+        except FetchError as error:
+            saved = await off_loop(self.trail.snapshot, web_address(url)) if error.kind == "unreachable" else None
+            if not saved:
+                raise
+            return await off_loop(self._reading, Copy(*saved), offline=True)
+        return await off_loop(self._reading, copy, offline=False)
+
+    async def brief(self, urls: Sequence[str], query: str = "", seconds: float | None = None) -> "Brief":
+        urls = list(dict.fromkeys(urls))
+        pages = await self._shelf.attempt_all(urls, seconds)
+
+        def compose() -> "Brief":
+            from hindsift.research.briefs import Unreachable, compose_brief
+
+            read = list({page.article.url: page for page in pages if isinstance(page, Copy)}.values())
+            failed = [
+                Unreachable(url, page.message)
+                for url, page in zip(urls, pages, strict=True)
+                if not isinstance(page, Copy)
+            ]
+            brief = compose_brief(query, [copy.article for copy in read], failed, rate=self.ratings.rate)
+            self.trail.record(brief.title, [snapshots.of_brief(brief), *(snapshots.of_page(*copy) for copy in read)])
+            return brief
+
+        return await off_loop(compose)
+
+    def top_urls(self, findings: Findings, top: int | None = None) -> list[str]:
+        return [result.url for result in findings.results[: top or self._settings.get(BRIEF_PAGES)]]
+
+    async def check(
+        self, claims: Sequence[Citing], on_verdict: OnVerdict | None = None, seconds: float | None = None
+    ) -> list[Checked]:
+        if not claims or not all(claim.text.strip() for claim in claims):
+            raise InputError(tr("Give a claim to check."))
+        if len(claims) > (most := self._settings.get(MOST_CLAIMS)):
+            raise LimitError(
+                tr(
+                    "{count} claims are too many: the limit is {most} (research.most_claims).",
+                    count=len(claims),
+                    most=most,
+                )
+            )
+        return await self._check(claims, on_verdict, seconds, into=None)
+
+    async def check_again(
+        self, session: SessionRef, skip: Collection[str] = (), on_verdict: OnVerdict | None = None
+    ) -> list[Change]:
+        """Fetch a trail's checked pages anew, but for the URLs in `skip`, and add the verdicts to that trail."""
+        saved = [
+            check for check in await off_loop(self.trail.checks_of, session) if check.url and check.url not in skip
+        ]
+        if not saved:
+            return []
+        again = await self._check([CitedClaim(old.claim, (old.url,)) for old in saved], on_verdict, None, into=session)
+        return list(map(Change, saved, again))
+
+    async def _check(
+        self, claims: Sequence[Citing], on_verdict: OnVerdict | None, seconds: float | None, into: SessionRef | None
+    ) -> list[Checked]:
+        checks, read = await check_claims(claims, self._shelf, self._settings, on_verdict, into is not None, seconds)
+
+        def record() -> None:
+            entries = [snapshots.of_checks(checks), *(snapshots.of_page(*copy) for copy in read)]
+            self.trail.record(claims[0].text, entries, into)
+
+        await off_loop(record)
+        return checks
+
+    def _reading(self, copy: Copy, offline: bool) -> Reading:
+        article, url = copy.article, copy.article.url
+        saved = offline or self.trail.record(article.title or url, [snapshots.of_page(*copy)])
+        return Reading(
+            url, article, self.ratings.rate(url), copy.read_ms, saved, recall.uses_of(self._reader, url), offline
+        )

@@ -1,0 +1,70 @@
+"""Pages read lately, so that a verdict or a quotation opens at once on the very text that it came from."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hindsift.errors import HindsiftError, InputError
+from hindsift.messages import tr
+from hindsift.research import articles
+from hindsift.research.articles import Article
+from hindsift.threads import off_loop
+from hindsift.urls import typed_url
+from hindsift.web.records import Page
+from hindsift.web.service import Web
+
+_KEPT_PAGES = 40
+_FRESH_MS = 10 * 60_000
+
+
+class Copy(NamedTuple):
+    article: Article
+    read_ms: int
+
+
+class Shelf:
+    def __init__(self, web: Web) -> None:
+        self._web = web
+        self._copies: dict[str, Copy] = {}
+
+    async def get(self, url: str, fresh: bool = False) -> Copy:
+        address = web_address(url)
+        known = self._copies.get(_without_fragment(address))
+        if known and not fresh and _now_ms() - known.read_ms < _FRESH_MS:
+            return known
+        return await self.put(await self._web.fetch(address), asked=address)
+
+    async def put(self, page: Page, asked: str = "") -> Copy:
+        copy = Copy(await off_loop(lambda: articles.article_of(page)), _now_ms())
+        for address in filter(None, (asked, page.url)):
+            self._copies.pop(_without_fragment(address), None)
+            self._copies[_without_fragment(address)] = copy
+        while len(self._copies) > _KEPT_PAGES:
+            del self._copies[next(iter(self._copies))]
+        return copy
+
+    async def attempt(self, url: str, fresh: bool = False, seconds: float | None = None) -> Copy | HindsiftError:
+        try:
+            return await asyncio.wait_for(self.get(url, fresh), seconds)
+        except TimeoutError:
+            return HindsiftError(tr("The page did not arrive in time."))
+        except HindsiftError as error:
+            return error
+
+    async def attempt_all(self, urls: Iterable[str], seconds: float | None = None) -> list[Copy | HindsiftError]:
+        return await asyncio.gather(*(self.attempt(url, seconds=seconds) for url in urls))
+
+
+def web_address(typed: str) -> str:
+    if address := typed_url(typed):
+        return address
+    raise InputError(tr("“{text}” is not a web address. Give one that starts with http:// or https://.", text=typed))
+
+
+def _without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000
