@@ -1,0 +1,1 @@
+"""The browser panel: Reader, Live and briefs."""

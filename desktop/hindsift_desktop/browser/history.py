@@ -1,0 +1,59 @@
+"""Where the panel has been."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hindsift.urls import page_key
+
+if TYPE_CHECKING:
+    from hindsift.research.briefs import Brief
+    from hindsift.research.records import Checked, Reading
+
+_LONGEST = 30  # each visit holds its text
+
+
+@dataclass(slots=True)
+class PageVisit:
+    url: str
+    live: bool = False
+    passage: str = ""
+    near: int = 0  # where the passage was, for a page that says it twice
+    verdict: "Checked | None" = None
+    reading: "Reading | None" = None
+    scrolled: int = 0
+
+    def move_to(self, url: str) -> None:
+        """Follow the live page. What was read and checked belongs to the page that it left."""
+        if page_key(url) != page_key(self.url):
+            self.passage, self.verdict, self.reading, self.scrolled = "", None, None, 0
+        self.url = url
+
+
+@dataclass(slots=True)
+class BriefVisit:
+    urls: list[str]
+    query: str
+    brief: "Brief | None" = None
+
+
+Visit = PageVisit | BriefVisit
+
+
+class History:
+    def __init__(self) -> None:
+        self._visits: list[Visit] = []
+        self._at = -1
+
+    @property
+    def current(self) -> Visit | None:
+        return self._visits[self._at] if self._visits else None
+
+    def add(self, visit: Visit) -> None:
+        self._visits = [*self._visits[: self._at + 1], visit][-_LONGEST:]
+        self._at = len(self._visits) - 1
+
+    def can_step(self, step: int) -> bool:
+        return 0 <= self._at + step < len(self._visits)
+
+    def step(self, step: int) -> None:
+        self._at += step

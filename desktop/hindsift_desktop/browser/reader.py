@@ -1,0 +1,112 @@
+"""A page's article, with who stands behind it and where it was used."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from hindsift.messages import tr
+from hindsift.research.options import BADGES
+from hindsift_desktop.browser.text_view import TextView
+from hindsift_desktop.checks.card import VerdictCard
+from hindsift_desktop.results.cited import offer_sessions
+from hindsift_desktop.results.rating import RATINGS_KEY, show_rating
+from hindsift_desktop.results.wording import cited_in
+from hindsift_desktop.services import Services
+from hindsift_desktop.widgets.badges import BadgeButton, credibility_badge
+from hindsift_desktop.widgets.elided import ElidedLabel
+from hindsift_desktop.widgets.looks import button, label, plain_tip
+from hindsift_desktop.widgets.when import clock_time
+
+if TYPE_CHECKING:
+    from hindsift.research.ratings import Rating
+    from hindsift.research.records import Checked, Reading
+
+
+class Reader(QWidget):
+    brief_requested = Signal()
+    citation_requested = Signal(str)
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self.reading: Reading | None = None
+        self.badge = BadgeButton()
+        self.badge.clicked.connect(self._explain_rating)
+        self.facts = ElidedLabel(look="caption")
+        self.cited = button("", "link", self._offer_sessions)
+        self.brief = button(tr("Brief this page"), "link", self.brief_requested.emit)
+        self.lost = label(tr("The passage is no longer on this page. The page may have changed."), "error", wrap=True)
+        self.text = TextView(services.theme, tr("Article"))
+        self.verdict = VerdictCard()
+
+        head = QHBoxLayout()
+        head.setContentsMargins(24, 12, 20, 2)
+        head.setSpacing(8)
+        head.addWidget(self.badge)
+        head.addWidget(self.facts, 1)
+        head.addWidget(self.cited)
+        head.addWidget(self.brief)
+        foot = QVBoxLayout()
+        foot.setContentsMargins(12, 6, 12, 8)
+        foot.addWidget(self.lost)
+        foot.addWidget(self.verdict)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(head)
+        column.addWidget(self.text, 1)
+        column.addLayout(foot)
+        services.setting_changed.connect(self._follow_settings)
+
+    def show_reading(self, reading: "Reading") -> None:
+        self.reading = reading
+        article = reading.article
+        self.text.show_html((f"<h1>{escape(article.title)}</h1>" if article.title else "") + article.html)
+        self.cited.setText(cited_in(len(reading.cited_in)))
+        self.cited.setVisible(bool(reading.cited_in))
+        self._show_rating(reading.rating)
+
+    def point_at(self, passage: str, near: int, verdict: "Checked | None") -> None:
+        from hindsift.research.articles import find_passage
+
+        assert self.reading
+        self.verdict.show_verdict(verdict)
+        span = None
+        if passage:
+            span = find_passage(self.text.toPlainText(), passage, near + len(self.reading.article.title))
+        self.lost.setVisible(bool(passage) and span is None)
+        self.text.highlight(span)
+
+    def _show_rating(self, rating: "Rating") -> None:
+        assert self.reading
+        rated = self._services.settings.get(BADGES)
+        self.badge.set_badge(credibility_badge(rating.level))
+        self.badge.setToolTip(plain_tip(rating.reason))
+        self.badge.setAccessibleDescription(rating.reason)
+        self.badge.setVisible(rated)
+        moment = clock_time(self.reading.read_ms)
+        read = tr("saved {time}", time=moment) if self.reading.saved else tr("read {time}, not saved", time=moment)
+        self.facts.setText(f"{rating.site} · {read}")
+
+    def _explain_rating(self) -> None:
+        assert self.reading
+        show_rating(self._services, self.reading.url, self, _below(self.badge))
+
+    def _offer_sessions(self) -> None:
+        assert self.reading
+        offer_sessions(self, self.reading.cited_in, _below(self.cited), self.citation_requested.emit)
+
+    def _follow_settings(self, key: str) -> None:
+        if self.reading and key in (RATINGS_KEY, BADGES.key):
+            self._services.spawn(self._rate_again(), self)
+
+    async def _rate_again(self) -> None:
+        research = await self._services.research()
+        assert self.reading
+        self._show_rating(research.ratings.rate(self.reading.url))
+
+
+def _below(widget: QWidget) -> QPoint:
+    return widget.mapToGlobal(QPoint(0, widget.height() + 4))

@@ -1,0 +1,1 @@
+"""Checking claims against the pages that they cite."""

@@ -1,0 +1,52 @@
+"""A trail's saved checks, run again on the pages as they are today."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+
+from hindsift.errors import HindsiftError
+from hindsift.messages import tr
+from hindsift.sessions.records import SessionRef
+from hindsift_desktop.checks.card import ABOUT_WORDS
+from hindsift_desktop.checks.verdicts import VerdictLine, change_between
+from hindsift_desktop.services import Services
+from hindsift_desktop.settings.form import Note, Page, Row
+from hindsift_desktop.widgets.looks import styled
+
+
+class ChangesDialog(QDialog):
+    verdict_requested = Signal(object)
+
+    def __init__(self, services: Services, session: SessionRef, parent: QWidget | None) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("What changed"))
+        self.resize(640, 520)
+        self.lines: list[VerdictLine] = []
+        self._page = Page(services, tr("What changed"), tr(ABOUT_WORDS))
+        self.summary = self._page.add(Note(tr("Reading the pages again…"), ""))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._page)
+        services.spawn(self._check(services, session), self)
+
+    async def _check(self, services: Services, session: SessionRef) -> None:
+        try:
+            changes = await (await services.research()).check_again(session)
+        except HindsiftError as error:
+            self.summary.say(error.message, "error")
+            return
+        if not changes:
+            self.summary.say(tr("This trail holds no checks. Make one with “Check this answer”."), "")
+            return
+        described = [(each.after, change_between(each.before, each.after)) for each in changes]
+        changed = sum(bool(change) for _, change in described)
+        some = tr("Changed: {changed} of {total}.", changed=changed, total=len(changes))
+        self.summary.say(some if changed else tr("Nothing has changed."), "")
+        card = self._page.section()
+        for checked, change in sorted(described, key=lambda pair: not pair[1]):
+            row = card.add(Row(checked.claim))
+            styled(row.title, "section")
+            line = row.add_below(VerdictLine())
+            line.show_verdict(checked, change)
+            line.opened.connect(self.verdict_requested)
+            self.lines.append(line)

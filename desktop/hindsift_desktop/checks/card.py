@@ -1,0 +1,57 @@
+"""One verdict, with its claim."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from hindsift.messages import phrase, tr
+from hindsift_desktop.widgets.badges import BadgeButton, verdict_badge
+from hindsift_desktop.widgets.looks import label, plain_tip, styled
+
+if TYPE_CHECKING:
+    from hindsift.research.records import Checked
+
+ABOUT_WORDS = phrase("A verdict is about this page’s words, not about the truth.")
+_LONGEST_QUOTATION = 220
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + '…'}”"
+
+
+def badge_label(status: str) -> BadgeButton:
+    badge = BadgeButton(verdict_badge(status))
+    badge.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    badge.unsetCursor()
+    return badge
+
+
+class VerdictCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "card")
+        self.badge = badge_label("checking")
+        self.claim, self.detail = label(wrap=True), label(look="muted", wrap=True)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(12, 10, 12, 10)
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(4)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(self.badge, 0, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.claim, 0, 1)
+        grid.addWidget(self.detail, 1, 1)
+        grid.addWidget(label(tr(ABOUT_WORDS), "caption", wrap=True), 2, 1)
+        self.hide()
+
+    def show_verdict(self, checked: "Checked | None") -> None:
+        self.setVisible(checked is not None)
+        if checked:
+            badge = verdict_badge(checked.status)
+            self.badge.set_badge(badge)
+            self.claim.setText(quoted(checked.claim))
+            self.claim.setToolTip(plain_tip(checked.claim))
+            self.detail.setText(checked.detail)
+            self.detail.setVisible(bool(checked.detail))
+            self.setAccessibleName(f"{badge.text}: {checked.claim}")

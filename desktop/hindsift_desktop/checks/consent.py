@@ -1,0 +1,27 @@
+"""An address that holds a password or token may act when it is fetched, so the user is asked first."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtWidgets import QWidget
+
+from hindsift.messages import tr
+from hindsift.urls import holds_secret, host_of
+from hindsift_desktop.widgets.dialogs import ask
+
+
+def ask_about_secrets(parent: QWidget, urls: Iterable[str], then: Callable[[set[str]], object]) -> None:
+    """`then` is given the addresses that must not be fetched."""
+    secret = set(filter(holds_secret, urls))
+    if not secret:
+        then(set())
+        return
+    hosts = ", ".join(sorted({host_of(url) for url in secret}))
+    if len(secret) == 1:
+        title = tr("Fetch a link that holds a password or token?")
+    else:
+        title = tr("Fetch {count} links that hold a password or token?", count=len(secret))
+    text = tr(
+        "Fetching sends it to {hosts}, and may use up a one-time link. Other links are checked either way.",
+        hosts=hosts,
+    )
+    ask(parent, title, text, tr("Fetch"), lambda: then(set()), danger=True).rejected.connect(lambda: then(secret))

@@ -1,0 +1,82 @@
+"""Verdicts as a list of rows, each of which opens its passage."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from hindsift.messages import tr
+from hindsift_desktop.checks.card import badge_label, quoted
+from hindsift_desktop.results.wording import breadcrumb
+from hindsift_desktop.settings.form import Note
+from hindsift_desktop.widgets.badges import verdict_badge
+from hindsift_desktop.widgets.elided import ElidedLabel
+from hindsift_desktop.widgets.looks import button
+
+if TYPE_CHECKING:
+    from hindsift.research.records import Checked
+
+
+def tally(verdicts: Sequence["Checked"]) -> str:
+    counts = Counter(checked.status for checked in verdicts)
+    return " · ".join(f"{verdict_badge(status).text} {count}" for status, count in counts.items())
+
+
+def change_between(before: "Checked", after: "Checked") -> str:
+    """Empty when the page says the same."""
+    if before.status != after.status:
+        was = verdict_badge(before.status).text
+        if before.passage:
+            return tr(
+                "Changed. The verdict was “{verdict}”, from {passage}", verdict=was, passage=quoted(before.passage)
+            )
+        return tr("Changed. The verdict was “{verdict}”.", verdict=was)
+    if before.passage != after.passage:
+        return tr("The same verdict, from other words. The passage was {passage}", passage=quoted(before.passage))
+    return ""
+
+
+class VerdictLine(QWidget):
+    opened = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.checked: Checked | None = None
+        self.badge = badge_label("checking")
+        self.site = ElidedLabel(look="caption")
+        self.open = button(tr("Open the passage"), "link", lambda: self.opened.emit(self.checked))
+        self.passage, self.detail, self.change = Note(), Note(), Note()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 2, 0, 0)
+        grid.setHorizontalSpacing(8)
+        grid.setVerticalSpacing(4)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(self.badge, 0, 0)
+        grid.addWidget(self.site, 0, 1)
+        grid.addWidget(self.open, 0, 2, Qt.AlignmentFlag.AlignRight)
+        for row, note in enumerate((self.passage, self.detail, self.change), 1):
+            grid.addWidget(note, row, 0, 1, 3)
+        self.hide()
+
+    def show_waiting(self) -> None:
+        self._show(None, "checking", "", "", "")
+
+    def show_verdict(self, checked: "Checked", change: str = "") -> None:
+        self._show(checked, checked.status, checked.url, checked.passage, checked.detail)
+        self.change.say(change, "section")
+
+    def clear(self) -> None:
+        self.checked = None
+        self.hide()
+
+    def _show(self, checked: "Checked | None", status: str, url: str, passage: str, detail: str) -> None:
+        self.checked = checked
+        self.badge.set_badge(verdict_badge(status))
+        self.site.setText(breadcrumb(url) if url else "")
+        self.open.setVisible(bool(passage))
+        self.passage.say(quoted(passage) if passage else "", "")
+        self.detail.say(detail, "muted")
+        self.change.say("")
+        self.show()

@@ -1,0 +1,158 @@
+"""What to ask: the words, the mode, the filters and the context."""
+
+import re
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from hindsift.errors import InputError
+from hindsift.messages import tr
+from hindsift.research.turns import Turn
+from hindsift.web.options import DEEP_QUERIES
+from hindsift.web.records import Filters
+from hindsift_desktop.results.context import ContextRow
+from hindsift_desktop.services import Services
+from hindsift_desktop.widgets.chips import Chip, ChoiceChip
+from hindsift_desktop.widgets.dialogs import ask_for_text
+from hindsift_desktop.widgets.flow import FlowLayout
+from hindsift_desktop.widgets.icon_button import IconButton
+from hindsift_desktop.widgets.looks import button, plain_tip
+from hindsift_desktop.widgets.search_box import SearchBox
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    queries: list[str]
+    history: list[Turn]
+    added: list[str]
+    deep: bool
+    filters: Filters
+    fresh: bool
+
+
+class QueryForm(QWidget):
+    submitted = Signal()
+    refined = Signal()
+    down_pressed = Signal()
+    escaped = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._sites: tuple[str, ...] = ()
+        self.further: list[SearchBox] = []
+        self.box = self._new_box(tr("Search the web"))
+        self.mode = ChoiceChip(tr("Kind of search"), [(tr("Quick"), False), (tr("Deep"), True)], quiet=True)
+        self.mode.setToolTip(
+            plain_tip(tr("Quick takes the first provider that answers. Deep asks them all and merges the results."))
+        )
+        self.mode.chosen.connect(self._show_mode)
+        self.box.set_trailing(self.mode)
+        self.context = ContextRow(services)
+        self.box.query_changed.connect(self.context.follow)
+
+        self.time = ChoiceChip(
+            tr("Time"),
+            [
+                (tr("Any time"), ""),
+                (tr("Past day"), "day"),
+                (tr("Past week"), "week"),
+                (tr("Past month"), "month"),
+                (tr("Past year"), "year"),
+            ],
+        )
+        self.language = ChoiceChip(tr("Language"), [(tr("Any language"), ""), ("English", "en"), ("中文", "zh")])
+        self.site = Chip(tr("Any site"))
+        self.site.setCheckable(True)
+        self.site.clicked.connect(self._ask_for_sites)
+        self.fresh = Chip(tr("Fresh"))
+        self.fresh.setCheckable(True)
+        self.fresh.setToolTip(plain_tip(tr("Ask the providers again, even for a search that was just made.")))
+        self.add = button(tr("Add a query"), "link", self.add_query)
+        for changed in (self.time.chosen, self.language.chosen):
+            changed.connect(self.refined)
+
+        self._boxes = QVBoxLayout()
+        self._boxes.setSpacing(6)
+        self._boxes.addWidget(self.box)
+        filters = FlowLayout()
+        for control in (self.time, self.language, self.site, self.fresh, self.add):
+            filters.addWidget(control)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(8)
+        column.addLayout(self._boxes)
+        column.addWidget(self.context)
+        column.addLayout(filters)
+        self._show_mode()
+
+    def question(self) -> Question:
+        """Exactly what the form shows now."""
+        deep = bool(self.mode.value)
+        boxes = [self.box, *self.further] if deep else [self.box]
+        return Question(
+            [text for box in boxes if (text := box.text().strip())],
+            self.context.history,
+            self.context.settle(),
+            deep,
+            Filters(time_range=str(self.time.value), sites=self._sites, language=str(self.language.value)),
+            self.fresh.isChecked(),
+        )
+
+    def set_deep(self, deep: bool) -> None:
+        self.mode.set_value(deep)
+        self._show_mode()
+
+    def set_sites(self, text: str) -> None:
+        try:
+            self._sites = Filters(sites=tuple(re.split(r"[\s,，、;；]+", text))).sites
+        except InputError as error:
+            self._services.notice.emit(error.message)
+            return
+        self.site.setText(", ".join(self._sites) or tr("Any site"))
+        self.site.setChecked(bool(self._sites))
+        self.site.updateGeometry()
+        self.refined.emit()
+
+    def clear_filters(self) -> None:
+        self.time.set_value("")
+        self.language.set_value("")
+        self.set_sites("")
+
+    def add_query(self) -> None:
+        box = self._new_box(tr("Another way to ask"))
+        remove = IconButton("close", tr("Remove this query"))
+        remove.clicked.connect(lambda: self._remove_query(box))
+        box.set_trailing(remove)
+        self._boxes.addWidget(box)
+        self.setTabOrder(self.further[-1] if self.further else self.mode, box)
+        self.setTabOrder(box, remove)
+        self.further.append(box)
+        self._show_mode()
+        box.setFocus()
+
+    def _remove_query(self, box: SearchBox) -> None:
+        self.further.remove(box)
+        box.hide()
+        box.deleteLater()
+        self._show_mode()
+        self.box.setFocus()
+
+    def _new_box(self, placeholder: str) -> SearchBox:
+        box = SearchBox(placeholder)
+        box.submitted.connect(self.submitted)
+        box.down_pressed.connect(self.down_pressed)
+        box.escaped.connect(self.escaped)
+        return box
+
+    def _show_mode(self) -> None:
+        deep = bool(self.mode.value)
+        for box in self.further:
+            box.setVisible(deep)
+        self.add.setVisible(deep and 1 + len(self.further) < self._services.settings.get(DEEP_QUERIES))
+
+    def _ask_for_sites(self) -> None:
+        self.site.setChecked(bool(self._sites))
+        title = tr("Search only these sites, or leave empty for any")
+        ask_for_text(self, title, ", ".join(self._sites), tr("Apply"), self.set_sites)

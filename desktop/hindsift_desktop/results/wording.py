@@ -1,0 +1,42 @@
+"""Short forms of a result's facts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import unquote, urlsplit
+
+from PySide6.QtCore import QDate, QLocale, Qt
+
+from hindsift.language import HAN, STOPWORDS, words
+from hindsift.messages import tr
+from hindsift.settings import Settings
+from hindsift.urls import site_of
+
+
+def breadcrumb(url: str) -> str:
+    steps = [step for step in unquote(urlsplit(url).path).split("/") if step][:4]
+    return " › ".join([site_of(url), *("".join(filter(str.isprintable, step)) for step in steps)])
+
+
+def found_by(providers: Sequence[str], labels: Mapping[str, str]) -> str:
+    return " + ".join(labels.get(name, name) for name in providers)
+
+
+def month_of(published: str) -> str:
+    return QLocale().toString(QDate.fromString(published, Qt.DateFormat.ISODate), tr("MMM yyyy"))
+
+
+def cited_in(sessions: int) -> str:
+    return tr("cited in 1 session") if sessions == 1 else tr("cited in {count} sessions", count=sessions)
+
+
+def term_pattern(query: str) -> re.Pattern[str]:
+    """Finds the query's words: Latin ones from their start, Chinese ones anywhere."""
+    terms = sorted(set(words(query)) - STOPWORDS, key=len, reverse=True)
+    choices = [term if re.match(f"[{HAN}]", term) else rf"(?<![a-z0-9]){re.escape(term)}s?(?![a-z])" for term in terms]
+    return re.compile(f"(?=({'|'.join(choices)}))" if choices else "(?!)", re.IGNORECASE)
+
+
+def provider_labels(settings: Settings) -> dict[str, str]:
+    from hindsift.web import providers_of
+
+    return {provider.name: provider.label for provider in providers_of(settings)}

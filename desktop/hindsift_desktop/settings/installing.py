@@ -1,0 +1,27 @@
+"""Installing the local models, for the settings page and for the one-time offer."""
+
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QLocale
+
+from hindsift.messages import tr
+from hindsift.research import models
+from hindsift.settings import Settings
+from hindsift_desktop.settings.job import JobBar, Report
+
+
+def size_text(size: int) -> str:
+    return QLocale().formattedDataSize(size, 0 if 100e6 < size < 1e9 else 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
+def install_models(job: JobBar, settings: Settings, folder: Path | None = None) -> None:
+    def work(report: Report, stop: threading.Event) -> str:
+        def show(step: models.Progress) -> None:
+            amount = tr("{done} of {total}", done=size_text(step.done), total=size_text(step.total))
+            report(f"{step.message}  {amount}", step.done, step.total)
+
+        models.install(settings, show, folder, stop)
+        return tr("The models are installed.")
+
+    job.start(tr("Installing the models…"), work)

@@ -1,0 +1,125 @@
+"""The folders and exports that sessions are read from."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox
+
+from hindsift.errors import HindsiftError, NotFoundError
+from hindsift.messages import tr
+from hindsift.sessions.records import Source
+from hindsift_desktop.services import Latest, Services
+from hindsift_desktop.settings.form import Note, Page, Row
+from hindsift_desktop.widgets.dialogs import ask, choose_path
+from hindsift_desktop.widgets.icon_button import IconButton
+from hindsift_desktop.widgets.looks import button, label, plain_tip, styled
+from hindsift_desktop.widgets.when import number
+
+if TYPE_CHECKING:
+    from hindsift.sessions.library import Library
+
+
+class SourceRow(Row):
+    def __init__(self, library: "Library", source: Source, change: Callable[[Callable[[], object]], None]) -> None:
+        super().__init__(source.label, str(source.path))
+        styled(self.title, "section")
+        self.count = label(look="caption")
+        self.keep = QCheckBox(tr("Keep copies"))
+        self.keep.setChecked(source.keep)
+        self.keep.setToolTip(plain_tip(tr("Sessions stay searchable after their files are deleted.")))
+        self.keep.clicked.connect(lambda keep: change(lambda: library.set_keep(source.id, keep)))
+        self.remove = IconButton("trash", tr("Remove {name}", name=source.label))
+        self.remove.clicked.connect(
+            lambda: ask(
+                self,
+                tr("Remove {name}?", name=source.label),
+                tr("Its sessions leave Hindsift. The files in {path} are not touched.", path=source.path),
+                tr("Remove"),
+                lambda: change(lambda: library.remove_source(source.id)),
+                danger=True,
+            )
+        )
+        self.line.addWidget(self.count)
+        self.line.addSpacing(10)
+        self.line.addWidget(self.keep)
+        self.line.addWidget(self.remove)
+
+    def show_state(self, source: Source) -> None:
+        sessions = source.sessions
+        self.count.setText(tr("1 session") if sessions == 1 else tr("{count} sessions", count=number(sessions)))
+        self.problem.say(source.problem or "", "error")
+
+
+class SourcesPage(Page):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services, tr("Sources"), tr("Hindsift reads your agents’ files, and never changes them."))
+        self._listing = Latest(services, self)
+        self.rows: dict[int, SourceRow] = {}
+        self.sources = self.section()
+        self.problem = self.add(Note())
+        adding = self.section(tr("Add more"))
+        for title, text, name, act in (
+            (
+                tr("An agent’s folder"),
+                tr("The format is detected."),
+                tr("Add a folder"),
+                lambda: self._choose("folder"),
+            ),
+            (
+                tr("An export"),
+                tr("A zip or JSON file from ChatGPT, Claude.ai or DeepSeek Harness."),
+                tr("Add a file"),
+                lambda: self._choose("open"),
+            ),
+            (tr("Agents on this computer"), tr("Looks in their usual folders."), tr("Look again"), self._discover),
+        ):
+            adding.add(Row(title, text, button(name, on_click=act)))
+        services.library_changed.connect(self._refresh)
+
+    def add_path(self, path: Path) -> None:
+        self._change(lambda: self._services.library.add_source(path))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _choose(self, kind: Literal["open", "folder"]) -> None:
+        choose_path(self, tr("Add a source"), self.add_path, kind)
+
+    def _discover(self) -> None:
+        def look() -> None:
+            if not self._services.library.discover():
+                raise NotFoundError(tr("No other agent was found. You can add its folder yourself."))
+
+        self._change(look)
+
+    def _change(self, work: Callable[[], object]) -> None:
+        async def change() -> None:
+            try:
+                await asyncio.to_thread(work)
+            except HindsiftError as error:
+                self.problem.say(error.message, "error")
+            else:
+                self.problem.say("")
+                self._services.library_changed.emit()
+
+        self._services.spawn(change(), self)
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._listing.start(self._follow())
+
+    async def _follow(self) -> None:
+        """Counts grow while a new source is read."""
+        while self.isVisible():
+            sources = await asyncio.to_thread(self._services.library.sources)
+            if not self.sources.rows or list(self.rows) != [source.id for source in sources]:
+                self.rows = {each.id: SourceRow(self._services.library, each, self._change) for each in sources}
+                self.sources.show_rows(
+                    list(self.rows.values()) or [Row(tr("No sources yet"), tr("Add a folder or an export below."))]
+                )
+            for source in sources:
+                self.rows[source.id].show_state(source)
+            await asyncio.sleep(1)
