@@ -37,3 +37,29 @@ def services(library, loop, qtbot):
     closing.result()
     made.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def open_window(services, qtbot):
+    """Opens the main window, once a test has written its logs."""
+    from hindsift_desktop.window.main_window import MainWindow
+
+    windows = []
+
+    def open_it(size=(1360, 800)):
+        windows.append(window := MainWindow(services))
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(lambda: window.upkeep.overview is not None and not window.sidebar.searching, timeout=30_000)
+        return window
+
+    yield open_it
+    for window in windows:
+        window.shut_down()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()

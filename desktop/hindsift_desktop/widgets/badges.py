@@ -25,7 +25,7 @@ class Shape(Enum):
     DOTS = auto()
 
 
-_STROKES = {
+_STROKES: dict[Shape, list[list[tuple[float, float]]]] = {
     Shape.CHECK: [[(-3.5, 0.3), (-1, 2.8), (3.5, -2.8)]],
     Shape.CROSS: [[(-2.8, -2.8), (2.8, 2.8)], [(-2.8, 2.8), (2.8, -2.8)]],
     Shape.DASH: [[(-3, 0), (3, 0)]],
@@ -48,7 +48,7 @@ class Badge:
         return QSize(_TEXT_LEFT + QFontMetrics(_font()).horizontalAdvance(self.text) + _PADDING, _HEIGHT)
 
     def paint(self, painter: QPainter, top_left: QPointF) -> QRectF:
-        ink, fill = map(QColor, colours().tone(self.tone))
+        ink, fill = (QColor(name) for name in colours().tone(self.tone))
         box = QRectF(top_left, self.size().toSizeF())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,6 +1,7 @@
 """What a pane shows when it has nothing else: why, and what to do next."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QVBoxLayout,
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.icons import pixmap
-from hindsift_desktop.widgets.looks import button, label
+from hindsift_desktop.widgets.looks import button, label, menu_text
 
 Offer = tuple[str, Callable[[], object]]
 
@@ -55,6 +56,10 @@ class EmptyState(QWidget):
         QHBoxLayout(self).addWidget(content)
 
     def show_message(self, icon: str, title: str, text: str = "", offers: Sequence[Offer] = ()) -> None:
+        shown = (self.title.text(), self.text.text(), [each.text() for each in self.buttons])
+        self._acts = [act for _, act in offers]
+        if shown == (title, text, [menu_text(name) for name, _ in offers]):
+            return  # making the buttons anew would take the keyboard's focus away
         self._emblem.icon_name = icon
         self._emblem.update()
         self.title.setText(title)
@@ -62,6 +67,11 @@ class EmptyState(QWidget):
         for old in self.buttons:
             old.hide()
             old.deleteLater()
-        self.buttons = [button(name, "" if at else "primary", act) for at, (name, act) in enumerate(offers)]
+        self.buttons = [
+            button(name, "" if at else "primary", partial(self._act, at)) for at, (name, _) in enumerate(offers)
+        ]
         for new in self.buttons:
             self._offers.addWidget(new)
+
+    def _act(self, at: int) -> None:
+        self._acts[at]()

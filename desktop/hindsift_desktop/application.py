@@ -1,0 +1,133 @@
+"""The running program: it opens the window, swaps it for the samples', and alone decides when to quit."""
+
+import asyncio
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QObject, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from hindsift import __version__
+from hindsift.appearance import LANGUAGE
+from hindsift.errors import HindsiftError
+from hindsift.home import state_folder
+from hindsift.messages import tr
+from hindsift.sessions.library import Library
+from hindsift_desktop.crash import CrashNotice
+from hindsift_desktop.demo import open_demo_library
+from hindsift_desktop.event_loop import qt_event_loop
+from hindsift_desktop.instance import SingleInstance
+from hindsift_desktop.language import Language
+from hindsift_desktop.services import Services
+from hindsift_desktop.system import leave, platform_advice, refuse
+from hindsift_desktop.theme.icons import application_icon
+from hindsift_desktop.widgets.dialogs import tell
+from hindsift_desktop.window.main_window import MainWindow
+
+_PATIENCE = 0.4  # seconds that work is given to stop
+
+
+class Application(QObject):
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self._home = home
+        self._language = Language(self)
+        self._closing: set[asyncio.Task[None]] = set()
+        self.window: MainWindow | None = None
+
+    def open(self, demo: bool) -> None:
+        """A window on the user's library or on the samples, in place of any other."""
+        library = open_demo_library(self._home) if demo else Library.open(self._home)
+        previous = self.window
+        if previous:
+            previous.save_state()
+        self._language.apply(library.settings.get(LANGUAGE))
+        self.window = window = MainWindow(Services(library), demo)
+        window.library_requested.connect(self.open, Qt.ConnectionType.QueuedConnection)
+        window.close_requested.connect(self.quit)
+        window.services.setting_changed.connect(self._follow_language, Qt.ConnectionType.QueuedConnection)
+        if previous:
+            window.restoreGeometry(previous.saveGeometry())
+            self._close(previous)
+        window.show()
+
+    def come_forward(self, demo: bool) -> None:
+        if self.window and demo and not self.window.demo:
+            self.open(demo)
+        elif self.window:
+            self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
+            self.window.raise_()
+            self.window.activateWindow()
+
+    def quit(self) -> None:
+        """Harmless to ask for twice."""
+        if window := self.window:
+            self.window = None
+            window.save_state()
+            self._close(window).add_done_callback(lambda _: QApplication.exit())
+
+    def _follow_language(self, key: str) -> None:
+        if key == LANGUAGE.key and self.window:
+            self.open(self.window.demo)
+            self.window.show_settings("general")
+
+    def _close(self, window: MainWindow) -> asyncio.Task[None]:
+        async def in_stages() -> None:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(window.services.close(), _PATIENCE)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.to_thread(window.services.library.close), _PATIENCE)
+            window.deleteLater()
+            window.services.deleteLater()
+
+        window.shut_down()
+        task = asyncio.ensure_future(in_stages())
+        self._closing.add(task)
+        task.add_done_callback(self._closing.discard)
+        return task
+
+
+def _start_qt() -> QApplication:
+    def explain(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            refuse(platform_advice(os.environ, Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)), text))
+
+    # The web engine starts later, and needs both if the window is not to be made anew.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
+    qInstallMessageHandler(explain)
+    qt = QApplication(["hindsift"])
+    qInstallMessageHandler(None)
+    qt.setApplicationName("Hindsift")
+    qt.setApplicationVersion(__version__)
+    qt.setDesktopFileName("hindsift")
+    qt.setWindowIcon(application_icon())
+    qt.setQuitOnLastWindowClosed(False)
+    return qt
+
+
+def run(demo: bool) -> NoReturn:
+    qt, home = _start_qt(), state_folder()
+    # Painting calls into Python many times, and each call may have to wait this long for a busy thread.
+    sys.setswitchinterval(0.0005)
+    with qt_event_loop(qt) as loop:
+        application, instance = Application(home), SingleInstance(home)
+        CrashNotice(home, application).install(loop)
+        try:
+            if not instance.claim(demo):
+                leave(0)
+            application.open(demo)
+        except HindsiftError as error:
+            print(error.message, file=sys.stderr)
+            tell(None, tr("Hindsift cannot start"), error.message).finished.connect(lambda: qt.exit(2))
+        instance.launched_again.connect(application.come_forward)
+        if sys.platform != "win32":
+            for number in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(number, lambda: application.quit() if application.window else qt.exit(2))
+        status = qt.exec()
+        instance.release()
+        leave(status)

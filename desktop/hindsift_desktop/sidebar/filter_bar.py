@@ -1,0 +1,64 @@
+"""The chips that narrow a search."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import cast
+
+from PySide6.QtCore import QDate, Signal
+from PySide6.QtWidgets import QWidget
+
+from hindsift.messages import tr
+from hindsift.sessions.find import Filters
+from hindsift_desktop.widgets.chips import Chip, ChoiceChip
+from hindsift_desktop.widgets.flow import FlowLayout
+from hindsift_desktop.wording import agent_name, folder_name, project_name
+
+_MOST_PROJECTS = 40
+
+
+class FilterBar(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.agent = ChoiceChip(tr("Agent"), [(tr("All agents"), None)])
+        self.project = ChoiceChip(tr("Project"), [(tr("Any project"), None)])
+        days = [(tr("Today"), 0), (tr("Past week"), 7), (tr("Past month"), 31), (tr("Past year"), 366)]
+        self.time = ChoiceChip(tr("Time"), [(tr("Any time"), None), *days])
+        speakers = [(tr("From you"), "user"), (tr("From the assistant"), "assistant")]
+        self.speaker = ChoiceChip(tr("Speaker"), [(tr("Anyone"), None), *speakers])
+        self.subagents = Chip(tr("Subagents"))
+        self.subagents.setCheckable(True)
+        self.subagents.setToolTip(tr("Also list subagents and other automated threads"))
+        self.subagents.clicked.connect(self.changed)
+        self._choices = (self.agent, self.project, self.time, self.speaker)
+        flow = FlowLayout(self, spacing=5)
+        for chip in self._choices:
+            chip.chosen.connect(self.changed)
+            flow.addWidget(chip)
+        flow.addWidget(self.subagents)
+
+    def offer(self, sources: Sequence[str], projects: Sequence[str]) -> None:
+        self.agent.set_choices([(tr("All agents"), None), *sorted((agent_name(name), name) for name in sources)])
+        recent = projects[:_MOST_PROJECTS]
+        names = Counter(map(project_name, recent))
+        choices = [(project_name(cwd) if names[project_name(cwd)] == 1 else folder_name(cwd), cwd) for cwd in recent]
+        self.project.set_choices([(tr("Any project"), None), *choices])
+
+    @property
+    def narrowing(self) -> bool:
+        return any(chip.value is not None for chip in self._choices)
+
+    def clear(self) -> None:
+        for chip in self._choices:
+            chip.set_value(None)
+        self.changed.emit()
+
+    def filters(self) -> Filters:
+        days = cast(int | None, self.time.value)
+        return Filters(
+            agents=(str(self.agent.value),) if self.agent.value else (),
+            projects=(str(self.project.value),) if self.project.value else (),
+            after_ms=None if days is None else QDate.currentDate().addDays(-days).startOfDay().toMSecsSinceEpoch(),
+            speaker=cast(str | None, self.speaker.value),
+        )

@@ -1,0 +1,55 @@
+"""Runs the sidebar's searches off the Qt thread."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hindsift.sessions.find import Filters, Hits, Sort
+
+if TYPE_CHECKING:
+    from hindsift.sessions.library import Library
+
+PAGE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    filters: Filters
+    sort: Sort
+    subagents: bool
+    tools: bool
+    workspace: str | None
+
+
+async def search(
+    library: "Library", request: Request, limit: int, offset: int = 0, on_partial: Callable[[Hits], None] | None = None
+) -> Hits:
+    """Cancelling it stops the search itself, and no partial result arrives afterwards."""
+    loop, over = asyncio.get_running_loop(), threading.Event()
+
+    def deliver(hits: Hits) -> None:
+        if on_partial and not over.is_set():
+            on_partial(hits)
+
+    def pass_on(hits: Hits) -> None:
+        loop.call_soon_threadsafe(deliver, hits)
+
+    try:
+        return await asyncio.to_thread(
+            library.find,
+            request.text,
+            limit,
+            request.subagents,
+            offset=offset,
+            filters=request.filters,
+            sort=request.sort,
+            workspace=request.workspace,
+            tools=request.tools,
+            cancel=over,
+            on_partial=pass_on if on_partial else None,
+        )
+    finally:
+        over.set()

@@ -1,0 +1,76 @@
+"""Rows in which every match of the source is visible.
+
+Search matches the source text, of which Markdown hides parts. Each stretch is shown in the first form that displays
+exactly its matches: rendered, rendered with link targets written out, or as it was written.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+
+from hindsift.folding import fold
+from hindsift_desktop.transcript.markdown import Block, Document, source_rows
+from hindsift_desktop.transcript.rows import Cell, Kind, Match, Row, Span
+
+Finder = Callable[[str], list[Span]]
+
+
+def markdown_rows(source: str, citation: str, find: Finder) -> list[Row]:
+    document, rows = Document(source), []
+    for blocks, spans in _stretches(document.blocks, find(source)):
+        for reveal in (None, find):
+            rendered = [row for block in blocks for row in document.rows(block, reveal)]
+            if not spans or _mark_rendered(rendered, source, citation, spans, find):
+                break
+        else:
+            rendered = _written(source, blocks[0].start, blocks[-1].end, citation, spans, Kind.PARAGRAPH)
+        rows += rendered
+    return rows
+
+
+def verbatim_rows(source: str, citation: str, find: Finder) -> list[Row]:
+    return _written(source, 0, len(source), citation, find(source), Kind.CODE)
+
+
+def _stretches(blocks: list[Block], spans: list[Span]) -> Iterator[tuple[list[Block], list[Span]]]:
+    """Blocks with their matches. A phrase that runs from one block into the next keeps them together."""
+    first_block = first_span = 0
+    for at, block in enumerate(blocks):
+        begun = bisect_left(spans, (block.end, 0))
+        if begun == first_span or spans[begun - 1][1] <= block.end:
+            yield blocks[first_block : at + 1], spans[first_span:begun]
+            first_block, first_span = at + 1, begun
+
+
+def _mark_rendered(rows: list[Row], source: str, citation: str, spans: list[Span], find: Finder) -> bool:
+    text = "".join(cell.text + joint for cell, joint in _cells(rows))
+    shown = find(text)
+    if len(shown) != len(spans) or any(
+        fold(text[slice(*here)]) != fold(source[slice(*there)]) for here, there in zip(shown, spans, strict=True)
+    ):
+        return False
+    _mark(rows, shown, [Match(citation, *span) for span in spans])
+    return True
+
+
+def _written(source: str, start: int, end: int, citation: str, spans: list[Span], kind: Kind) -> list[Row]:
+    rows = source_rows(source, start, end, kind)
+    first = end - len(source[start:end].lstrip("\r\n"))
+    _mark(rows, [(left - first, right - first) for left, right in spans], [Match(citation, *span) for span in spans])
+    return rows
+
+
+def _cells(rows: list[Row]) -> list[tuple[Cell, str]]:
+    return [(cell, row.joint) for row in rows for cell in row.cells]
+
+
+def _mark(rows: list[Row], shown: list[Span], matches: list[Match]) -> None:
+    """`shown` are spans of the rows' joined text."""
+    cells = _cells(rows)
+    starts = [0, *accumulate(len(cell.text) + len(joint) for cell, joint in cells)]
+    for (start, end), match in zip(shown, matches, strict=True):
+        for at in range(bisect_right(starts, start) - 1, min(bisect_left(starts, end), len(cells))):
+            cell = cells[at][0]
+            left, right = max(start - starts[at], 0), min(end - starts[at], len(cell.text))
+            if left < right:
+                cell.marks.append((left, right, match))

@@ -1,0 +1,246 @@
+"""Keeps the view supplied with messages: opening, scrolling, moving between matches and following a live session."""
+
+import asyncio
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from hindsift.errors import HindsiftError, NotFoundError
+from hindsift_desktop.services import Latest, Services
+from hindsift_desktop.transcript.column import Place
+from hindsift_desktop.transcript.landing import NEARBY, Destination, prepare_landing, query_of
+from hindsift_desktop.transcript.painting import Emphasis
+from hindsift_desktop.transcript.reading import Reading
+from hindsift_desktop.transcript.viewport import Viewport
+
+_AHEAD, _KEPT = 12, 60  # messages beyond those in sight that are loaded, and that may stay
+
+
+class Navigator(QObject):
+    opened = Signal()
+    changed = Signal()  # the session's facts, or the count of matches
+    lost = Signal(str)  # the session cannot be shown; why, if the user had just asked for it
+
+    def __init__(self, services: Services, view: Viewport) -> None:
+        super().__init__(view)
+        self._services, self._view, self._column = services, view, view.column
+        self.reading: Reading | None = None
+        self._opening, self._moving, self._filling, self._counting = (Latest(services, self) for _ in range(4))
+        # Moves and reloads take turns, so that each starts from what the one before left.
+        self._turn = asyncio.Lock()
+        self._reload_waiting = False
+        view.moved.connect(self._keep_filled)
+        view.jump_requested.connect(self.go_to)
+
+    def open(self, destination: Destination) -> None:
+        self._opening.start(self._open(destination))
+
+    def close(self) -> None:
+        for work in (self._opening, self._moving, self._filling, self._counting):
+            work.cancel()
+        self.reading = None
+        self._column.reset(0)
+
+    def go_to(self, position: int, land: bool = False) -> None:
+        self._moving.start(self._go_to(position, land))
+
+    def step(self, by: int) -> None:
+        self._services.spawn(self._step(by), self)
+
+    def find(self, text: str) -> None:
+        self._moving.start(self._find(text))
+
+    def reload(self, always: bool = True) -> None:
+        """Show the library's present state, or a changed setting, without losing the place."""
+        if self.reading and (always or not self._reload_waiting):
+            self._reload_waiting = True
+            self._services.spawn(self._reload(always), self)
+
+    def redraw(self, position: int) -> None:
+        self._services.spawn(self._redraw(position), self)
+
+    def toggle(self, position: int, key: str) -> None:
+        if self.reading:
+            self.reading.opened.symmetric_difference_update({key})
+            self.redraw(position)
+
+    def progress(self) -> tuple[int | None, int]:
+        """Which of the matching messages was landed on, from 1, and how many there are."""
+        matching, landed = self._view.matching, self._view.emphasis.landed
+        return matching.index(landed) + 1 if landed is not None and landed in matching else None, len(matching)
+
+    async def _open(self, destination: Destination) -> None:
+        try:
+            landing = await asyncio.to_thread(prepare_landing, self._services.library, destination)
+        except HindsiftError as error:
+            self.close()
+            self.lost.emit("" if destination.resuming else error.message)
+            return
+        previous, view = self.reading, self._view
+        for work in (self._moving, self._filling):
+            work.cancel()
+        self.reading = reading = landing.reading
+        same_session = previous and previous.transcript.session.ref == reading.transcript.session.ref
+        if previous and same_session:
+            reading.findings.update(previous.findings)
+        view.emphasis, view.matching = Emphasis(), []
+        self._column.reset(len(reading.transcript) + 1)
+        self.opened.emit()
+        view.remeasure(marks_terms=reading.marks_terms)
+        self._column.put(landing.entries)
+        if landing.position is None:
+            view.go_to(self._column.length - 1)
+        elif destination.resuming:
+            view.go_to(landing.position)
+        else:
+            view.land(landing.position, landing.match)
+        self.changed.emit()
+        self._counting.start(self._count(reading))
+        if reading.findings:
+            self.reload()
+
+    async def _count(self, reading: Reading) -> None:
+        matching = await self._matching(reading)
+        if reading is self.reading:
+            self._view.matching = matching
+            self._view.settle()
+            self.changed.emit()
+
+    async def _matching(self, reading: Reading) -> list[int]:
+        if not reading.query.terms:
+            return []
+        library = self._services.library
+        return await asyncio.to_thread(library.matching_positions, reading.transcript, reading.query)
+
+    async def _load(self, start: int, end: int) -> bool:
+        """False when another session or query took over meanwhile."""
+        reading = self.reading
+        missing = [at for at in range(max(start, 0), min(end, self._column.length)) if at not in self._column.entries]
+        if reading and missing:
+            entries = await asyncio.to_thread(reading.entries, missing[0], missing[-1] + 1)
+            if reading is self.reading:
+                self._column.put(entry for entry in entries if entry.position not in self._column.entries)
+        return reading is not None and reading is self.reading
+
+    def _wanted(self) -> range:
+        seen = [place.position for place, _, _ in self._column.in_sight()] or [self._column.top.position]
+        return range(max(seen[0] - _AHEAD, 0), min(seen[-1] + _AHEAD, self._column.length))
+
+    def _keep_filled(self) -> None:
+        if self.reading and not self._filling.running and not all(at in self._column.entries for at in self._wanted()):
+            self._filling.start(self._fill())
+
+    async def _fill(self) -> None:
+        while not all(at in self._column.entries for at in self._wanted()):
+            wanted, view = self._wanted(), self._view
+            await self._load(wanted.start - NEARBY, wanted.stop + NEARBY)
+            if view.emphasis.selection is None and not self._moving.running and not self._turn.locked():
+                top = self._column.top.position
+                self._column.drop([at for at in self._column.entries if abs(at - top) > _KEPT + len(wanted)])
+            view.scroll_by(0)
+
+    async def _go_to(self, position: int, land: bool) -> None:
+        async with self._turn:
+            if await self._load(position - NEARBY, position + NEARBY + 1) and position in self._column.entries:
+                if land:
+                    self._land(position, first=True)
+                else:
+                    self._view.go_to(position)
+
+    def _land(self, position: int, first: bool) -> None:
+        matches = self._column.entries[position].matches()
+        self._view.land(position, matches[0 if first else -1] if matches else None)
+        self.changed.emit()
+
+    async def _step(self, by: int) -> None:
+        """To the next matching message, stopping first at matches of this one that are out of sight."""
+        async with self._turn:
+            view = self._view
+            landed, current = view.emphasis.landed, view.emphasis.match
+            if landed is not None and landed in self._column.entries:
+                matches = self._column.entries[landed].matches()[::by]
+                later = matches[matches.index(current) + 1 :] if current and current in matches else []
+                if unseen := next((match for match in later if view.match_box(match) is None), None):
+                    view.land(landed, unseen)
+                    return
+            if not view.matching:
+                return
+            here = self._column.top.position - (by > 0) if landed is None else landed
+            at = bisect_right(view.matching, here) if by > 0 else bisect_left(view.matching, here) - 1
+            position = view.matching[at % len(view.matching)]
+            if await self._load(position - NEARBY, position + NEARBY + 1):
+                self._land(position, first=by > 0)
+
+    async def _find(self, text: str) -> None:
+        async with self._turn:
+            if (old := self.reading) is None:
+                return
+            reading = replace(old, query=query_of(text, old.settings))
+            matching, top = await self._matching(reading), self._column.top.position
+            nearest = matching[bisect_left(matching, top) % len(matching)] if matching else None
+            around = self._wanted() if nearest is None else range(nearest - NEARBY, nearest + NEARBY + 1)
+            entries = await asyncio.to_thread(reading.entries, around.start, around.stop)
+            if old is not self.reading:
+                return
+            self.reading, self._view.matching, self._view.emphasis = reading, matching, Emphasis()
+            self._column.reset(self._column.length)
+            self._column.put(entries)
+            if nearest is None:
+                self._view.scroll_by(0)
+                self.changed.emit()
+            else:
+                self._land(nearest, first=True)
+
+    async def _redraw(self, position: int) -> None:
+        async with self._turn:
+            if reading := self.reading:
+                entries = await asyncio.to_thread(reading.entries, position, position + 1)
+                if reading is self.reading:
+                    self._view.emphasis.selection = None
+                    self._column.put(entries)
+                    self._view.scroll_by(0)
+
+    async def _reload(self, always: bool) -> None:
+        async with self._turn:
+            self._reload_waiting = False
+            if (old := self.reading) is None:
+                return
+            before = old.transcript
+            try:
+                now = await asyncio.to_thread(self._services.library.transcript, before.session)
+            except NotFoundError:
+                if old is self.reading:
+                    self.close()
+                    self.lost.emit("")
+                return
+            if always or (now.session, now.trailing_steps) != (before.session, before.trailing_steps):
+                await self._follow(old, replace(old, transcript=now))
+
+    async def _follow(self, old: Reading, reading: Reading) -> None:
+        column, view, end = self._column, self._view, len(reading.transcript)
+        while old is self.reading:
+            top = column.top.position
+            anchor = column.entries[top].message if top in column.entries else None
+            found = await asyncio.to_thread(reading.transcript.position_of, anchor.citation) if anchor else None
+            moved = (min(top, end) if found is None else found) - top
+            tailing = view.follows_end
+            wanted = self._wanted()
+            start, stop = (end - _AHEAD, end + 1) if tailing else (wanted.start + moved, wanted.stop + moved + 1)
+            entries = await asyncio.to_thread(reading.entries, start, stop)
+            if old is self.reading and column.top.position == top:  # else the reader scrolled on meanwhile
+                break
+        else:
+            return
+        self.reading = reading
+        if moved:
+            view.emphasis = Emphasis()
+        # What is selected must stay loaded, and only the newest messages are likely to have changed.
+        column.drop([at for at in column.entries if view.emphasis.selection is None or at >= end - NEARBY])
+        column.length, column.top = end + 1, Place(top + moved, column.top.row)
+        column.put(entries)
+        if tailing:
+            column.show(Place(end, 0))
+        view.remeasure(marks_terms=reading.marks_terms)
+        self.changed.emit()
+        self._counting.start(self._count(reading))

@@ -1,0 +1,192 @@
+"""One session as it is being read: turns its messages into rows. It blocks, so it runs off the Qt thread."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hindsift.appearance import MARK_TERMS
+from hindsift.messages import phrase, tr
+from hindsift.research.options import BADGES
+from hindsift.sessions.find import Query, match_spans
+from hindsift.sessions.records import Message
+from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.settings import Settings
+from hindsift_desktop.transcript.marking import markdown_rows, verbatim_rows
+from hindsift_desktop.transcript.rows import Action, Cell, Kind, Match, Note, Row, Run, Span, Style, Verb
+from hindsift_desktop.transcript.verdicts import Finding, add_verdicts
+from hindsift_desktop.widgets.badges import credibility_badge
+from hindsift_desktop.widgets.when import clock_time
+
+if TYPE_CHECKING:
+    from hindsift.research.ratings import Ratings
+    from hindsift.sessions.transcript import Transcript
+
+_MOST_BADGES = 200
+_NAMES = {
+    "user": phrase("You"),
+    "assistant": phrase("Assistant"),
+    "reasoning": phrase("Reasoning"),
+    "tool_call": phrase("Tool call"),
+    "tool_result": phrase("Result"),
+    "injected": phrase("Added context"),
+    "summary": phrase("Summary"),
+}
+_TRAIL_NAMES = {
+    "search": phrase("Search"),
+    "results": phrase("Results"),
+    "page": phrase("Page"),
+    "brief": phrase("Brief"),
+    "check": phrase("Check"),
+}
+
+
+@dataclass(slots=True)
+class Entry:
+    """A message with the steps that led to it. The last entry has only the steps after the last message."""
+
+    position: int
+    message: Message | None
+    rows: list[Row]
+
+    def matches(self) -> list[Match]:
+        return list(dict.fromkeys(mark[2] for row in self.rows for cell in row.cells for mark in cell.marks))
+
+    def actions(self) -> Iterator[tuple[str, Action]]:
+        """All that can be clicked in its text, for the keyboard's menu."""
+        for row in self.rows:
+            for cell in row.cells:
+                if row.kind is Kind.FOLD and (toggle := cell.runs[0].action):
+                    yield cell.text, toggle
+                    continue
+                yield from ((run.text, run.action) for run in cell.runs if run.action)
+                for note in cell.notes:
+                    if note.action:
+                        yield f"{note.badge.text}: …{cell.text[max(0, note.offset - 40) : note.offset]}", note.action
+
+
+def steps_key(message: Message | None) -> str:
+    return f"steps before {message.citation}" if message else "last steps"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A new query or a longer transcript makes a new Reading, which shares what the reader opened and checked."""
+
+    transcript: "Transcript"
+    query: Query
+    settings: Settings
+    opened: set[str] = field(default_factory=set)
+    findings: dict[str, list[Finding]] = field(default_factory=dict)
+
+    @property
+    def marks_terms(self) -> bool:
+        return self.settings.get(MARK_TERMS)
+
+    def entries(self, start: int, end: int) -> list[Entry]:
+        length = len(self.transcript)
+        start = max(start, 0)
+        messages: list[Message | None] = [*self.transcript[start : max(start, min(end, length))]]
+        if start <= length < end:
+            messages.append(None)
+        return [self._entry(position, message) for position, message in enumerate(messages, start)]
+
+    def _entry(self, position: int, message: Message | None) -> Entry:
+        rows = self._steps(position, message)
+        if message is None:
+            rows.append(Row(Kind.SPACE, gap=32))
+        elif message.kind in ("user", "assistant"):
+            rows += self._card(message)
+        else:
+            rows += self._step(message, indent=0)
+        return Entry(position, message, rows)
+
+    def _steps(self, position: int, message: Message | None) -> list[Row]:
+        count, key = message.steps if message else self.transcript.trailing_steps, steps_key(message)
+        if not count and key not in self.opened:
+            return []
+        text = tr("1 step") if count == 1 else tr("{count} steps", count=count) if count else tr("Steps")
+        toggle = Action(Verb.TOGGLE, key, tr("Tool calls and reasoning"))
+        rows = [_fold([Run(text, Style.MUTED, toggle)], key in self.opened, indent=0)]
+        if key in self.opened:
+            steps = self.transcript.steps_before(position)
+            rows += [row for step in steps for row in self._step(step, indent=1)]
+            if not steps:
+                gone = Run(tr("These steps were only in the agent's own file, which is gone."), Style.MUTED)
+                rows.append(Row(Kind.REMARK, [Cell([gone])], indent=1, gap=4))
+        return rows
+
+    def _step(self, step: Message, indent: int) -> list[Row]:
+        toggle, starts_open = Action(Verb.TOGGLE, step.citation), step.stored and bool(self._find(step.text))
+        is_open = (step.citation in self.opened) != starts_open
+        name = step.tool if step.kind == "tool_call" and step.tool else tr(_NAMES[step.kind])
+        preview = " ".join(step.text[:300].split())[:70]
+        runs = [Run(name, Style.BOLD, toggle), Run("" if is_open else f"   {preview}", Style.MUTED, toggle)]
+        rows = [_fold(runs, is_open, indent)]
+        if is_open:
+            body = (markdown_rows if step.kind == "reasoning" else verbatim_rows)(step.text, step.citation, self._find)
+            for row in body:
+                row.indent += indent + 1
+                row.gap = min(row.gap, 6)
+            rows += body
+        return rows
+
+    def _card(self, message: Message) -> list[Row]:
+        body = markdown_rows(message.text, message.citation, self._find)
+        if body:
+            body[0].gap = 3 if body[0].kind in (Kind.PARAGRAPH, Kind.HEADING) else 8
+        if self.settings.get(BADGES):
+            self._rate_links(body)
+        if message.citation in self.findings:
+            add_verdicts(body, self.findings[message.citation])
+        rows = [self._speaker(message), *body, Row(Kind.SPACE, gap=11)]
+        for row in rows:
+            row.on_card = True
+        return rows
+
+    def _speaker(self, message: Message) -> Row:
+        facts = [tr(_TRAIL_NAMES.get(message.tool) or _NAMES[message.kind]), clock_time(message.time_ms)]
+        if message.inherited:
+            facts.append(tr("from the parent session"))
+        offers: list[Run] = []
+        for text, action in self.offers(message):
+            offers += [Run("  ·  ", Style.MUTED), Run(text, action=action)]
+        return Row(Kind.SPEAKER, [Cell([Run(" · ".join(filter(None, facts)))])], offers=Cell(offers[1:]))
+
+    def offers(self, message: Message) -> Iterator[tuple[str, Action]]:
+        if self.transcript.session.source == TRAIL_SOURCE:
+            if message.tool == "check":
+                yield tr("Run again"), Action(Verb.CHECK_AGAIN)
+            elif message.tool == "page" and (url := (message.detail or {}).get("url")):
+                yield tr("Open the page"), Action(Verb.OPEN_LINK, url, url)
+        elif message.kind == "assistant":
+            yield tr("Check this answer"), Action(Verb.CHECK)
+        yield tr("Search from here"), Action(Verb.SEARCH, "", tr("Search the web with the conversation so far"))
+        yield tr("Copy citation"), Action(Verb.COPY_CITATION)
+
+    def _rate_links(self, rows: list[Row]) -> None:
+        """One badge a link, after the last of its runs."""
+        ends = []
+        for cell in (cell for row in rows for cell in row.cells):
+            links = {
+                id(run.action.subject): (end, run.action.subject) for _, end, run in cell.placed_runs() if run.action
+            }
+            ends += [(cell, end, url) for end, url in links.values()]
+        for cell, end, url in ends[:_MOST_BADGES]:
+            rating = self._ratings.rate(url)
+            explain = Action(Verb.EXPLAIN_RATING, url, rating.reason)
+            cell.notes.append(Note(end, credibility_badge(rating.level), explain))
+
+    @cached_property
+    def _ratings(self) -> "Ratings":
+        from hindsift.research.ratings import Ratings
+
+        return Ratings(self.settings.home)
+
+    def _find(self, text: str) -> list[Span]:
+        return match_spans(text, self.query) if self.query.terms else []
+
+
+def _fold(runs: list[Run], is_open: bool, indent: int) -> Row:
+    marker = "chevron-down" if is_open else "chevron-right"
+    return Row(Kind.FOLD, [Cell(runs)], marker=marker, indent=indent, gap=4 if indent else 10)

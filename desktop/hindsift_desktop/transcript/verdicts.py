@@ -1,0 +1,77 @@
+"""A checked answer: verdicts beside their sentences, and a line that sums them up."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hindsift.messages import phrase, tr
+from hindsift_desktop.transcript.rows import Action, Cell, Kind, Note, Row, Run, Span, Style, Verb
+from hindsift_desktop.widgets.badges import verdict_badge
+
+if TYPE_CHECKING:
+    from hindsift.research.records import Checked
+
+_COUNTS = {
+    "supported": phrase("{count} supported"),
+    "partial": phrase("{count} partly supported"),
+    "contradicted": phrase("{count} contradicted"),
+    "not_found": phrase("{count} not found"),
+    "unreachable": phrase("{count} unreachable"),
+    "uncited": phrase("{count} without a citation"),
+    "skipped": phrase("{count} not checked"),
+    "checking": phrase("{count} being checked…"),
+}
+
+
+@dataclass(slots=True)
+class Finding:
+    text: str
+    span: Span
+    status: str  # a key of _COUNTS
+    checked: "Checked | None" = None
+    reason: str = ""  # why it was skipped
+
+    def skip(self, reason: str) -> None:
+        self.status, self.reason = "skipped", reason
+
+    @property
+    def action(self) -> Action | None:
+        if self.checked:
+            return Action(Verb.OPEN_VERDICT, self.checked, self.checked.detail or self.checked.passage)
+        if self.status == "uncited":
+            return Action(Verb.FIND_SOURCE, self.text, tr("This claim cites nothing. Search the web for a source."))
+        return None
+
+
+def add_verdicts(rows: list[Row], findings: list[Finding]) -> None:
+    located = [
+        (run.origin, start, end, cell)
+        for row in rows
+        for cell in row.cells
+        for start, end, run in cell.placed_runs()
+        if run.origin is not None
+    ]
+    unplaced = []
+    for finding in findings:
+        if finding.status == "skipped":
+            continue
+        note = verdict_badge(finding.status)
+        if before := [place for place in located if place[0] < finding.span[1]]:
+            origin, start, end, cell = before[-1]
+            cell.notes.append(Note(min(end, start + finding.span[1] - origin), note, finding.action))
+        else:
+            claim = Cell([Run(finding.text)], notes=[Note(len(finding.text), note, finding.action)])
+            unplaced.append(Row(Kind.REMARK, [claim]))
+    rows += [*unplaced, Row(Kind.RULE, gap=8), Row(Kind.REMARK, [Cell(_summary(findings))], gap=4)]
+
+
+def _summary(findings: list[Finding]) -> list[Run]:
+    if not findings:
+        return [Run(tr("This answer makes no claim that a page could support."))]
+    counts = Counter(finding.status for finding in findings)
+    line = " · ".join(tr(words, count=counts[status]) for status, words in _COUNTS.items() if counts[status])
+    remarks = [
+        *dict.fromkeys(finding.reason for finding in findings if finding.reason),
+        tr("A verdict is about the page's words, not about the truth. Click one to see its passage."),
+    ]
+    return [Run(line, Style.BOLD), *(Run("\n" + remark, Style.MUTED) for remark in remarks)]

@@ -1,0 +1,86 @@
+"""What can be done with the library as a whole: adding to it, backing it up and restoring it."""
+
+import asyncio
+from datetime import date
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from hindsift.appearance import THEME
+from hindsift.errors import HindsiftError
+from hindsift.messages import tr
+from hindsift_desktop.services import Services
+from hindsift_desktop.widgets.dialogs import ask, choose_path, tell
+
+
+class LibraryCommands(QObject):
+    def __init__(self, services: Services, window: QWidget) -> None:
+        super().__init__(window)
+        self._services, self._library, self._window = services, services.library, window
+
+    def choose_folder(self) -> None:
+        choose_path(self._window, tr("Add an agent's folder"), self.add, "folder")
+
+    def choose_export(self) -> None:
+        kinds = f"{tr('Exports and logs')} (*.zip *.json *.jsonl *.zst *.zstd *.db);;{tr('All files')} (*)"
+        choose_path(self._window, tr("Import an export"), self.add, pattern=kinds)
+
+    def add(self, path: Path) -> None:
+        self._services.spawn(self._add(path), self)
+
+    async def _add(self, path: Path) -> None:
+        try:
+            sources = await asyncio.to_thread(self._library.add_source, path)
+        except HindsiftError as error:
+            tell(self._window, tr("Cannot add {name}", name=path.name), error.message)
+            return
+        agents = ", ".join(dict.fromkeys(source.label for source in sources))
+        self._services.notice.emit(tr("Reading {name} ({agents})…", name=path.name, agents=agents))
+        self._services.library_changed.emit()
+        await asyncio.to_thread(self._library.sync)
+
+    def refresh(self) -> None:
+        self._services.spawn(self._refresh(), self)
+
+    async def _refresh(self) -> None:
+        counts = await asyncio.to_thread(self._library.sync)
+        self._services.notice.emit(tr("Up to date. New messages: {count}.", count=counts.messages_added))
+
+    def back_up(self) -> None:
+        choose_path(
+            self._window,
+            tr("Back up the library"),
+            lambda path: self._services.spawn(self._back_up(path), self),
+            "save",
+            f"hindsift-{date.today()}.zip",
+        )
+
+    async def _back_up(self, path: Path) -> None:
+        self._services.notice.emit(tr("Backing up…"))
+        await asyncio.to_thread(self._library.backup, path)
+        self._services.notice.emit(tr("Saved {path}. It holds your conversations, but no keys.", path=path))
+
+    def restore(self) -> None:
+        choose_path(self._window, tr("Restore a backup"), self._confirm_restore)
+
+    def _confirm_restore(self, path: Path) -> None:
+        ask(
+            self._window,
+            tr("Restore {name}?", name=path.name),
+            tr("Its sessions and trails are added to your library, and its settings take the place of yours."),
+            tr("Restore"),
+            lambda: self._services.spawn(self._restore(path), self),
+        )
+
+    async def _restore(self, path: Path) -> None:
+        try:
+            restored = await asyncio.to_thread(self._library.restore, path)
+        except HindsiftError as error:
+            tell(self._window, tr("Cannot restore {name}", name=path.name), error.message)
+            return
+        self._services.library_changed.emit()
+        self._services.setting_changed.emit(THEME.key)
+        lines = [tr("Sessions restored: {count}.", count=restored.sessions)]
+        lines += [tr("An earlier file is kept as {path}.", path=path) for path in restored.set_aside]
+        tell(self._window, tr("Restored"), "\n".join(lines))

@@ -1,0 +1,263 @@
+"""The main window. Panes say what the user wants, and this does the wiring."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
+
+from hindsift.messages import tr
+from hindsift_desktop.services import Latest, Services
+from hindsift_desktop.sidebar.panel import Sidebar
+from hindsift_desktop.transcript.landing import Destination
+from hindsift_desktop.widgets.dialogs import popup_menu
+from hindsift_desktop.widgets.toast import Toast
+from hindsift_desktop.window.centre import CONVERSATION, WEB, Centre
+from hindsift_desktop.window.library_commands import LibraryCommands
+from hindsift_desktop.window.menus import Menus
+from hindsift_desktop.window.session_commands import SessionCommands
+from hindsift_desktop.window.state import WindowState
+from hindsift_desktop.window.status import StatusBar
+from hindsift_desktop.window.upkeep import Overview, Upkeep
+from hindsift_desktop.window.welcome import greet
+from hindsift_desktop.wording import Titled
+
+if TYPE_CHECKING:
+    from hindsift.sessions.find import Hit
+    from hindsift_desktop.browser.panel import BrowserPanel
+    from hindsift_desktop.checks.form import VerifyDialog
+    from hindsift_desktop.results.tab import WebTab
+    from hindsift_desktop.settings.dialog import SettingsDialog
+
+
+class MainWindow(QMainWindow):
+    close_requested = Signal()
+    library_requested = Signal(bool)  # the samples', or else the user's
+
+    def __init__(self, services: Services, demo: bool = False) -> None:
+        super().__init__()
+        self.services, self.demo = services, demo
+        self._state = WindowState.load(services.settings.home)
+        self._browser: BrowserPanel | None = None
+        self._settings_dialog: SettingsDialog | None = None
+        self._verify_dialog: VerifyDialog | None = None
+        self._gathering_context = Latest(services, self)
+        self.sidebar, self.centre, self.status = Sidebar(services), Centre(services), StatusBar(services, demo)
+        self.conversation = self.centre.conversation
+        self.sessions, self.library = SessionCommands(services, self), LibraryCommands(services, self)
+        self.upkeep, self.toast = Upkeep(services, demo, self), Toast(self)
+        self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._panes.addWidget(self.sidebar)
+        self._panes.addWidget(self.centre)
+        self._panes.setStretchFactor(1, 1)
+        self.setCentralWidget(self._panes)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.menus = Menus(self)
+        self._wire()
+        self._restore_state()
+        self.sidebar.search()
+        self.sidebar.box.setFocus()
+
+    def _wire(self) -> None:
+        sidebar, conversation, navigator = self.sidebar, self.conversation, self.conversation.navigator
+        self.services.notice.connect(self.toast.show_text)
+        sidebar.open_requested.connect(self.open)
+        sidebar.reading_requested.connect(conversation.setFocus)
+        sidebar.web_search_requested.connect(self.search_web)
+        sidebar.list.menu_requested.connect(self._offer_row_menu)
+        # The first list comes before anything that would compete with it.
+        sidebar.listed.connect(self.upkeep.start)
+        navigator.opened.connect(self._follow_session)
+        navigator.lost.connect(self._lose_session)
+        conversation.page_requested.connect(self.open_page)
+        conversation.verdict_requested.connect(lambda checked: self.show_browser().open_verdict(checked))
+        conversation.search_requested.connect(self.search_from)
+        conversation.recheck_requested.connect(self.check_again)
+        conversation.citation_copy_requested.connect(self.sessions.copy_citation)
+        conversation.header.resume.clicked.connect(self.menus.resume)
+        conversation.header.more.clicked.connect(self._offer_session_menu)
+        self.sessions.search_requested.connect(self.search_from)
+        self.sessions.recheck_requested.connect(self.check_again)
+        self.centre.web_tab_made.connect(self._wire_web_tab)
+        self.upkeep.overview_changed.connect(self._show_overview)
+        self.upkeep.failed.connect(self.status.show_failure)
+        self.status.summary.clicked.connect(lambda: self.show_settings("index"))
+        self.status.settings.clicked.connect(lambda: self.show_settings())
+        self.status.leave_demo.clicked.connect(lambda: self.library_requested.emit(False))
+
+    def _wire_web_tab(self, tab: "WebTab") -> None:
+        tab.page_requested.connect(self.open_page)
+        tab.brief_requested.connect(lambda urls, query: self.show_browser().open_brief(urls, query))
+        tab.citation_requested.connect(self.open_citation)
+        tab.settings_requested.connect(self.show_settings)
+
+    def web_tab(self) -> "WebTab":
+        return self.centre.web_tab()
+
+    def browser(self) -> "BrowserPanel":
+        if self._browser is None:
+            from hindsift_desktop.browser.panel import BrowserPanel
+
+            self._browser = BrowserPanel(self.services)
+            self._browser.close_requested.connect(self.hide_browser)
+            self._browser.citation_requested.connect(self.open_citation)
+            self._browser.settings_requested.connect(self.show_settings)
+            self._browser.hide()
+            self._panes.addWidget(self._browser)
+        return self._browser
+
+    def settings_dialog(self) -> "SettingsDialog":
+        if self._settings_dialog is None:
+            from hindsift_desktop.settings.dialog import SettingsDialog
+
+            self._settings_dialog = SettingsDialog(self.services, self)
+        return self._settings_dialog
+
+    def verify_dialog(self) -> "VerifyDialog":
+        if self._verify_dialog is None:
+            from hindsift_desktop.checks.form import VerifyDialog
+
+            self._verify_dialog = VerifyDialog(self.services, self)
+            self._verify_dialog.verdict_requested.connect(lambda checked: self.show_browser().open_verdict(checked))
+        return self._verify_dialog
+
+    def focused_browser(self) -> "BrowserPanel | None":
+        focus = QApplication.focusWidget()
+        return self._browser if self._browser and focus and self._browser.isAncestorOf(focus) else None
+
+    def open(self, destination: Destination) -> None:
+        self.centre.show_tab(CONVERSATION)
+        self.conversation.navigator.open(destination)
+
+    def open_citation(self, citation: str) -> None:
+        self.open(Destination(citation, citation))
+
+    def open_page(self, url: str) -> None:
+        self.show_browser().open_page(url)
+
+    def show_settings(self, page: str = "") -> None:
+        self.settings_dialog().show_page(page)
+
+    def check_again(self, session: Titled) -> None:
+        self.verify_dialog().run_again(session)
+
+    def search_web(self, query: str = "") -> None:
+        self.centre.show_tab(WEB)
+        if query:
+            self.web_tab().search_from("", [], query)
+        self.web_tab().focus_query()
+
+    def search_from(self, session: Titled, until: int | None = None, selection: str = "") -> None:
+        async def gather() -> None:
+            research = await self.services.research()
+            history = await asyncio.to_thread(research.context, session, until)
+            self.web_tab().search_from(session.title, history, selection)
+
+        self.centre.show_tab(WEB)
+        self._gathering_context.start(gather())
+
+    def show_browser(self) -> "BrowserPanel":
+        browser = self.browser()
+        if browser.isHidden():
+            self._note_widths()
+            browser.show()
+            width = min(self._state.browser_width, self.width() * 2 // 5)
+            sidebar = min(self._state.sidebar_width, max(self.width() - width - 620, self.sidebar.minimumWidth()))
+            self._panes.setSizes([sidebar, self.width() - sidebar - width - 2, width])
+        return browser
+
+    def hide_browser(self) -> None:
+        self._note_widths()
+        self.browser().hide()
+        self._panes.setSizes([self._state.sidebar_width, self.width() - self._state.sidebar_width - 1, 0])
+
+    def _note_widths(self) -> None:
+        if self._browser and self._browser.isVisible():
+            self._state.browser_width = self._browser.width()
+        elif self.sidebar.isVisible():
+            self._state.sidebar_width = self.sidebar.width()
+
+    def _follow_session(self) -> None:
+        session = self.conversation.session
+        self.centre.show_tab()
+        self.sidebar.follow(session)
+        self.menus.follow(session)
+        # Qt reads [*] in a title as the place of a "modified" mark.
+        self.setWindowTitle(f"{session.title[:80].replace('[*]', '')} — Hindsift" if session else "Hindsift")
+
+    def _lose_session(self, reason: str) -> None:
+        greet(self, self.upkeep.overview)
+        self._follow_session()
+        if reason:
+            self.toast.show_text(reason)
+
+    def _show_overview(self, overview: Overview) -> None:
+        self.status.show_overview(overview)
+        self.sidebar.filters.offer(overview.agents, overview.projects)
+        greet(self, overview)
+        self.centre.show_tab()
+
+    def _offer_row_menu(self, hit: "Hit", at: QPoint) -> None:
+        menu = popup_menu(self)
+        self.sessions.fill(menu, hit, hit.citation)
+        menu.popup(at)
+
+    def _offer_session_menu(self) -> None:
+        more, message = self.conversation.header.more, self.conversation.current_message()
+        if session := self.conversation.session:
+            menu = popup_menu(self)
+            menu.addActions(self.menus.for_the_header)
+            menu.addSeparator()
+            self.sessions.fill(menu, session, message.citation if message else "")
+            menu.popup(more.mapToGlobal(QPoint(more.width() - menu.sizeHint().width(), more.height() + 4)))
+
+    def _restore_state(self) -> None:
+        state = self._state
+        self.setWindowTitle("Hindsift")
+        if not self.restoreGeometry(QByteArray.fromHex(state.geometry.encode())):
+            room = self.screen().availableSize()
+            self.resize(min(1360, room.width()), min(860, room.height() - 40))
+        self._panes.setSizes([state.sidebar_width, self.width() - state.sidebar_width - 1])
+        self.menus.sidebar.setChecked(state.sidebar_shown)
+        self.conversation.view.set_text_size(state.text_size)
+        if state.session:
+            self.conversation.navigator.open(Destination(state.session, state.citation, resuming=True))
+
+    def save_state(self) -> None:
+        state, session, column = self._state, self.conversation.session, self.conversation.view.column
+        self._note_widths()
+        top = column.entries.get(column.top.position)
+        state.geometry = bytes(self.saveGeometry().data()).hex()
+        state.sidebar_shown, state.text_size = self.menus.sidebar.isChecked(), column.measure.size
+        state.session = session.ref if session else ""
+        state.citation = top.message.citation if top and top.message and column.room_below() is None else ""
+        state.save(self.services.settings.home)
+
+    def shut_down(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
+        self.hide()
+        self.centre.stop()
+        self.conversation.navigator.close()
+        if self._browser:
+            self._browser.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.close_requested.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if not self.demo and any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.toast.show_text(tr("Drop to add it to your library"))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Accepting a move would tell the file manager to delete the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.library.add(Path(url.toLocalFile()))

@@ -1,0 +1,189 @@
+"""The menu bar, which holds every command and its shortcut."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit, QTextEdit
+
+from hindsift import __version__
+from hindsift.messages import tr
+from hindsift.research.options import PRIVATE
+from hindsift.sessions.records import Session
+from hindsift_desktop.transcript.view import TranscriptView
+from hindsift_desktop.widgets.dialogs import tell
+from hindsift_desktop.window.centre import CONVERSATION, WEB
+from hindsift_desktop.window.shortcut_sheet import ShortcutSheet
+
+if TYPE_CHECKING:
+    from hindsift_desktop.window.main_window import MainWindow
+
+Standard = QKeySequence.StandardKey
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: str | Standard) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    bindings = [QKeySequence.keyBindings(key) if isinstance(key, Standard) else [QKeySequence(key)] for key in keys]
+    # Qt runs neither of two equal shortcuts, even of one action.
+    action.setShortcuts(list({each.toString(): each for binding in bindings for each in binding}.values()))
+    return action
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._conversation = window, window.conversation
+        bar = window.menuBar()
+        self.all = [
+            bar.addMenu(name)
+            for name in (tr("&File"), tr("&Edit"), tr("&View"), tr("&Session"), tr("&Research"), tr("&Help"))
+        ]
+        fillers = (self._file, self._edit, self._view, self._session, self._research, self._help)
+        for fill, menu in zip(fillers, self.all, strict=True):
+            fill(menu)
+        self.follow(None)
+
+    def follow(self, session: Session | None) -> None:
+        for action in self._need_a_session:
+            action.setEnabled(session is not None)
+
+    def resume(self) -> None:
+        self._with_session(self._window.sessions.resume)
+
+    def _file(self, menu: QMenu) -> None:
+        window, library = self._window, self._window.library
+        own = [
+            _add(menu, tr("Add a folder…"), library.choose_folder, "Ctrl+Shift+O"),
+            _add(menu, tr("Import an export…"), library.choose_export, Standard.Open),
+            _add(menu, tr("Look for new messages"), library.refresh, "Ctrl+Shift+U"),
+            menu.addSeparator(),
+            _add(menu, tr("Back up the library…"), library.back_up),
+            _add(menu, tr("Restore a backup…"), library.restore),
+        ]
+        for action in own:
+            action.setEnabled(not window.demo)
+        other = tr("Use my own sessions") if window.demo else tr("Try the samples")
+        _add(menu, other, lambda: window.library_requested.emit(not window.demo))
+        menu.addSeparator()
+        _add(menu, tr("Settings…"), window.show_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
+        _add(menu, tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self, menu: QMenu) -> None:
+        _add(menu, tr("Copy"), self._copy, Standard.Copy)
+        _add(menu, tr("Select all"), self._select_all, Standard.SelectAll)
+        menu.addSeparator()
+        _add(menu, tr("Search sessions"), self._search_sessions, "Ctrl+K")
+        _add(menu, tr("Find here"), self._find, Standard.Find)
+        _add(menu, tr("Next match"), lambda: self._conversation.navigator.step(1), "Ctrl+G", "F3")
+        _add(menu, tr("Previous match"), lambda: self._conversation.navigator.step(-1), "Ctrl+Shift+G", "Shift+F3")
+
+    def _view(self, menu: QMenu) -> None:
+        window = self._window
+        _add(menu, tr("Conversation"), self._read, "Ctrl+1")
+        _add(menu, tr("Web"), lambda: window.centre.show_tab(WEB), "Ctrl+2")
+        _add(menu, tr("Page"), lambda: window.show_browser().focus_address(), "Ctrl+3")
+        self.sidebar = menu.addAction(tr("Sidebar"))
+        self.sidebar.setShortcut(QKeySequence("Ctrl+B"))
+        self.sidebar.setCheckable(True)
+        self.sidebar.setChecked(True)
+        self.sidebar.toggled.connect(window.sidebar.setVisible)
+        menu.addSeparator()
+        _add(menu, tr("Larger text"), lambda: self._zoom(1), Standard.ZoomIn, "Ctrl+=")
+        _add(menu, tr("Smaller text"), lambda: self._zoom(-1), Standard.ZoomOut)
+        _add(menu, tr("Usual size"), lambda: self._zoom(0), "Ctrl+0")
+
+    def _session(self, menu: QMenu) -> None:
+        conversation, sessions = self._conversation, self._window.sessions
+        _add(menu, tr("Previous message"), lambda: conversation.view.step_message(-1), "Alt+Up")
+        _add(menu, tr("Next message"), lambda: conversation.view.step_message(1), "Alt+Down")
+        self.for_the_header = [
+            _add(menu, tr("Outline of your prompts"), conversation.show_outline, "Ctrl+J"),
+            _add(menu, tr("Pages that this session used"), conversation.show_sources, "Ctrl+U"),
+        ]
+        menu.addSeparator()
+        _add(menu, tr("Resume"), self.resume, "Ctrl+R")
+        _add(menu, tr("Copy citation"), self._copy_citation, "Ctrl+Shift+C")
+        _add(menu, tr("Export as Markdown…"), lambda: self._with_session(sessions.export), "Ctrl+Shift+S")
+        menu.addSeparator()
+        _add(menu, tr("Forget…"), lambda: self._with_session(sessions.forget))
+        self._need_a_session = menu.actions()
+
+    def _research(self, menu: QMenu) -> None:
+        window, services = self._window, self._window.services
+        _add(menu, tr("Search the web"), window.search_web, "Ctrl+T")
+        self._need_a_session += [
+            _add(menu, tr("Search the web from here"), self._conversation.search_from_here, "Ctrl+Shift+T"),
+            _add(menu, tr("Check this answer"), self._conversation.check_answer, "Ctrl+Shift+A"),
+        ]
+        _add(menu, tr("Verify claims…"), lambda: window.verify_dialog().show(), "Ctrl+Shift+V")
+        menu.addSeparator()
+        private = _add(
+            menu,
+            tr("Private mode"),
+            lambda: services.change(PRIVATE, not services.settings.get(PRIVATE)),
+            "Ctrl+Shift+P",
+        )
+        private.setCheckable(True)
+        menu.aboutToShow.connect(lambda: private.setChecked(services.settings.get(PRIVATE)))
+        _add(menu, tr("Request log"), lambda: window.web_tab().show_request_log())
+
+    def _help(self, menu: QMenu) -> None:
+        _add(
+            menu,
+            tr("Shortcuts and search syntax"),
+            lambda: ShortcutSheet(self.all, self._window).show(),
+            "Ctrl+/",
+            "F1",
+        )
+        _add(menu, tr("About Hindsift"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
+        _add(menu, tr("About Qt"), QApplication.aboutQt).setMenuRole(QAction.MenuRole.AboutQtRole)
+
+    def _about(self) -> None:
+        text = tr(
+            "Find what you and your AI agents said, research the web from there, and check what a page supports.\n\n"
+            "Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, version 3."
+        )
+        tell(self._window, f"Hindsift {__version__}", text)
+
+    def _with_session(self, act: Callable[[Session], None]) -> None:
+        if session := self._conversation.session:
+            act(session)
+
+    def _copy_citation(self) -> None:
+        if message := self._conversation.current_message():
+            self._window.sessions.copy_citation(message.citation)
+
+    def _copy(self) -> None:
+        focus = QApplication.focusWidget()
+        (focus if isinstance(focus, QLineEdit | QTextEdit | QPlainTextEdit) else self._conversation.view).copy()
+
+    def _select_all(self) -> None:
+        focus = QApplication.focusWidget()
+        if isinstance(focus, QLineEdit | QTextEdit | QPlainTextEdit):
+            focus.selectAll()
+        elif isinstance(focus, TranscriptView):
+            focus.select_message()
+
+    def _search_sessions(self) -> None:
+        self.sidebar.setChecked(True)
+        self._window.sidebar.focus_box()
+
+    def _read(self) -> None:
+        self._window.centre.show_tab(CONVERSATION)
+        self._conversation.setFocus()
+
+    def _find(self) -> None:
+        if browser := self._window.focused_browser():
+            browser.show_find()
+        elif self._conversation.isVisible():
+            self._conversation.show_find()
+        else:
+            self._search_sessions()
+
+    def _zoom(self, steps: int) -> None:
+        if browser := self._window.focused_browser():
+            {1: browser.zoom_in, -1: browser.zoom_out, 0: browser.zoom_reset}[steps]()
+        else:
+            self._conversation.view.zoom(steps)

@@ -1,0 +1,66 @@
+"""The status bar: how much there is to search, whether it is current, and which modes are on."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from hindsift.messages import tr
+from hindsift.research.options import PRIVATE
+from hindsift.sessions.options import PAUSED
+from hindsift_desktop.services import Services
+from hindsift_desktop.widgets.looks import button, plain_tip
+from hindsift_desktop.widgets.when import number
+from hindsift_desktop.window.upkeep import Overview
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, services: Services, demo: bool) -> None:
+        super().__init__()
+        self._settings = services.settings
+        self._overview: Overview | None = None
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(4, 0, 4, 0)
+        self.summary = button("", "quiet")
+        self._progress = QProgressBar(maximum=1000, textVisible=False)
+        self._progress.setFixedWidth(120)
+        self._progress.setAccessibleName(tr("Indexing progress"))
+        self.leave_demo = button(tr("These are samples. Use my own sessions"), "link")
+        self.private = button(
+            tr("Private mode: research is not saved"), "link", lambda: services.change(PRIVATE, False)
+        )
+        self.private.setToolTip(tr("Turn private mode off"))
+        self.settings = button(tr("Settings"), "quiet")
+        self.addWidget(self.summary)
+        self.addWidget(self._progress)
+        for widget in (self.private, self.leave_demo, self.settings):
+            self.addPermanentWidget(widget)
+        self.leave_demo.setVisible(demo)
+        services.setting_changed.connect(self._describe)
+        self._describe()
+
+    def show_overview(self, overview: Overview) -> None:
+        self._overview = overview
+        self.summary.setToolTip(tr("Show the state of the index"))
+        self._describe()
+
+    def show_failure(self, reason: str) -> None:
+        self.summary.setText(tr("The library cannot be read"))
+        self.summary.setToolTip(plain_tip(reason))
+
+    def _describe(self) -> None:
+        self.private.setVisible(self._settings.get(PRIVATE))
+        overview = self._overview
+        progress = overview.progress if overview else None
+        self._progress.setVisible(progress is not None)
+        if overview is None:
+            self.summary.setText(tr("Starting…"))
+            return
+        count = tr("1 session") if overview.sessions == 1 else tr("{count} sessions", count=number(overview.sessions))
+        if progress:
+            self._progress.setValue(1000 * progress.done // max(progress.total, 1))
+            state = tr("reading…") if progress.stage == "reading" else tr("indexing…")
+        elif self._settings.get(PAUSED):
+            state = tr("indexing is paused")
+        elif overview.unreachable_sources:
+            state = tr("a folder cannot be read")
+        else:
+            state = tr("up to date") if overview.has_sources else tr("no folder added")
+        self.summary.setText(f"{count} · {state}")

@@ -1,0 +1,44 @@
+"""How sessions are described, wherever they are shown."""
+
+from pathlib import Path, PureWindowsPath
+from typing import Protocol
+
+from hindsift.messages import tr
+from hindsift.sessions.sources import FORMATS
+
+
+class Titled(Protocol):
+    """A session, or a hit in one."""
+
+    @property
+    def session_id(self) -> str: ...
+    @property
+    def source(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def archived(self) -> bool: ...
+    @property
+    def kept(self) -> bool: ...
+    @property
+    def subagent(self) -> bool: ...
+
+
+def agent_name(source: str) -> str:
+    return FORMATS[source].label if source in FORMATS else "Hindsift"
+
+
+def project_name(cwd: str | None) -> str:
+    # A log may come from any system, and Windows paths know both separators.
+    return PureWindowsPath(cwd).name or cwd if cwd else ""
+
+
+def folder_name(cwd: str | None) -> str:
+    if cwd and Path(cwd).is_relative_to(Path.home()):
+        return str("~" / Path(cwd).relative_to(Path.home()))
+    return cwd or ""
+
+
+def states_of(session: Titled) -> list[str]:
+    states = ((session.subagent, tr("subagent")), (session.archived, tr("archived")), (session.kept, tr("kept copy")))
+    return [word for holds, word in states if holds]
