@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import combining, is_normalized, normalize
 
 Span = tuple[int, int]
@@ -27,7 +29,10 @@ def fold(text: str) -> str:
 def find_spans(text: str, terms: Iterable[str]) -> list[Span]:
     """Where the folded terms occur in the original text, in order and with overlaps merged."""
     folded = FoldedText(text)
-    return merge_spans(span for term in terms for span in folded.spans(term))
+    spans: list[Span] = []
+    for term in terms:
+        spans += folded.spans(term)
+    return merge_spans(spans) if len(spans) > 1 else spans
 
 
 def merge_spans(spans: Iterable[Span]) -> list[Span]:
@@ -47,43 +52,70 @@ def utf16_spans(text: str, spans: Iterable[Span]) -> list[Span]:
 
 
 class FoldedText:
-    """Finds folded terms in a text and answers in the text's own offsets."""
+    """A text folded but for its white space, with the way back to the original offsets."""
 
     def __init__(self, text: str) -> None:
-        self._folded = _fold_characters(text)
-        # For each cluster that does not fold one for one: its place in the folded text and in the original.
-        self._starts: list[int] = []
-        self._clusters: list[tuple[int, int, int]] = []
-        if not _keeps_offsets(text, self._folded):
-            self._align(text)
+        self.text = _fold_characters(text)
+        # Found only as far into the text as a match needs.
+        self._shifts: list[_Shift] = []
+        self._later_shifts = None if text.isascii() else _shifts(text, self.text)
 
     def spans(self, term: str) -> Iterator[Span]:
-        for start, end in _occurrences(self._folded, term):
-            yield (self._origin(start)[0], self._origin(end - 1)[1]) if self._starts else (start, end)
+        """Of the original text."""
+        found = self.occurrences(term, 0, len(self.text))
+        return found if self._later_shifts is None else map(self.original, found)
 
-    def _align(self, text: str) -> None:
-        growth = 0
-        for run in _UNUSUAL_RUN.finditer(text):
-            first = max(run.start() - 1, 0)  # the run may open with an accent on the letter before it
-            piece = text[first : run.end()]
-            if _keeps_offsets(piece, _fold_characters(piece)):
-                continue
-            for start, end in _clusters(text, first, run.end()):
-                length = len(_fold_characters(text[start:end]))
-                if length != 1 or end - start != 1:
-                    self._starts.append(start + growth)
-                    self._clusters.append((start + growth + length, start, end))
-                    growth += length - (end - start)
+    def occurrences(self, term: str, start: int, end: int) -> Iterator[Span]:
+        """Of the folded text, between two of its offsets."""
+        if " " in term:
+            yield from map(re.Match.span, _phrase_pattern(term).finditer(self.text, start, end))
+        elif term:
+            while (found := self.text.find(term, start, end)) >= 0:
+                start = found + len(term)
+                yield found, start
+
+    def original(self, span: Span) -> Span:
+        return span if self._later_shifts is None else (self._origin(span[0])[0], self._origin(span[1] - 1)[1])
 
     def _origin(self, offset: int) -> Span:
         """The original characters that gave the folded character at this offset."""
-        before = bisect_right(self._starts, offset)
-        if before:
-            folded_end, start, end = self._clusters[before - 1]
+        shifts = self._shifts
+        if not shifts or shifts[-1].folded_start <= offset:
+            for shift in self._later_shifts or ():
+                shifts.append(shift)
+                if shift.folded_start > offset:
+                    break
+        if before := bisect_right(shifts, (offset + 1,)):
+            _, folded_end, start, end = shifts[before - 1]
             if offset < folded_end:
                 return start, end
             offset += end - folded_end
         return offset, offset + 1
+
+
+class _Shift(NamedTuple):
+    """Characters that do not fold one for one."""
+
+    folded_start: int
+    folded_end: int
+    start: int
+    end: int
+
+
+def _shifts(text: str, folded: str) -> Iterator[_Shift]:
+    if _keeps_offsets(text, folded):
+        return
+    growth = 0
+    for run in _UNUSUAL_RUN.finditer(text):
+        first = max(run.start() - 1, 0)  # the run may open with an accent on the letter before it
+        piece = text[first : run.end()]
+        if _keeps_offsets(piece, _fold_characters(piece)):
+            continue
+        for start, end in _clusters(text, first, run.end()):
+            length = len(_fold_characters(text[start:end]))
+            if length != 1 or end - start != 1:
+                yield _Shift(start + growth, start + growth + length, start, end)
+                growth += length - (end - start)
 
 
 def _fold_characters(text: str) -> str:
@@ -100,7 +132,7 @@ def _fold_characters(text: str) -> str:
 
 def _keeps_offsets(text: str, folded: str) -> bool:
     """Where nothing can have shrunk, equal lengths show that nothing grew."""
-    return text.isascii() or (len(text) == len(folded) and not _JOINING.search(text) and is_normalized("NFC", text))
+    return len(text) == len(folded) and not _JOINING.search(text) and is_normalized("NFC", text)
 
 
 def _clusters(text: str, start: int, end: int) -> Iterator[Span]:
@@ -115,11 +147,6 @@ def _clusters(text: str, start: int, end: int) -> Iterator[Span]:
     yield start, end
 
 
-def _occurrences(folded: str, term: str) -> Iterator[Span]:
-    if " " in term:
-        yield from map(re.Match.span, re.finditer(r"\s+".join(map(re.escape, term.split(" "))), folded))
-    elif term:
-        end = 0
-        while (start := folded.find(term, end)) >= 0:
-            end = start + len(term)
-            yield start, end
+@lru_cache(maxsize=64)
+def _phrase_pattern(term: str) -> re.Pattern[str]:
+    return re.compile(r"\s+".join(map(re.escape, term.split(" "))))

@@ -12,9 +12,12 @@ FOLDED = st.text("ab\x00~é大\U0010ffff ", max_size=20).map(lambda text: " ".jo
 
 def naive_grams(text):
     pieces = {text[start : start + length] for start in range(len(text)) for length in (1, 2, 3)}
-    return {
-        piece for piece in pieces if piece == piece.strip() and (len(piece) < 3 or piece[1] == " " or piece.isascii())
-    }
+    return {piece for piece in pieces if (piece[1] == " " or piece.isascii() if len(piece) == 3 else " " not in piece)}
+
+
+def without_edges(found):
+    """A gram that starts or ends in a space may also be listed where a text, or a piece of a long one, does."""
+    return {gram: positions for gram, positions in found.items() if gram == gram.strip(" ")}
 
 
 @given(st.lists(FOLDED, max_size=30), st.sampled_from([3, 1000]), st.sampled_from([2, 1000]))
@@ -31,7 +34,8 @@ def test_each_gram_lists_exactly_its_messages(texts, chunk, at_once):
     for position, text in enumerate(texts):
         for gram in naive_grams(text):
             expected.setdefault(gram, []).append(position)
-    assert found == expected
+    assert without_edges(found) == without_edges(expected)
+    assert all(set(positions) <= set(found[gram]) for gram, positions in expected.items())
 
 
 @given(FOLDED.filter(bool))

@@ -30,7 +30,22 @@ def is_repair_due(history):
 def test_the_index_is_whoosh_and_its_terms_are_n_grams(history):
     history.add(only=["Tea 大麦茶"])
     (folder,) = history.part_folders()
-    assert terms_in(folder) == {"t", "e", "a", "te", "ea", "tea", "a 大", "大", "麦", "茶", "大麦", "麦茶"}
+    assert terms_in(folder) == {
+        "t",
+        "e",
+        "a",
+        "te",
+        "ea",
+        " te",
+        "tea",
+        "ea ",
+        "a 大",
+        "大",
+        "麦",
+        "茶",
+        "大麦",
+        "麦茶",
+    }
 
 
 def test_searches_are_answered_through_whoosh(history, monkeypatch):

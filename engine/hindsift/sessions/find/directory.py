@@ -2,10 +2,9 @@
 
 import sqlite3
 from collections.abc import Callable, Hashable
-from itertools import repeat
-from operator import contains
 
 import numpy as np
+from stringzilla import contains
 
 from hindsift.folding import fold
 from hindsift.sessions.find.request import Request
@@ -22,7 +21,8 @@ class Directory:
         self._last_change = 0
         self._facts = np.zeros(0, [("place", np.int64), ("updated", np.int64), ("subagent", bool), ("shown", bool)])
         self._titles: list[str] = []
-        self._folded_titles: list[str] = []
+        self._folded_titles: list[bytes] = []
+        self._title_text: _TitleText | None = None
         self._masked_titles: dict[Callable[[str], str], dict[int, str]] = {}
         self._places: dict[tuple[str, str | None], int] = {("", None): 0}  # an agent and a folder
         self._tested: dict[Hashable, list[bool]] = {}
@@ -46,12 +46,14 @@ class Directory:
         if (missing := max(numbers) + 1 - self.size) > 0:
             self._facts = np.concatenate([self._facts, np.zeros(missing, self._facts.dtype)])
             self._titles += [""] * missing
-            self._folded_titles += [""] * missing
+            self._folded_titles += [b""] * missing
+            self._title_text = None
         places = [self._places.setdefault(place, len(self._places)) for place in zip(sources, folders, strict=True)]
         self._facts[np.array(numbers)] = list(zip(places, updated, subagent, shown, strict=True))
         for number, title in zip(numbers, titles, strict=True):
             if title != self._titles[number]:
-                self._titles[number], self._folded_titles[number] = title, fold(title)
+                self._titles[number], self._folded_titles[number] = title, fold(title).encode()
+                self._title_text = None
                 for masked in self._masked_titles.values():
                     masked.pop(number, None)
         self._last_change, self._recency = stamps[-1], None
@@ -70,7 +72,8 @@ class Directory:
 
     def titled(self, term: str, mask: Callable[[str], str] | None, among: Flags) -> Flags:
         """Whose title holds the term, after masking."""
-        titled: Flags = np.frombuffer(bytearray(map(contains, self._folded_titles, repeat(term))), bool) & among
+        self._title_text = self._title_text or _TitleText(self._folded_titles)
+        titled = self._title_text.holding(term.encode()) & among
         if mask:
             masked = self._masked_titles.setdefault(mask, {})
             for number in titled.nonzero()[0].tolist():
@@ -95,3 +98,21 @@ class Directory:
         answers = self._tested.setdefault(name, [])
         answers += [test(*place) for place in list(self._places)[len(answers) :]]
         return np.array(answers, bool).take(self._facts["place"])
+
+
+class _TitleText:
+    """All folded titles in one array, which is many times quicker to search than each by itself."""
+
+    def __init__(self, titles: list[bytes]) -> None:
+        self._bytes = b"\n".join(titles)
+        self._starts = np.cumsum([0, *map(len, titles)]) + np.arange(len(titles) + 1)
+
+    def holding(self, term: bytes) -> Flags:
+        if not contains(self._bytes, term):
+            return np.zeros(len(self._starts) - 1, bool)
+        text, last = np.frombuffer(self._bytes, np.uint8), len(term) - 1
+        places = ((text[: len(text) - last] == term[0]) & (text[last:] == term[last])).nonzero()[0]
+        for step in range(1, last):
+            places = places.compress(text[step:].take(places) == term[step])
+        earlier = places.searchsorted(self._starts)
+        return np.diff(earlier) > 0

@@ -32,7 +32,15 @@ class Ranking:
         self._outside = evidence.counts(directory.size)
         self._linked = evidence.linked(directory.size)
         self._visible = directory.visible(request)
-        self._granted = {term: self._held_outside_messages(term, not request.names_speaker) for term in self._terms}
+        self._in_title = {
+            term: directory.titled(term, request.scope.mask, self._visible)
+            for term in (*self._terms, *request.query.excluded)
+        }
+        # Sessions that need no message to hold the term. A title has no speaker.
+        self._granted = {
+            term: evidence.holding(term, directory.size) | (self._in_title[term] & (not request.names_speaker))
+            for term in self._terms
+        }
         self._confirmed: list[tuple[Lookup, Numbers, Numbers, Numbers]] = []  # positions, terms in each, sessions
         self.matches = self._outside.copy()
         self.leaders: Numbers = np.empty(0, np.int64)
@@ -73,6 +81,10 @@ class Ranking:
             if merit
         }
 
+    def titled(self, sessions: Numbers) -> set[int]:
+        """Those whose title holds a term."""
+        return {session for term in self._terms for session in sessions[self._in_title[term][sessions]].tolist()}
+
     def _contenders(self) -> tuple[Numbers, Numbers, Numbers]:
         """The sessions that may match, highest bound first; their bounds; and how many messages each may need read."""
         eligible = self._visible
@@ -85,7 +97,7 @@ class Ranking:
             if not all(lookup.is_certain(term) for lookup in self._lookups):
                 work += counts
         for term in self._request.query.excluded:
-            eligible &= ~self._held_outside_messages(term, titles=True)
+            eligible &= ~(self._in_title[term] | self._evidence.holding(term, self._directory.size))
             counts = self._total([lookup.candidate_counts(term, filtered=False) for lookup in self._lookups])
             if all(lookup.is_certain(term, filtered=False) for lookup in self._lookups):
                 eligible &= counts == 0
@@ -123,12 +135,6 @@ class Ranking:
                 self._confirmed.append((lookup, positions, edges[1:] - edges[:-1], owners))
         np.maximum(self.matches, self._linked, out=self.matches)
         return sessions.compress(passing.take(sessions))
-
-    def _held_outside_messages(self, term: str, titles: bool) -> Flags:
-        held = self._evidence.holding(term, self._directory.size)
-        if titles:
-            held |= self._directory.titled(term, self._request.scope.mask, self._visible)
-        return held
 
     def _scores(self, matches: Numbers, sessions: Numbers) -> Numbers:
         recency = self._recency.take(sessions)

@@ -1,29 +1,27 @@
 """The best few lines of a message for a query."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
 from hindsift.folding import FoldedText, Span
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
-_OCCURRENCES_WEIGHED = 200  # of each term
+_PLACES_WEIGHED = 40
 _LONGEST_WORD = 15  # a cut moves this far to fall between words
 
 
 def snippet(text: str, terms: Sequence[str], length: int) -> str:
     """On one line and at most `length` characters, from the paragraph in which most of the terms come together."""
-    start, end = _densest(text, terms, length - 2)
-    # Indentation shrinks to one space, so more than `length` is needed on either side.
-    left, right = max(start - 4 * length, 0), end + 4 * length
+    text = text.lstrip()
+    start, end = _densest(text, terms, length - 2) if terms else (0, 0)
+    # Indentation shrinks to one space, so more than `length` is read.
+    left, right = max(start - length, 0), end + 2 * length
     *earlier, before = _PARAGRAPH_BREAK.split(text[left:start])
-    after, *later = _PARAGRAPH_BREAK.split(text[end:right], maxsplit=1)
-    if not terms:
-        after, later = text[:right], []
+    paragraph_end = _PARAGRAPH_BREAK.search(text, end, right) if terms else None
     lead = " ".join(f"{before}.".split())[:-1]
-    body = " ".join(f"{text[start:end]}{after}".split())
-    opens, closes = bool(earlier) or left == 0, bool(later) or right >= len(text)
+    body = " ".join(text[start : paragraph_end.start() if paragraph_end else right].split())
+    opens, closes = bool(earlier) or left == 0, bool(paragraph_end) or right >= len(text)
 
     # A row may show only the first line or two, so the match stays near the front.
     matched = len(" ".join(text[start:end].split()))
@@ -39,30 +37,38 @@ def snippet(text: str, terms: Sequence[str], length: int) -> str:
 
 
 def _densest(text: str, terms: Sequence[str], width: int) -> Span:
-    """The first stretch within one paragraph and about `width` characters that holds most of the terms."""
-    if not terms:
-        return 0, 0
+    """The terms as typed, or else the stretch around the rarest of them that holds most of the others."""
     folded = FoldedText(text)
-    if len(terms) == 1:
-        return next(folded.spans(terms[0]), (0, 0))
-    if as_typed := next(folded.spans(" ".join(terms)), None):
-        return as_typed
-    spans = sorted((*span, term) for term in terms for span in islice(folded.spans(term), _OCCURRENCES_WEIGHED))
-    best, most, first = (0, 0), 0, 0
-    inside: Counter[str] = Counter()
-    for last, (start, end, term) in enumerate(spans):
-        if last and _PARAGRAPH_BREAK.search(text, spans[last - 1][1], start):
-            first = last
-            inside.clear()
-        inside[term] += 1
-        while first < last and (end - spans[first][0] > width or inside[spans[first][2]] > 1):
-            dropped = spans[first][2]
-            inside[dropped] -= 1
-            if not inside[dropped]:
-                del inside[dropped]
-            first += 1
-        if len(inside) > most:
-            best, most = (spans[first][0], end), len(inside)
-            if most == len(terms):
+    size = len(folded.text)
+    if as_typed := next(folded.occurrences(" ".join(terms), 0, size), None):
+        return folded.original(as_typed)
+    held = [term for term in terms if next(folded.occurrences(term, 0, size), None)]
+    held.sort(key=folded.text.count)
+    best, most = None, 0
+    for anchor, term in enumerate(held):
+        # A better stretch would lack every rarer term.
+        others = held[anchor + 1 :]
+        for place in islice(folded.occurrences(term, 0, size), _PLACES_WEIGHED):
+            if most > len(others):
                 break
-    return best
+            stretch, count = _stretch_around(folded, place, others, width)
+            if count > most:
+                best, most = stretch, count
+    return folded.original(best) if best else (0, 0)
+
+
+def _stretch_around(folded: FoldedText, place: Span, others: Sequence[str], width: int) -> tuple[Span, int]:
+    """Widened to the nearest of each other term that fits in the paragraph and the width; and how many terms it has."""
+    start, end = place
+    left, right, count = max(end - width, 0), start + width, 1
+    for found in _PARAGRAPH_BREAK.finditer(folded.text, left, start):
+        left = found.end()
+    if paragraph_end := _PARAGRAPH_BREAK.search(folded.text, end, right):
+        right = paragraph_end.start()
+    for term in others:
+        low, high = max(left, end - width), min(right, start + width)
+        if near := next(folded.occurrences(term, start, high), None) or max(
+            folded.occurrences(term, low, high), default=None
+        ):
+            start, end, count = min(start, near[0]), max(end, near[1]), count + 1
+    return (start, end), count

@@ -1,7 +1,7 @@
 """The grams of folded text.
 
-They are every character and pair of characters without a space, three ASCII characters without a space, and any
-two characters with a space between.
+They are every character and pair of characters without a space, any three ASCII characters, and any two characters
+with a space between.
 """
 
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def grams_of(term: str) -> list[str]:
 
 
 def _is_gram(piece: str) -> bool:
-    return piece[0] != " " and piece[-1] != " " and (len(piece) < 3 or piece[1] == " " or piece.isascii())
+    return piece[1] == " " or piece.isascii() if len(piece) == 3 else " " not in piece
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,23 +106,20 @@ class GramCollector:
 
 def _pairs_in(texts: list[str]) -> Numbers:
     """Each gram's key joined with the number of a text that holds it: in order, and each pair once."""
-    # No gram holds two spaces, so none runs from one text into the next.
-    codes = np.frombuffer("  ".join([*texts, ""]).encode("utf-32-le"), "<i4")
+    # No gram holds two spaces in a row, so none runs from one text into the next.
+    codes = np.frombuffer(f" {'  '.join(texts)}   ".encode("utf-32-le"), "<i4")
     numbers = np.arange(len(texts)).repeat([len(text) + 2 for text in texts])
-    starts = (codes != ord(" ")).nonzero()[0]
-    first, second, third = (codes[step:].take(starts) for step in range(3))
-    numbers = numbers.take(starts)
-    no_second, has_third = second == ord(" "), third != ord(" ")
+    first, second, third = (codes[step : step + len(numbers)] for step in range(3))
+    has_first, has_second, has_third = first != ord(" "), second != ord(" "), third != ord(" ")
 
     lead = first.astype(np.int64) << (_CODE_BITS + _POSITION_BITS) | numbers
-    next_code = np.where(no_second, third, second).astype(np.int64)
-    twos = lead | (next_code | no_second * _SPACED) << _POSITION_BITS
+    twos = lead | (np.where(has_second, second, third) | ~has_second * _SPACED) << _POSITION_BITS
     threes = ((first << 14 | second << 7 | third).astype(np.int64) | _NO_CODE << _CODE_BITS) << _POSITION_BITS | numbers
     pairs = np.concatenate(
         [
-            lead | _NO_CODE << _POSITION_BITS,
-            twos.compress(~no_second | has_third),
-            threes.compress(~no_second & has_third & (first | second | third < 128)),
+            (lead | _NO_CODE << _POSITION_BITS).compress(has_first),
+            twos.compress(has_first & (has_second | has_third)),
+            threes.compress(has_second & (first | second | third < 128)),
         ]
     )
     pairs.sort()

@@ -12,7 +12,7 @@ from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.settings import Settings
 
 # Raise the number when folding, grams or a part's files change. Parts of another layout are built again.
-LAYOUT = f"1/{unidata_version}"
+LAYOUT = f"2/{unidata_version}"
 
 SCHEMA = """
 CREATE TABLE index_state (epoch INTEGER NOT NULL);  -- changes with the list of parts
