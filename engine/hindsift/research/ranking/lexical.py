@@ -1,0 +1,97 @@
+"""Signals of relevance from the words that results share with the query and the conversation."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hindsift.language import singular, words
+from hindsift.research.rewriting.vocabulary import vocabulary
+from hindsift.research.turns import Turn
+
+Signals = dict[str, NDArray[np.float64]]
+
+_TEXT_CHARACTERS = 1200
+_MESSAGE_CHARACTERS = 600
+_MESSAGES = 12
+_TITLE_STEMS = 15
+_TOPIC_STEMS = 10
+_STEM_LETTERS = 6
+_CHINESE_PARTICLES = frozenset("的了吗呢吧啊么我你他她它这那是")
+
+
+def lexical_signals(query: str, history: Sequence[Turn], texts: Sequence[str]) -> Signals:
+    """A value for each text under each name; all of them rise with relevance."""
+    stems = [list(filter(None, map(_stem, words(text[:_TEXT_CHARACTERS])))) for text in texts]
+    bodies, titles = _Collection(stems), _Collection([each[:_TITLE_STEMS] for each in stems])
+    asked = _weigh(query)
+    topic, answer = _context(history)
+    on_query, on_topic = bodies.match(asked, saturation=3), bodies.match(topic)
+    asked_pairs = set(pairwise(filter(None, map(_stem, words(query[:_MESSAGE_CHARACTERS])))))
+    pairs = np.array([len(asked_pairs.intersection(pairwise(each))) for each in stems], float)
+    # The less a query says, the less the provider had to go on, and the more the conversation matters.
+    vagueness = 10 / (10 + sum(asked.values()))
+    return {
+        "order": (1.2 - vagueness) * 2 / (np.arange(len(texts)) + 2),
+        "query": np.log(on_query + 0.1),
+        "query_in_title": titles.match(asked),
+        "query_pairs": pairs / (pairs.max() + 1),
+        "topic": np.log(on_topic + 0.1),
+        "topic_if_vague": on_topic * vagueness,
+        "topic_in_title": titles.match(topic),
+        "answer": bodies.match(answer),
+    }
+
+
+class _Collection:
+    def __init__(self, stems: Sequence[Sequence[str]]) -> None:
+        self._counts = [Counter(each) for each in stems]
+        lengths = np.array([len(each) + 1 for each in stems])
+        self._lengths = 0.5 + 0.5 * lengths / lengths.mean()
+
+    def match(self, weights: Mapping[str, float], saturation: float = 1.2) -> NDArray[np.float64]:
+        """BM25 as a share of the best. A few results say little about how rare a word is, so that counts weakly."""
+        counts = np.array([[each.get(stem, 0) for stem in weights] for each in self._counts], float)
+        holding = np.count_nonzero(counts, axis=0)
+        worth = np.sqrt(np.log((len(counts) + 1) / (holding + 0.5))) * np.fromiter(weights.values(), float)
+        scores: NDArray[np.float64] = counts / (counts + saturation * self._lengths[:, None]) @ worth
+        # The constant keeps one chance word in one result from counting as a perfect match.
+        return scores / (float(scores.max()) + 2)
+
+
+def _context(history: Sequence[Turn]) -> tuple[dict[str, float], dict[str, float]]:
+    """The conversation's main stems, and those of its last answer."""
+    topic: Counter[str] = Counter()
+    answer: dict[str, float] = {}
+    fading = 1.0
+    for turn in reversed([*history[:1], *history[1:][-_MESSAGES:]]):
+        weights = _weigh(turn.text)
+        share = fading if turn.role == "user" else fading / 2
+        topic.update({stem: weight * share for stem, weight in weights.items()})
+        if turn.role == "user":
+            fading = max(0.7 * fading, 0.3)
+        elif not answer:
+            answer = weights
+    return dict(topic.most_common(_TOPIC_STEMS)), answer
+
+
+def _weigh(text: str) -> dict[str, float]:
+    return {stem: _worth(word) for word in words(text[:_MESSAGE_CHARACTERS]) if (stem := _stem(word))}
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    """Empty for a word that carries no meaning. Names in code and versions stay whole."""
+    if word in vocabulary().filler or not _CHINESE_PARTICLES.isdisjoint(word):
+        return ""
+    return singular(word)[:_STEM_LETTERS] if word in vocabulary().counts else singular(word)
+
+
+@lru_cache(maxsize=20_000)
+def _worth(word: str) -> float:
+    known = vocabulary()
+    weak = singular(word) in known.generic or known.is_verb(word)
+    return min(known.rarity(word), 6 if word.isascii() else 4) * (0.5 if weak else 1)

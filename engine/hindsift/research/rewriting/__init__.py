@@ -1,0 +1,5 @@
+"""Query rewriting: words from the conversation, added to a web search."""
+
+from hindsift.research.rewriting.rewriter import Rewrite, rewrite, with_words
+
+__all__ = ["Rewrite", "rewrite", "with_words"]

@@ -1,0 +1,51 @@
+"""The part of a history that rewriting reads: bounded in size, and screened for anything private."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from hindsift.research.rewriting.privacy import GAP, Screen
+from hindsift.research.turns import Turn
+
+MOST_MESSAGES = 20
+_CHARACTERS = (2000, 2000, 900, 900, 500, 500, 500, 500)  # read of each message, newest first
+_CHARACTERS_OF_OLDER = 250
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\r]")
+_FIRST_BREAK = re.compile(r"\n|[.?!] |[。？！]")
+_LAST_WORD = re.compile(r"(?<![!-~])[!-~]*+\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    written: list[Turn]  # may hold private text: only ever compared with the table of technologies
+    turns: list[Turn]
+    screen: Screen
+
+
+def read_conversation(history: Sequence[Turn], public: Collection[str]) -> Conversation:
+    # The opening message usually names the subject, so it stays when the middle is dropped.
+    kept = [*history[:1], *history[max(1, len(history) - MOST_MESSAGES + 1) :]]
+    written = []
+    for age, turn in zip(range(len(kept) - 1, -1, -1), kept, strict=True):
+        size = _CHARACTERS[age] if age < len(_CHARACTERS) else _CHARACTERS_OF_OLDER
+        if text := plain(_clip(turn.text, size)):
+            written.append(Turn(turn.role, text))
+    screen = Screen(public)
+    return Conversation(written, [Turn(turn.role, screen.screen(turn.text)) for turn in written], screen)
+
+
+def plain(text: str) -> str:
+    """Full-width letters and signs as ordinary ones. Chinese punctuation stays, since it ends a path or a phrase."""
+    pieces = re.split("([，；：！？（）])", _INVISIBLE.sub("", text))
+    pieces[::2] = [unicodedata.normalize("NFKC", piece) for piece in pieces[::2]]
+    return "".join(pieces).strip()
+
+
+def _clip(text: str, size: int) -> str:
+    """The start and the end, where a question follows pasted code. A cut never leaves part of a word or path."""
+    if len(text) <= size:
+        return text
+    head, tail = text[: size * 3 // 4], text[-(size // 4) :]
+    start = _FIRST_BREAK.search(tail)
+    return _LAST_WORD.sub("", head) + GAP + "\n" + (tail[start.end() :] if start else "")

@@ -1,0 +1,86 @@
+"""What a query says by itself: whether it points at something, and whether it is about programming."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from hindsift.language import HAN
+from hindsift.research.rewriting.technologies import Technology, table
+from hindsift.research.rewriting.vocabulary import vocabulary
+from hindsift.research.rewriting.wording import Part, Word, read_words
+
+_PRONOUN = re.compile(
+    r"\b(?:[Ii]ts?|[Tt]hey|them|their|[Tt]h[eo]se|[Tt]his|[Tt]hat|[Hh]e|[Ss]he|him|his|her|the (?:same|above))\b"
+    r"(?! (?:week|weekend|month|year|morning|evening|keyword|pointer|binding)\b)"
+    r"|(?<![其吉])[它他她]|[这那](?:个|些|种|样|么|里|儿|部|本|款|首|家|位|段|两|是|玩意|东西)(?!周|月|星期|礼拜|季度)"
+    r"|(?<!应)该[库方函模错框]|上面|上述|刚才"
+)
+_EMPTY_IT = re.compile(
+    r"\b(?:is|was) it (?:\w+ ){1,2}to \w+ (?!it\b|them\b|th(?:is|at)\b)"
+    r"|\bit takes? to\b|\btime is it\b|\bit mean (?:when|to)\b",
+    re.IGNORECASE,
+)
+_CLAUSE = re.compile(r"\b(?:and|but|then|or|if|when|while|before|after|without|so)\b|[,.?，。？]|然后|并且?|再|以及|和")
+_NOUNS = (Part.PLAIN, Part.NAME, Part.PROGRAMMING_TOO, Part.COMPUTING, Part.PROGRAMMING, Part.CODE, Part.TECHNOLOGY)
+_ERROR = re.compile(
+    r"\b(?:error|exception|warning|crash|panic|fix|solve|happen)|错|异常|警告|崩溃|解决|修复", re.IGNORECASE
+)
+_HAN = re.compile(f"[{HAN}]")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    words: list[Word]  # without the breaks
+    technologies: list[Technology]
+    points: bool  # it holds a pronoun whose meaning is not in the query
+
+    @classmethod
+    def read(cls, text: str) -> "Question":
+        words = [word for word in read_words(text) if word.part is not Part.BREAK]
+        return cls(text, words, table().named_in_query(text), _points_outside(text))
+
+    @property
+    def about_error(self) -> bool:
+        return bool(_ERROR.search(self.text))
+
+    @property
+    def bare(self) -> bool:
+        """Whether it asks about something without saying what, as "alternatives" does."""
+        return bool(self.words) and not self.having(*_NOUNS) and bool(self.having(Part.GENERIC))
+
+    def having(self, *parts: Part) -> list[Word]:
+        return [word for word in self.words if word.part in parts]
+
+    def touches(self, listed: Collection[str]) -> bool:
+        """Chinese entries are sought in the text itself, since the segmenter may cut them elsewhere."""
+        if any(word.term in listed or word.text.lower() in listed for word in self.words):
+            return True
+        return bool(_HAN.search(self.text)) and any(not entry.isascii() and entry in self.text for entry in listed)
+
+    def strangers(self, familiar: Collection[str]) -> list[Word]:
+        """Its nouns that belong neither to programming nor to the conversation."""
+        return [word for word in self.having(Part.PLAIN, Part.NAME) if word.term not in familiar]
+
+    def is_daily(self, familiar: Collection[str]) -> bool:
+        return self.touches({word for word in vocabulary().daily if word not in familiar})
+
+
+def _points_outside(text: str) -> bool:
+    for pronoun in _PRONOUN.finditer(text):
+        before = text[: pronoun.start()]
+        if pronoun[0].lower() == "it" and _EMPTY_IT.search(text):
+            continue
+        if pronoun[0] == "that" and text[pronoun.end() :].strip(" ?.") and _ends_with_noun(before):
+            continue  # as in "a function that returns"
+        clauses = _CLAUSE.split(before)
+        earlier = [word for clause in clauses[:-1] for word in read_words(clause)]
+        if not any(word.part in _NOUNS and word.part is not Part.TECHNOLOGY for word in earlier):
+            return True
+    return False
+
+
+def _ends_with_noun(text: str) -> bool:
+    """A word such as "cancel" is a verb when it leads the text or follows "to" or "I"."""
+    words = read_words(text)
+    return len(words) > 1 and words[-1].part in _NOUNS and words[-2].term not in ("to", "i")

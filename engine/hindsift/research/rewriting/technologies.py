@@ -1,0 +1,157 @@
+"""The table of languages, libraries and tools, and the evidence for each in a piece of text."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from hindsift.language import HAN
+from hindsift.research.rewriting.vocabulary import vocabulary
+from hindsift_resources import resource
+
+Kind = Literal["language", "library", "tool"]
+
+# A whole path, address or host is one token, so that a name inside it is not taken for a mention.
+_TOKEN = re.compile(r"[A-Za-z@./\\~](?:[A-Za-z0-9_+#@/\\-]|[.:]+(?=[A-Za-z0-9_/\\]))*+(?:!(?=[(\[]))?")
+_VERSIONED = re.compile(r"([a-z]{2,}?)\d[\d.]*")
+_FENCE = re.compile(r"^ *(?:```|~~~) *([\w+#-]+)", re.MULTILINE)
+_IMPORT = re.compile(
+    r"""^\s*(?:import|from|use|using) +([\w.]+)|(?:from |require\(|import )["'](?:package:|@)?([\w-]+)"""
+    r"""|"(?:github\.com/[\w-]+|[\w.]+\.io)/([\w-]+)[\w/]*"$|\b(?:install|cargo add|library\() ?([\w-]+)""",
+    re.MULTILINE,
+)
+_NAME_BEFORE = re.compile(rf"(?:\b(?:in|using|with|learning|learn) |`|[{HAN}] ?)$", re.IGNORECASE)
+_NAME_AFTER = re.compile(
+    rf" ?[{HAN}]|`|['’]s | \d\.\d"
+    r"| (?:is|has|uses|does|code|app|program|project|library|module|package|server|service)\b"
+)
+_LETTER_BEFORE = re.compile(
+    r"(?:vitamin|plan|option|grade|type|hepatitis|class|[\d°]|维生素|选项|方案) ?$", re.IGNORECASE
+)
+_LEFT_BEHIND = re.compile(
+    r"(?:\b(?:from|unlike|than|not|of|like|forget|leaving|was|were|used|know|(?:port|rewrit|migrat|convert|translat)\w+"
+    r"(?: \w+){0,2}) (?:in )?|(?:从|不用|不是|不像|类似|之前用|以前用|以前写|原来用|把)[^，。到成]{0,3})$",
+    re.IGNORECASE,
+)
+_VERB_GO = re.compile(r"(?:\b(?:to|i|we|you|it|they|let's|the) go\b|\bgo (?:to|back|through|on|with|for|up|out)\b)")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Technology:
+    name: str
+    kind: Kind
+    parent: str  # a library's language, or what a language or tool extends
+    area: frozenset[str]
+    common: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    technology: Technology
+    weight: float
+    certain: bool  # false for a name such as Java or Rust, which also means something else
+
+
+class Table:
+    def __init__(self, source: dict[str, Any]) -> None:
+        self._areas = {name: frozenset(listed.split()) for name, listed in source["areas"].items()}
+        self.names: dict[str, Technology] = {}
+        self._marks: dict[str, Technology] = {}
+        self._files: dict[str, Technology] = {}
+        self._imports: dict[str, Technology] = {}
+        self._syntax: dict[Technology, re.Pattern[str]] = {}
+        for language, entry in source["languages"].items():
+            self._add(language, "language", entry.get("extends", ""), entry)
+            for library, details in entry.get("libraries", {}).items():
+                self._add(library, "library", language, details)
+        for tool, entry in source["tools"].items():
+            self._add(tool, "tool", entry.get("extends", ""), entry)
+        self.public = frozenset(self.names) | {mark.lower() for mark in self._marks}
+
+    def _add(self, name: str, kind: Kind, parent: str, entry: dict[str, Any]) -> None:
+        area = self._areas[entry["area"]] if "area" in entry else frozenset()
+        technology = Technology(name, kind, parent, area, entry.get("common", False))
+        names = [name.lower(), *entry.get("aliases", "").split()]
+        self.names.update(dict.fromkeys(names, technology))
+        self._marks.update(dict.fromkeys(entry.get("marks", "").split(), technology))
+        self._files.update(dict.fromkeys(entry.get("files", "").split(), technology))
+        self._imports.update(dict.fromkeys([*names, *entry.get("imports", "").split()], technology))
+        if "syntax" in entry:
+            self._syntax[technology] = re.compile(rf"^[ \t]*+(?:{entry['syntax']})", re.MULTILINE)
+
+    def named_in_query(self, query: str) -> list[Technology]:
+        """People type queries in lower case, so a common word is a name there when it leads or ends the query."""
+        found = []
+        for technology, token in self._mentions(query):
+            at_edge = token.start() == 0 or (token.end() == len(query) and technology.kind == "language")
+            if self._is_name(technology, token) or (at_edge and not _VERB_GO.search(query.lower())):
+                found.append(technology)
+        return found
+
+    def evidence(self, text: str) -> Iterator[Evidence]:
+        seen: Counter[Technology] = Counter()
+        for technology, token in self._mentions(text):
+            if self._is_name(technology, token):
+                seen[technology] += 1
+                left_behind = _LEFT_BEHIND.search(text, max(0, token.start() - 40), token.start())
+                certain = token[0].lower() not in vocabulary().counts and len(token[0]) > 3
+                yield Evidence(technology, (0.3 if left_behind else 1) / seen[technology], certain)
+        for token in dict.fromkeys(_TOKEN.findall(text)):
+            if marked := self._marked_by(token):
+                seen[marked] += 1
+                yield Evidence(marked, 0.8 / seen[marked], token.lower() not in vocabulary().counts and len(token) > 3)
+        yield from (Evidence(technology, 1, True) for technology in self._in_code(text))
+
+    def _mentions(self, text: str) -> Iterator[tuple[Technology, re.Match[str]]]:
+        tokens = list(_TOKEN.finditer(text))
+        words = [token[0].lower() for token in tokens]
+        taken = -1
+        for at, word in enumerate(words):
+            if at == taken:
+                continue
+            if technology := self.names.get(" ".join(words[at : at + 2])):
+                taken = at + 1
+            elif not (technology := self.names.get(word)) and (versioned := _VERSIONED.fullmatch(word)):
+                technology = self.names.get(versioned[1])
+            if technology:
+                yield technology, tokens[at]
+
+    def _is_name(self, technology: Technology, token: re.Match[str]) -> bool:
+        if not technology.common or token[0].lower() != technology.name.lower():
+            return True
+        before = token.string[max(0, token.start() - 12) : token.start()]
+        if _LETTER_BEFORE.search(before):
+            return False
+        if _NAME_BEFORE.search(before) or _NAME_AFTER.match(token.string, token.end()):
+            return True
+        return len(token[0]) > 1 and token[0][0].isupper() and before[-2:-1].isalpha() and before[-1] == " "
+
+    def _marked_by(self, token: str) -> Technology | None:
+        if token in self._marks:
+            return self._marks[token]
+        head, separator, _ = token.replace("::", ".").partition(".")
+        if not separator:
+            return None
+        extension = token.rpartition(".")[2].partition(":")[0]
+        if extension in self._files:
+            return self._files[extension]
+        # asyncio.gather is code, whereas redis.internal is a host and flask.example.com a site.
+        named = self.names.get(head)
+        is_member = token.count(".") < 2 and extension not in vocabulary().infrastructure and "/" not in token
+        return named if named and named.kind == "library" and is_member else None
+
+    def _in_code(self, text: str) -> set[Technology]:
+        found = {technology for technology, syntax in self._syntax.items() if syntax.search(text)}
+        # Commands for any language are fenced as shell.
+        labels = {label.lower() for label in _FENCE.findall(text)} - {"bash", "zsh", "powershell"}
+        imported = {part for match in _IMPORT.findall(text) for part in "".join(match).lower().split(".")[:2]}
+        named = [self._files.get(label) or self.names.get(label) for label in labels]
+        return found.union(filter(None, [*named, *map(self._imports.get, imported)]))
+
+
+@cache
+def table() -> Table:
+    return Table(tomllib.loads(resource("rewriting", "technologies.toml").read_text(encoding="utf-8")))
