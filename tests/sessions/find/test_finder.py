@@ -58,6 +58,12 @@ def test_titles_match(history):
     assert history.counts("notes tea") == [("titled", 1)]
 
 
+def test_a_title_made_from_an_inherited_prompt_does_not_match(history):
+    history.write("fork", ["milk"], title=None, fork_of=history.write("parent", ["tea"], title=None))
+    history.library.sync()
+    assert [(hit.session_id, hit.title_marks) for hit in history.library.find("tea")] == [("parent", [(0, 3)])]
+
+
 def test_an_empty_query_lists_recent_sessions(history):
     assert not history.library.find("")
     history.add(old=["one"], new=["two", "three"])
@@ -163,6 +169,14 @@ def test_a_slow_search_shows_partial_results_and_can_be_cancelled(history, monke
     with pytest.raises(Cancelled):
         history.library.find("there", 2, tools=tools, cancel=cancel, on_partial=lambda _: cancel.set())
     assert history.library.find("there", 2) == final
+
+
+def test_closing_the_library_stops_searches(history):
+    history.add(only=["tea"])
+    assert history.ids("tea")
+    history.library.close()
+    with pytest.raises(Cancelled):
+        history.library.find("tea")
 
 
 def test_a_scope_hides_other_projects_and_agents(history):

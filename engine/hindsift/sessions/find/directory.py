@@ -33,9 +33,9 @@ class Directory:
         return len(self._facts)
 
     def follow(self) -> None:
-        """Take in the sessions that changed since the last call."""
+        """Take in the sessions that changed since the last call. A title made from the first prompt is not searched."""
         rows = self._db.execute(
-            "SELECT stamp, session, ifnull(source, ''), cwd, ifnull(title, ''),"
+            "SELECT stamp, session, ifnull(source, ''), cwd, iif(titled, title, ''),"
             " ifnull(updated_ms, 0), subagent IS TRUE, shown IS TRUE"
             " FROM session_changes LEFT JOIN sessions ON number = session WHERE stamp > ? ORDER BY stamp",
             (self._last_change,),
@@ -115,4 +115,5 @@ class _TitleText:
         for step in range(1, last):
             places = places.compress(text[step:].take(places) == term[step])
         earlier = places.searchsorted(self._starts)
-        return np.diff(earlier) > 0
+        held: Flags = earlier[1:] > earlier[:-1]
+        return held

@@ -95,12 +95,11 @@ class Finder:
                 sessions = ranking.leaders[request.offset : end]
                 matches = dict(zip(sessions.tolist(), ranking.matches[sessions].tolist(), strict=True))
                 best = ranking.best_messages(sessions)
-                hits = read_page(
-                    snapshot.db, request, matches, best, evidence.exhibits, ranking.titled(sessions), snippet_length
-                )
+                hits = read_page(snapshot.db, request, matches, best, evidence.exhibits, snippet_length)
                 return Hits(hits, request.query, len(ranking.leaders) > end, final, scanning, damaged, evidence.unread)
 
             for _ in ranking.rounds():
+                self._snapshots.check_open()
                 request.offer(page)
             return page(final=True)
 
@@ -122,9 +121,7 @@ class Finder:
         number, message, length = cited.session.number, cited.message, self._settings.get(SNIPPET_LENGTH)
         exhibits = {number: Exhibit(str(message.kind), snippet(message.text, (), length), message.citation)}
         request = replace(request, query=Query(request.query.text))
-        hits = self._snapshots.read(
-            lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, exhibits, (), length)
-        )
+        hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, exhibits, length))
         return Hits(hits[request.offset : request.offset + request.limit], request.query)
 
     def _read_tools(self, records: Records, request: Request, evidence: Evidence) -> None:
@@ -132,6 +129,7 @@ class Finder:
         quiet = replace(request, on_partial=None)
         for ref in self._snapshots.read(partial(_sessions_with_files, request)):
             request.check()
+            self._snapshots.check_open()
             try:
                 session = records.session(ref)
                 evidence.add_tool_events(session, records.events(session, _TOOL_KINDS))

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from hindsift.folding import find_spans
 from hindsift.sessions.citations import cite
@@ -32,7 +32,6 @@ def read_page(
     matches: dict[int, int],
     best_messages: Mapping[int, tuple[int, int]],
     exhibits: Mapping[int, Exhibit],
-    titled: Container[int],
     snippet_length: int,
 ) -> list[Hit]:
     """A hit for each session in `matches`, in that order. An exhibit is shown if it beats the best message."""
@@ -60,7 +59,7 @@ def read_page(
                 shown.snippet,
                 shown.citation,
                 marks=find_spans(shown.snippet, terms),
-                title_marks=find_spans(title, terms) if number in titled else [],
+                title_marks=find_spans(title, terms),
                 time_ms=updated_ms,
                 archived=bool(archived),
                 kept=bool(kept),

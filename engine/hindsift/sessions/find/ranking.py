@@ -81,10 +81,6 @@ class Ranking:
             if merit
         }
 
-    def titled(self, sessions: Numbers) -> set[int]:
-        """Those whose title holds a term."""
-        return {session for term in self._terms for session in sessions[self._in_title[term][sessions]].tolist()}
-
     def _contenders(self) -> tuple[Numbers, Numbers, Numbers]:
         """The sessions that may match, highest bound first; their bounds; and how many messages each may need read."""
         eligible = self._visible

@@ -2,10 +2,11 @@
 
 import sqlite3
 from collections.abc import Callable
-from pathlib import Path
-from threading import RLock
+from threading import Lock
 from typing import TypeVar
 
+from hindsift.errors import Cancelled
+from hindsift.messages import tr
 from hindsift.sessions.find.directory import Directory
 from hindsift.sessions.find.lookup import Lookup
 from hindsift.sessions.find.request import Request
@@ -21,17 +22,24 @@ T = TypeVar("T")
 
 
 class Snapshot:
-    """The sessions and messages as of one list of index parts."""
+    """The sessions and messages as of the connection's read transaction."""
 
-    def __init__(self, db: sqlite3.Connection, folder: Path, identity: tuple[int, str]) -> None:
+    def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
         self.db = db
-        self.identity = identity
-        self.index = IndexView(db, folder)
+        self._settings = settings
         self.directory = Directory(db)
+        self.index = IndexView(db, index_folder(settings))
+        self._parts = self._identify_parts()
         self._version: int | None = None
         self._screen: Screen | None = None
 
-    def follow(self) -> None:
+    def follow_parts(self) -> None:
+        if (parts := self._identify_parts()) != self._parts:
+            outdated, self.index = self.index, IndexView(self.db, index_folder(self._settings))
+            self._parts, self._version = parts, None
+            outdated.close()
+
+    def follow_changes(self) -> None:
         version = self.db.execute("PRAGMA data_version").fetchone()[0]
         if version != self._version:
             self.directory.follow()
@@ -44,6 +52,9 @@ class Snapshot:
             self._screen = Screen(self.db, mask)
         return [Lookup(batch, request, self._screen if mask else None) for batch in self.index.batches]
 
+    def _identify_parts(self) -> tuple[int, str]:
+        return self.db.execute("SELECT epoch FROM index_state").fetchone()[0], self._settings.get(INDEX_FOLDER)
+
 
 class Snapshots:
     """Searches in one process take turns. None waits for another process."""
@@ -51,26 +62,29 @@ class Snapshots:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._settings = settings
-        self._lock = RLock()
+        self._lock = Lock()
+        self._closed = False
         self._db: sqlite3.Connection | None = None
-        self._current: Snapshot | None = None
+        self._snapshot: Snapshot | None = None
 
     def read(self, work: Callable[[Snapshot], T]) -> T:
         """The work is done again if a part turns out to be damaged."""
         with self._lock, self._database.translating():
+            self.check_open()
             db = self._db = self._db or self._database.connect()
             doubted = None
             while True:
                 db.execute("BEGIN")
                 try:
-                    snapshot = self._renewed(db)
+                    snapshot = self._snapshot = self._snapshot or Snapshot(db, self._settings)
+                    snapshot.follow_parts()
                     if not snapshot.index.check_parts():
                         # The part may only have been replaced, which a newer transaction would show.
-                        if doubted is not snapshot:
-                            doubted = snapshot
+                        if doubted is not snapshot.index:
+                            doubted = snapshot.index
                             continue
                         snapshot.index.scan_broken_parts()
-                    snapshot.follow()
+                    snapshot.follow_changes()
                     try:
                         return work(snapshot)
                     except DamagedPart as damage:
@@ -78,21 +92,15 @@ class Snapshots:
                 finally:
                     db.rollback()
 
+    def check_open(self) -> None:
+        if self._closed:
+            raise Cancelled(tr("The search was cancelled."))
+
     def close(self) -> None:
+        self._closed = True  # a search under way stops at its next round
         with self._lock:
-            self._drop()
+            if self._snapshot:
+                self._snapshot.index.close()
             if self._db:
                 self._db.close()
-                self._db = None
-
-    def _renewed(self, db: sqlite3.Connection) -> Snapshot:
-        identity = (db.execute("SELECT epoch FROM index_state").fetchone()[0], self._settings.get(INDEX_FOLDER))
-        if not self._current or self._current.identity != identity:
-            self._drop()
-            self._current = Snapshot(db, index_folder(self._settings), identity)
-        return self._current
-
-    def _drop(self) -> None:
-        if self._current:
-            self._current.index.close()
-            self._current = None
+            self._db = self._snapshot = None

@@ -41,7 +41,7 @@ CREATE TABLE session_changes (stamp INTEGER PRIMARY KEY AUTOINCREMENT, session I
 CREATE TRIGGER session_added AFTER INSERT ON sessions BEGIN
     INSERT INTO session_changes (session) VALUES (new.number);
 END;
-CREATE TRIGGER session_changed AFTER UPDATE OF title, cwd, updated_ms, subagent, shown ON sessions BEGIN
+CREATE TRIGGER session_changed AFTER UPDATE OF title, titled, cwd, updated_ms, subagent, shown ON sessions BEGIN
     DELETE FROM session_changes WHERE session = new.number;
     INSERT INTO session_changes (session) VALUES (new.number);
 END;
