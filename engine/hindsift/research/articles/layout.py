@@ -38,14 +38,17 @@ _LONGEST_DATA_CELL = 600
 
 
 def parse(html: str) -> HtmlElement | None:
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
-    )
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # lxml.html's own lookup runs Python code for every element.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     # Browsers read on after these end tags, and libxml2 does not.
-    source = re.sub(r"</(?i:body|html)\s*>", "", html.lstrip("\ufeff").replace("\0", ""))
-    root = etree.fromstring(source.encode("utf-8", "replace"), parser)
+    source = re.sub(r"</(?i:body|html)\s*>", "", html.lstrip("\ufeff").replace("\0", "")).encode("utf-8", "replace")
+    root = etree.fromstring(source, parser)
+    if any(error.type == etree.ErrorTypes.ERR_RESOURCE_LIMIT for error in parser.error_log):
+        # Tags that are never closed nest past the parser's limit, and it would drop the rest of the page.
+        source = re.sub(rb"(?i)</?(?:span|font|b|i|u|em|strong|small)\b[^<>]*>", b"", source)
+        source = re.sub(rb"(?i)</?(?:div|section|article|center|blockquote|[uo]l)\b[^<>]*>", b"<hr>", source)
+        root = etree.fromstring(source, parser)
     return root if isinstance(root, HtmlElement) else None
 
 

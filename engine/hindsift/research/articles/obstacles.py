@@ -6,7 +6,9 @@ from hindsift.messages import tr
 from hindsift.research.articles.article import Article, UnreadableError
 
 _LONGEST_TEASER = 1500
-_LONGEST_NOTICE = 400
+_LONGEST_NOTICE = 300
+_LONGEST_SHELL = 100
+_SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
 _PAYWALL_NOTICE = re.compile(
     r"(?:subscribe|subscription|sign in|log in|sign up|register|become a member|create an? (?:free )?account)"
     r"[^.<>]{0,40} to (?:continue reading|keep reading|read the (?:full|rest)|unlock this|read this (?:article|story))"
@@ -20,7 +22,8 @@ _PAYWALL_NOTICE = re.compile(
 )
 _PAYWALL_MARK = re.compile(r"""isAccessibleForFree["']\s*:\s*["']?[fF]alse""")
 _SCRIPT_NOTICE = re.compile(
-    r"(?:enable|turn on|activate) (?:javascript|js\b)|(?:requires?|needs?|without) javascript"
+    r"(?:enable|turn on|activate) (?:javascript|js\b)|(?:requires?|needs?) javascript"
+    r"|(?:not|n't) work[^.<>]{0,20} without javascript"
     r"|javascript (?:is (?:required|disabled|not available|needed)|must be|enabled)"
     r"|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human"
     r"|^\W*(?:loading|just a moment|please wait|加载中|正在加载)\W*$|(?:启用|开启|打开)\s*javascript",
@@ -33,12 +36,14 @@ def refuse_if_withheld(article: Article, html: str) -> None:
     length = len(article.text.encode())  # in bytes, since a Chinese character says as much as three letters
     if length > _LONGEST_TEASER:
         return
-    if _PAYWALL_MARK.search(html) or _PAYWALL_NOTICE.search(html):
+    markup = _SCRIPT.sub("", html)
+    if _PAYWALL_MARK.search(html) or _PAYWALL_NOTICE.search(markup):
         raise UnreadableError(
             tr("This page is behind a paywall or a sign-in. Open it in Live, and read that page instead."), "paywall"
         )
-    asks_for_scripts = length < _LONGEST_NOTICE and _SCRIPT_NOTICE.search(article.text)
-    if asks_for_scripts or (not length and re.search("(?i)<script", html)):
+    only_asks = length < _LONGEST_NOTICE and _SCRIPT_NOTICE.search(article.text)
+    is_shell = length < _LONGEST_SHELL and _SCRIPT_NOTICE.search(markup)
+    if only_asks or is_shell or (not length and markup != html):
         raise UnreadableError(
             tr("This page needs scripts to show its text. Open it in Live, and read that page instead."), "scripts"
         )

@@ -51,6 +51,7 @@ class Piece:
     box: Box
     text: str
     cells: list[Cell]
+    opens_post: bool = False
 
 
 def printable(text: str) -> str:

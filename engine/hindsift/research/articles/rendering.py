@@ -27,6 +27,8 @@ def render(pieces: Iterable[Piece], url: str, title: str, base: str | None = Non
         kind, frames = piece.box.kind, _well_nested(piece.box.frames)
         shared = len(list(takewhile(lambda pair: pair[0] is pair[1], zip(opened, frames, strict=False))))
         html += map(_closing, reversed(opened[shared:]))
+        if piece.opens_post and blocks and not shared:
+            html.append("<hr>")
         html += map(_opening, frames[shared:], (*frames[shared + 1 :], None))
         html.append(_piece_html(piece, base or url, starts_item=shared < len(frames) and frames[-1].tag == "li"))
         opened = frames

@@ -33,3 +33,9 @@ def title_of(declared: Sequence[str], pieces: Sequence[Piece]) -> str:
         whole = [text for text in repeated if 2 * len(text) >= len(main)]
         return max(whole, key=len, default=main)
     return next((" ".join(piece.text.split()) for piece in headings if piece.box.tag == "h1"), "")
+
+
+def untitled(pieces: list[Piece], title: str) -> list[Piece]:
+    """Without the heading that only repeats the title, unless it is all there is."""
+    opening = [piece for piece in pieces[:3] if piece.box.kind != "heading" or piece.text != title]
+    return opening + pieces[3:] or pieces

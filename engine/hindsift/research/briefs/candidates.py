@@ -9,7 +9,7 @@ from hindsift.research.articles import Article, Block
 from hindsift.research.briefs.parts import QuoteKind
 
 # Lengths are in letters; a Chinese character counts as several.
-_SHORTEST, _LONGEST, _LONGEST_PAIR = 25, 420, 340
+_SHORTEST, _LONGEST, _LONGEST_PAIR = 25, 420, 300
 _LETTERS_IN_HAN = 2.5
 _MOST_CODE_LINES, _LONGEST_CODE = 14, 900
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
@@ -35,7 +35,8 @@ _DATA: dict[QuoteKind, re.Pattern[str]] = {
 _LEANS_BACK = re.compile(
     r"(?:It|Its|This(?! (?:guide|page|article|post|tutorial|document|section|paper))|That|These|Those|They|Their|He|She"
     r"|His|Her|Such|But|And|Or|So|Then|However|Also|Instead|Otherwise|Therefore|Thus|Both|For (?:example|instance)"
-    r"|In (?:this|that|other|addition|contrast))\b|[a-z]+ |[它他她这那其该此但而]|因此|所以|然后|另外|同时|不过|否则|例如|比如"
+    r"|In (?:this|that|other|addition|contrast))\b|[a-z]+ "
+    r"|[它他她这那其该此但而]|因此|所以|然后|另外|同时|不过|否则|例如|比如"
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -95,17 +96,17 @@ def opening_of(article: Article, page: int) -> Candidate:
     return Candidate(page, block, start, start + len(text), text, frozenset(terms(text)), frozenset())
 
 
-def _statements(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Sentences. One that opens with "it" or "但" brings along the sentence that it leans on."""
-    opening = None
+def _statements(text: str) -> list[tuple[int, int, bool]]:
+    """Sentences. One that opens with "it" or "但" joins the sentence that it leans on, where there is room."""
+    found: list[tuple[int, int, bool]] = []
     for start, end in sentence_spans(text):
-        if not _LEANS_BACK.match(text, start):
-            opening = start
-            yield start, end, False
-        elif opening is not None and end - opening <= _LONGEST_PAIR and letters(text[opening:end]) <= _LONGEST_PAIR:
-            yield (start, end, True) if "\n" in text[opening:end] else (opening, end, False)
+        leans_back = bool(_LEANS_BACK.match(text, start))
+        pair = text[found[-1][0] : end] if leans_back and found else "\n"
+        if "\n" not in pair and letters(pair) <= _LONGEST_PAIR:
+            found[-1] = (found[-1][0], end, found[-1][2])
         else:
-            yield start, end, True
+            found.append((start, end, leans_back))
+    return found
 
 
 def _opening_lines(code: str) -> str:

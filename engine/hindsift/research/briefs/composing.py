@@ -115,7 +115,7 @@ def _pick(pool: list[Candidate], most: int, floor: float, chosen: list[Candidate
 
 def _novelty(candidate: Candidate, taken: Candidate) -> float:
     same_page = candidate.page == taken.page
-    if candidate.text == taken.text or (same_page and candidate.start < taken.end and taken.start < candidate.end):
+    if candidate.text == taken.text:
         return 0
     shared = len(candidate.terms & taken.terms) / max(1, min(len(candidate.terms), len(taken.terms)))
     # The same words with another number are a disagreement, which a reader needs to see.

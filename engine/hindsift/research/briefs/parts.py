@@ -29,7 +29,7 @@ class Quote:
         ends = _FIRST_WORDS.findall(self.text) or [self.text]
         if len(ends) > 2:
             ends = [ends[0], _FIRST_WORDS.findall(self.text[::-1])[0][::-1]]
-        fragment = ",".join(quote(end, safe="").replace("-", "%2D") for end in ends)
+        fragment = ",".join(quote(end, safe="", errors="replace").replace("-", "%2D") for end in ends)
         return f"{self.url}{'' if '#' in self.url else '#'}:~:text={fragment}"
 
 

@@ -22,7 +22,8 @@ _POINTS_ELSEWHERE = re.compile(
 )
 _EXPLAINS = re.compile(
     r"\b(?:is an?|are|is the|means|because|caused by|allows?|lets|provides?|must|should|recommended|instead of"
-    r"|the (?:fix|solution|problem|reason|difference)|by default)\b|是一[种个款]|是指|因为|原因|由于|用于|建议|必须|解决|默认|区别"
+    r"|the (?:fix|solution|problem|reason|difference)|by default)\b"
+    r"|是一[种个款]|是指|因为|原因|由于|用于|建议|必须|解决|默认|区别"
 )
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ation|ing|ion|ed|er|ly|e)$")
 
