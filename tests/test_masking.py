@@ -26,7 +26,6 @@ BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
         ("数据库密码是", "Abc12345", "，记住"),
         ("token = os.getenv('T') or ", "ghp_" + BODY, ""),
         ("mysql --password ", "s3cretpw", " db"),
-        ("key:\n", f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----", "\ndone"),
     ],
 )
 def test_the_secret_goes_and_the_rest_stays(before, secret, after):
@@ -54,3 +53,8 @@ def test_the_secret_goes_and_the_rest_stays(before, secret, after):
 )
 def test_ordinary_text_is_left_alone(text):
     assert mask(text) == text
+
+
+def test_a_private_key_goes_whole_and_later_lines_keep_their_numbers():
+    key = f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----"
+    assert mask(f"key:\n{key}\ndone").split("\n") == ["key:", MASK, "", "", "done"]

@@ -49,7 +49,7 @@ def mask(text: str) -> str:
     pieces, at = [], 0
     for start, end in sorted(_secret_spans(text)):
         if start >= at:
-            pieces += [text[at:start], MASK]
+            pieces += [text[at:start], MASK, "\n" * text.count("\n", start, end)]  # line numbers stay true
         at = max(at, end)
     return "".join([*pieces, text[at:]])
 

@@ -24,6 +24,9 @@ def scratch_environment(environment, folder):
         "PYTHONPATH": str(CHILD_SITE),
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+        "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
+        # Chromium does not go through Python's sockets.
+        "QTWEBENGINE_CHROMIUM_FLAGS": '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"',
     }
 
 

@@ -1,6 +1,7 @@
 """The one door to research for the window, the command line and agents."""
 
 from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from hindsift.errors import InputError, LimitError
@@ -45,7 +46,7 @@ class Research:
         self.trail = Trail(library, recording=reader is None)
         self._settings, self._reader = settings, reader or library
         self._shelf = Shelf(self.web)
-        self._searcher = Searcher(self.web, self._reader, self.ratings, self._shelf, public_only=reader is not None)
+        self._public_only = reader is not None
 
     async def __aenter__(self) -> Self:
         return self
@@ -55,6 +56,12 @@ class Research:
 
     async def aclose(self) -> None:
         await self.web.aclose()
+
+    def as_seen_by(self, reader: Reader) -> Self:
+        """The same connections and pages, with another view of the sessions."""
+        view = copy(self)
+        view._reader = reader
+        return view
 
     def context(self, session: SessionRef, until: int | None = None, selection: str = "") -> list[Turn]:
         return recall.context_of(self._reader, session, until, selection)
@@ -81,7 +88,7 @@ class Research:
         on_update: Callable[[Findings], object] | None = None,
     ) -> Findings:
         """`added` is what the user saw and kept, and goes on the first query. `origin` is the session of `history`."""
-        findings = await self._searcher.search(
+        findings = await Searcher(self.web, self._reader, self.ratings, self._shelf, self._public_only).search(
             [queries] if isinstance(queries, str) else queries,
             history,
             added,
@@ -101,13 +108,13 @@ class Research:
     async def read(self, url: str, html: str | None = None, fresh: bool = False) -> Reading:
         """`html` is the page as a browser shows it. A page that cannot be fetched comes from a trail that has it."""
         try:
-            copy = await (self._shelf.get(url, fresh) if html is None else self._shelf.put(Page(url, "html", html)))
+            page = await (self._shelf.get(url, fresh) if html is None else self._shelf.put(Page(url, "html", html)))
         except FetchError as error:
             saved = await off_loop(self.trail.snapshot, web_address(url)) if error.kind == "unreachable" else None
             if not saved:
                 raise
             return await off_loop(self._reading, Copy(*saved), offline=True)
-        return await off_loop(self._reading, copy, offline=False)
+        return await off_loop(self._reading, page, offline=False)
 
     async def brief(self, urls: Sequence[str], query: str = "", seconds: float | None = None) -> "Brief":
         urls = list(dict.fromkeys(urls))
@@ -122,8 +129,8 @@ class Research:
                 for url, page in zip(urls, pages, strict=True)
                 if not isinstance(page, Copy)
             ]
-            brief = compose_brief(query, [copy.article for copy in read], failed, rate=self.ratings.rate)
-            self.trail.record(brief.title, [snapshots.of_brief(brief), *(snapshots.of_page(*copy) for copy in read)])
+            brief = compose_brief(query, [page.article for page in read], failed, rate=self.ratings.rate)
+            self.trail.record(brief.title, [snapshots.of_brief(brief), *(snapshots.of_page(*page) for page in read)])
             return brief
 
         return await off_loop(compose)
@@ -164,15 +171,15 @@ class Research:
         checks, read = await check_claims(claims, self._shelf, self._settings, on_verdict, into is not None, seconds)
 
         def record() -> None:
-            entries = [snapshots.of_checks(checks), *(snapshots.of_page(*copy) for copy in read)]
+            entries = [snapshots.of_checks(checks), *(snapshots.of_page(*page) for page in read)]
             self.trail.record(claims[0].text, entries, into)
 
         await off_loop(record)
         return checks
 
-    def _reading(self, copy: Copy, offline: bool) -> Reading:
-        article, url = copy.article, copy.article.url
-        saved = offline or self.trail.record(article.title or url, [snapshots.of_page(*copy)])
+    def _reading(self, page: Copy, offline: bool) -> Reading:
+        article, url = page.article, page.article.url
+        saved = offline or self.trail.record(article.title or url, [snapshots.of_page(*page)])
         return Reading(
-            url, article, self.ratings.rate(url), copy.read_ms, saved, recall.uses_of(self._reader, url), offline
+            url, article, self.ratings.rate(url), page.read_ms, saved, recall.uses_of(self._reader, url), offline
         )

@@ -34,7 +34,8 @@ def of_page(article: Article, read_ms: int) -> TrailEntry:
 
 
 def article_in(detail: dict[str, Any]) -> Article:
-    return Article(**detail | {"blocks": tuple(Block(**block) for block in detail["blocks"])})
+    blocks = tuple(Block(**block) for block in detail["blocks"])
+    return Article(detail["url"], detail["title"], detail["text"], detail["html"], blocks)
 
 
 def of_brief(brief: "Brief") -> TrailEntry:

@@ -115,7 +115,10 @@ def _read_item(found: Collector, item: Row, row: Row) -> None:
         found.add(Kind.REASONING, text_in(item.get("summary"), "summary_text"))
     elif kind in _CALLS:
         arguments = item.get("arguments") or item.get("input") or item.get("action")
-        found.add_call(item.get("call_id"), item.get("name") or kind.removesuffix("_call"), arguments)
+        tool = item.get("name") or kind.removesuffix("_call")
+        if namespace := item.get("namespace"):
+            tool = f"{namespace.rstrip('_')}__{tool}"
+        found.add_call(item.get("call_id"), tool, arguments)
     elif kind.endswith("_call_output"):
         output = item.get("output")
         text = text_in(output, "input_text", "text") if isinstance(output, list) else as_text(output or "")

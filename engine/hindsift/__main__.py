@@ -1,0 +1,5 @@
+import sys
+
+from hindsift.cli.main import main
+
+sys.exit(main())

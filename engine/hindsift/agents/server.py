@@ -1,0 +1,80 @@
+"""The MCP server, on standard input and output."""
+
+import asyncio
+import functools
+import inspect
+import os
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from hindsift import __version__
+from hindsift.agents.desk import Desk
+from hindsift.agents.launch import TOKEN_VARIABLE
+from hindsift.agents.session_tools import SessionTools
+from hindsift.agents.shapes import Json
+from hindsift.agents.web_tools import WebTools
+from hindsift.errors import HindsiftError, InputError
+from hindsift.masking import mask
+from hindsift.sessions.library import Library
+from hindsift.threads import off_loop
+
+_INSTRUCTIONS = (
+    "Hindsift recalls past conversations and researches the web. When the user refers to earlier work, or you need "
+    "something that was compacted away, use session_search or context_grep, then context_slice on a citation. "
+    "Before you rely on what a page says, check it with deep_verify."
+)
+_ANSWER_SECONDS = 57
+
+
+def serve(library: Library, agent: str | None, search_port: int | None) -> None:
+    token = os.environ.pop(TOKEN_VARIABLE, "")
+    if search_port and not token:
+        raise InputError("--search-port needs a token. Run `hindsift connect dsh --web-search`.")
+    asyncio.run(_serve(Desk(library, agent), search_port, token))
+
+
+async def _serve(desk: Desk, search_port: int | None, token: str) -> None:
+    sessions, web = SessionTools(desk), WebTools(desk)
+    if search_port:
+        from hindsift.agents.search_route import serve_in_background
+
+        serve_in_background(web, search_port, token)
+    server = MCPServer("hindsift", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tools: tuple[Callable[..., Any], ...] = (
+        sessions.session_search,
+        sessions.context_query,
+        sessions.context_slice,
+        sessions.context_grep,
+        web.web_search,
+        web.deep_search,
+        web.web_summarize,
+        web.deep_verify,
+    )
+    for tool in tools:
+        hints = ToolAnnotations(read_only_hint=True, open_world_hint=inspect.iscoroutinefunction(tool))
+        server.add_tool(_guarded(tool), description=inspect.getdoc(tool), annotations=hints)
+    try:
+        await server.run_stdio_async()
+    finally:
+        await web.aclose()
+
+
+def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[Json]]:
+    """The model reads the message of a ToolError only."""
+
+    @functools.wraps(tool)
+    async def call(**arguments: Any) -> Json:
+        work = tool(**arguments) if inspect.iscoroutinefunction(tool) else off_loop(tool, **arguments)
+        try:
+            reply: Json = await asyncio.wait_for(work, _ANSWER_SECONDS)
+        except HindsiftError as error:
+            raise ToolError(mask(error.message)) from error
+        except TimeoutError as error:
+            raise ToolError("Hindsift did not finish in time. Ask for less, or try again shortly.") from error
+        return reply
+
+    return call

@@ -1,0 +1,172 @@
+"""Tools that read past sessions. Their docstrings and field descriptions are what the model is told."""
+
+from datetime import datetime
+from itertools import islice
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hindsift.agents import shapes
+from hindsift.agents.desk import Desk, Visit
+from hindsift.agents.paging import REPLY_BYTES, Page, clipped
+from hindsift.agents.shapes import Json
+from hindsift.errors import InputError
+from hindsift.sessions import grep, spills
+from hindsift.sessions.find.filters import parse_moment
+from hindsift.sessions.records import Message
+from hindsift.sessions.rules import is_own_tool
+
+EventType = Literal["user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary"]
+SessionName = Annotated[str | None, Field(description="A session_id or a citation. Default: your current session.")]
+Time = Annotated[str | None, Field(description="An ISO date or time, or an age such as 2h or 7d.")]
+Offset = Annotated[int, Field(ge=0, description="`next_offset` from the previous reply.")]
+Count = Annotated[int, Field(ge=1, le=200)]
+Neighbours = Annotated[int, Field(ge=0, le=20)]
+
+_ROLES = {"user": {"user"}, "assistant": {"assistant", "reasoning", "tool_call"}, "tool": {"tool_result"}}
+_LISTED_TEXT = 2000
+
+
+class SessionTools:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    def session_search(
+        self,
+        query: Annotated[str, Field(description="Empty lists recent sessions.")],
+        limit: Count = 10,
+        offset: Offset = 0,
+        include_subagents: bool = False,
+    ) -> Json:
+        """Find past conversations by what the user typed or the assistant answered, in any language.
+
+        Each word is a substring that must occur somewhere in the session; a "quoted phrase" must be in one message.
+        Filters: agent:, project:, after:, before:, from:user, from:assistant, not:. A URL finds sessions that used it.
+        Give a hit's citation to context_slice to read around it. For tool output, use context_grep.
+        """
+        visit = self._desk.session_visit("session_search", {"query": query})
+        hits = visit.reader.find(query, limit, include_subagents, offset=offset, workspace=visit.cwd)
+        page, current = Page(limit), visit.caller and visit.caller.session_id
+        for hit in hits:
+            shape = shapes.of_hit(hit) | {"title": hit.title[:200]}
+            if not page.add(shape | ({"current_session": True} if hit.session_id == current else {})):
+                break
+        notes = list(hits.notes)
+        if not hits:
+            notes.append(
+                "Only your own sessions in this project are searched, unless the user has shared more in Hindsift."
+            )
+        more = hits.more or len(page.items) < len(hits)
+        return _reply(visit, hits=page.items, next_offset=offset + len(page.items) if more else None, notes=notes)
+
+    def context_query(
+        self,
+        session: SessionName = None,
+        types: list[EventType] | None = None,
+        role: Literal["user", "assistant", "tool"] | None = None,
+        from_seq: int | None = None,
+        to_seq: int | None = None,
+        after: Time = None,
+        before: Time = None,
+        text: Annotated[str | None, Field(description="Only events that contain this, whatever its case.")] = None,
+        limit: Count = 50,
+        offset: Offset = 0,
+    ) -> Json:
+        """List one session's events in order, as {seq, type, text, citation}, those lost to compaction included.
+
+        All filters must hold; seq bounds are inclusive. Long texts are cut: context_slice gives the rest.
+        """
+        visit = self._desk.session_visit("context_query", {"session": session, "text": text, "types": types})
+        chosen, page = visit.session(session), Page(limit)
+        kinds = set(types) & _ROLES[role] if types and role else types or (role and _ROLES[role])
+        start, end, holds = _milliseconds(after), _milliseconds(before), grep.matcher(text) if text else None
+
+        def passes(event: Message) -> bool:
+            return (
+                not is_own_tool(event.tool)
+                and (from_seq is None or event.seq >= from_seq)
+                and (to_seq is None or event.seq <= to_seq)
+                and (start is None or event.time_ms >= start)
+                and (end is None or event.time_ms < end)
+                and (holds is None or bool(holds(event.text)))
+            )
+
+        next_offset = None
+        for at, event in islice(enumerate(visit.reader.events(chosen, kinds)), offset, None):
+            if page.is_late or (passes(event) and not page.add(clipped(shapes.of_event(event), _LISTED_TEXT))):
+                next_offset = at
+                break
+        return _reply(
+            visit, page.is_late, session=shapes.of_session(chosen), events=page.items, next_offset=next_offset
+        )
+
+    def context_slice(
+        self,
+        citation: Annotated[
+            str | None, Field(description="From another tool; also <session>:<seq>, or path:line for a spill file.")
+        ] = None,
+        seq: Annotated[int | None, Field(description="Instead of a citation: an event of `session`.")] = None,
+        session: SessionName = None,
+        before: Neighbours = 2,
+        after: Neighbours = 2,
+        text_offset: Annotated[int, Field(ge=0, description="`more_at_text_offset` of a cut event.")] = 0,
+    ) -> Json:
+        """Read one event with the events just before and after it. A citation always gives the same text."""
+        visit = self._desk.session_visit("context_slice", {"citation": citation, "seq": seq, "session": session})
+        if not citation and seq is None:
+            raise InputError("Give a `citation`, or a `seq`.")
+        citation = citation or f"{visit.session(session).ref}:{seq}"
+        if spills.is_spill_citation(citation):
+            owner, lines = spills.around_spill_line(visit.reader, citation, before, after)
+            target, events = citation.strip(), [shapes.of_spill_line(line) for line in lines]
+        else:
+            cited, messages = visit.reader.around(citation, before, after)
+            owner, target, events = cited.session, cited.message.citation, list(map(shapes.of_event, messages))
+        share = max(0, REPLY_BYTES // 2 // len(events) - 100)
+        shown = [
+            clipped(event, REPLY_BYTES // 2, text_offset) if event["citation"] == target else clipped(event, share)
+            for event in events
+        ]
+        return _reply(visit, session=shapes.of_session(owner), citation=target, events=shown)
+
+    def context_grep(
+        self,
+        pattern: str,
+        regex: Annotated[bool, Field(description="RE2 syntax, line by line; (?i) ignores case.")] = False,
+        session: SessionName = None,
+        all_sessions: Annotated[bool, Field(description="Every session that you may read, newest first.")] = False,
+        limit: Count = 50,
+        cursor: Annotated[str | None, Field(description="`next_cursor` from the previous reply.")] = None,
+    ) -> Json:
+        """Find lines in everything a session holds, tool calls, tool output and spill files included, as {text, citation}."""
+        visit = self._desk.session_visit("context_grep", {"pattern": pattern, "session": session})
+        matches, page = grep.matcher(pattern, regex), Page(limit)
+        everywhere = all_sessions and not session
+        todo = grep.sessions_to_grep(visit.reader) if everywhere else [(visit.session(session), True)]
+        searched: Json = {} if everywhere else {"session": shapes.of_session(todo[0][0])}
+        skip, _, resume_in = (cursor or "0/").partition("/")
+        refs = [one.ref for one, _ in todo]
+        if not skip.isdecimal() or (resume_in and resume_in not in refs):
+            raise InputError("This cursor is not from the same search. Start again without it.")
+        for one, inherited in todo[refs.index(resume_in) if resume_in else 0 :]:
+            steps = enumerate(grep.grep_session(visit.reader, one, matches, inherited))
+            for at, found in islice(steps, int(skip) if one.ref == resume_in else 0, None):
+                if page.is_late or (found and not page.add(shapes.of_found(found))):
+                    return _reply(visit, page.is_late, **searched, matches=page.items, next_cursor=f"{at}/{one.ref}")
+        return _reply(visit, **searched, matches=page.items, next_cursor=None)
+
+
+def _reply(visit: Visit, late: bool = False, /, **content: object) -> Json:
+    reply: Json = content | {"complete": visit.complete and not late}
+    if late:
+        reply["notes"] = ["Time ran out. Call again from the position given to go on."]
+    elif not visit.complete:
+        reply["notes"] = [*reply.get("notes", ()), "Hindsift is still reading sessions, so some may be missing."]
+    return reply
+
+
+def _milliseconds(typed: str | None) -> int | None:
+    moment = parse_moment(typed, datetime.now()) if typed else None
+    if typed and moment is None:
+        raise InputError(f"“{typed}” is not a time. Write 2027-01-31, 2027-01-31T14:00 or 2h.")
+    return moment

@@ -1,0 +1,100 @@
+"""Line by line through everything that sessions hold: tool calls, their output and spill files too."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from hindsift.errors import InputError, LimitError
+from hindsift.folding import find_spans, fold
+from hindsift.masking import MASK
+from hindsift.messages import tr
+from hindsift.sessions.reader import Reader
+from hindsift.sessions.records import Session
+from hindsift.sessions.rules import is_own_tool
+from hindsift.sessions.spills import spill_lines, spills_named_in
+
+LONGEST_PATTERN = 2000
+_SHOWN_AROUND = 160  # characters on each side of a match in a long line
+_SHOWN_MATCH = 600
+
+Span = tuple[int, int]
+Matcher = Callable[[str], list[Span]]
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    session: Session
+    kind: str  # the event's, or "spill"
+    seq: int
+    citation: str
+    text: str  # the line
+    mark: Span
+
+
+def matcher(pattern: str, regex: bool = False) -> Matcher:
+    """Plain text matches as in `find`. A regular expression is RE2's, which takes linear time whatever the pattern."""
+    if not pattern.strip():
+        raise InputError(tr("Give some text to look for."))
+    if len(pattern) > LONGEST_PATTERN:
+        raise LimitError(tr("A pattern can have at most {most} characters.", most=LONGEST_PATTERN))
+    if not regex:
+        terms = [fold(pattern).strip()]
+        return lambda text: find_spans(text, terms)
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        compiled = re2.compile("(?m)" + pattern, options)
+    except (re2.error, UnicodeError) as error:
+        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        raise InputError(
+            tr(
+                "This regular expression cannot be used ({reason}). Look-around and back-references are not supported.",
+                reason=reason,
+            )
+        ) from error
+
+    def spans(text: str) -> list[Span]:
+        # One search a line: finding every match in a long line can take quadratic time.
+        found, start = [], 0
+        for line in text.split("\n") if compiled.search(text) else ():
+            if match := compiled.search(line):
+                found.append((start + match.start(), start + match.end()))
+            start += len(line) + 1
+        return found
+
+    return spans
+
+
+def grep_session(reader: Reader, session: Session, matches: Matcher, inherited: bool = True) -> Iterator[Found | None]:
+    """The matching lines in order, with a None after each event so that a caller can stop in time."""
+    for event in reader.events(session):
+        if not is_own_tool(event.tool) and (inherited or not event.inherited):
+            for text, mark in _lines(event.text, matches):
+                yield Found(session, event.kind, event.seq, event.citation, text, mark)
+            for path in spills_named_in(session, event):
+                for line in spill_lines(reader, path):
+                    for text, mark in _lines(line.text, matches):
+                        yield Found(session, "spill", event.seq, line.citation, text, mark)
+                    yield None
+        yield None
+
+
+def sessions_to_grep(reader: Reader) -> list[tuple[Session, bool]]:
+    """Every session, newest first, with whether its inherited events count: they do once its parent is gone."""
+    sessions = reader.sessions(all=True)
+    present = {(session.source, session.session_id) for session in sessions}
+    return [(session, (session.source, session.parent_id) not in present) for session in sessions]
+
+
+def _lines(text: str, matches: Matcher) -> Iterator[tuple[str, Span]]:
+    shown_to = 0
+    for start, end in matches(text.replace(MASK, "\ufffc" * len(MASK))):
+        if start < shown_to:
+            continue
+        end = min(end, start + _SHOWN_MATCH)
+        floor = max(0, start - _SHOWN_AROUND)
+        first = text.rfind("\n", floor, start) + 1 or floor
+        line_end = text.find("\n", end, end + _SHOWN_AROUND)
+        shown_to = line_end if line_end >= 0 else min(len(text), end + _SHOWN_AROUND)
+        yield text[first:shown_to], (start - first, end - first)
