@@ -20,7 +20,7 @@ _CODE_BITS = 21
 _NO_CODE = (1 << _CODE_BITS) - 1  # above Unicode: as the second code it marks one character, as the first, three
 _SPACED = 1 << (2 * _CODE_BITS)
 
-_CHUNK_CHARACTERS = 1 << 19
+_CHUNK_CHARACTERS = 1 << 18
 _CHUNK_MESSAGES = 1 << 16
 _POSTINGS_AT_ONCE = 1 << 20
 _MOST_GRAMS_A_TERM = 12

@@ -15,7 +15,7 @@ from hindsift.sessions.index.postings import intersect
 from hindsift.sessions.index.whoosh_index import GramReader, write_grams
 
 _TEXT, _ROWS = "folded.utf8", "rows.bin"
-_MOST_GRAMS = 2_000_000  # Whoosh holds about 200 bytes for each while it writes
+_MOST_GRAMS = 1_500_000  # Whoosh holds about 200 bytes for each while it writes
 _GAP_WORTH_A_SEEK = 8192
 _LONGEST_READ = 1 << 18
 
