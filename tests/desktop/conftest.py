@@ -1,12 +1,14 @@
 import asyncio
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 
 from hindsift_desktop.event_loop import qt_event_loop
 from hindsift_desktop.services import Services
+from tests.support.logs import write_dsh
 
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
 
 
 @pytest.fixture
@@ -16,6 +18,9 @@ def loop(qapp):
     with qt_event_loop(qapp) as running:
         running.set_exception_handler(lambda _, context: failures.append(context))
         yield running
+    # Stopping the loop told Qt to exit, and it would refuse to wait for anything until it has run again.
+    QTimer.singleShot(0, qapp.exit)
+    qapp.exec()
     for failure in failures:
         raise failure.get("exception") or AssertionError(failure["message"])
 
@@ -63,3 +68,22 @@ def open_window(services, qtbot):
 @pytest.fixture
 def window(open_window):
     return open_window()
+
+
+@pytest.fixture
+def agent(tmp_path):
+    return tmp_path / "dsh"
+
+
+@pytest.fixture
+def window_on(agent, library, open_window):
+    """Opens the window on sessions given as `id=turns`, and on any others in the agent's folder."""
+
+    def open_it(size=(1360, 800), **sessions):
+        for session_id, turns in sessions.items():
+            write_dsh(agent, session_id, turns)
+        library.add_source(agent)
+        library.sync()
+        return open_window(size)
+
+    return open_it

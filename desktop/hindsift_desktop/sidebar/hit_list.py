@@ -8,6 +8,7 @@ from hindsift.messages import tr
 from hindsift.sessions.find import Hit
 from hindsift_desktop.sidebar.hits import HitDelegate, HitModel
 from hindsift_desktop.widgets.looks import styled
+from hindsift_desktop.widgets.quiet_bar import QuietBar
 
 
 class HitList(QListView):
@@ -31,6 +32,7 @@ class HitList(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBar(QuietBar())
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(24)
         self.verticalScrollBar().valueChanged.connect(self._watch_end)

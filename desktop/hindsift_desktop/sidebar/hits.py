@@ -12,7 +12,7 @@ from hindsift.sessions.find import Hit
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font
 from hindsift_desktop.widgets.looks import plain_tip
-from hindsift_desktop.widgets.marked_text import draw_marked, line_height
+from hindsift_desktop.widgets.marked_text import draw_marked, line_height, lines_needed, rough_length
 from hindsift_desktop.widgets.when import number, short_time
 from hindsift_desktop.wording import agent_name, folder_name, project_name, states_of
 
@@ -73,9 +73,13 @@ class HitDelegate(QStyledItemDelegate):
         return self._view.viewport().width() - 2 * _PADDING - _MARGIN
 
     def _snippet_lines(self, hit: Hit) -> int:
-        """Estimated from the text's size, since shaping every row would take longer than the search."""
-        width = len(hit.snippet[:200].encode("gb18030", "replace")) * UI * 0.5
-        return 0 if not hit.snippet else 2 if hit.marks and width > self._room() else 1
+        if not hit.marks:
+            return 1 if hit.snippet else 0
+        snippet, _ = _from_first_mark(hit, 2 * self._room())
+        # Shaping every row's text would take longer than the search did.
+        return (
+            2 if _rough_width(snippet) > 1.4 * self._room() else lines_needed(snippet, self._snippet, self._room(), 2)
+        )
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         lines = 1 + self._snippet_lines(self._model.hits[index.row()])
@@ -101,7 +105,7 @@ class HitDelegate(QStyledItemDelegate):
             draw_marked(painter, text.adjusted(0, 0, -when_width - 10, 0), title, self._title, tokens.text, marks) + 1
         )
         lines = self._snippet_lines(hit)
-        snippet, spans = _from_first_mark(hit, self._room() * lines)
+        snippet, spans = _from_first_mark(hit, 2 * self._room())
         marked = spans if self.marks_terms else ()
         draw_marked(painter, text.translated(0, used), snippet, self._snippet, tokens.soft, marked, lines)
         used += lines * line_height(self._snippet) + 2
@@ -109,14 +113,18 @@ class HitDelegate(QStyledItemDelegate):
         painter.restore()
 
 
+def _rough_width(text: str) -> float:
+    return rough_length(text) * UI / 2
+
+
 def _from_first_mark(hit: Hit, room: int) -> tuple[str, list[tuple[int, int]]]:
     """A row holds less than a whole snippet, so the start gives way until the match is in sight."""
     start = 0
     if hit.marks:
         first, last = hit.marks[0]
-        if len(hit.snippet[:last].encode("gb18030", "replace")) * UI * 0.5 > room * 0.7:
+        if _rough_width(hit.snippet[:last]) > room * 0.7:
             lead = hit.snippet[max(0, first - 24) : first]
-            start = first - len(lead.partition(" ")[2] or lead if lead.isascii() else lead[-10:])
+            start = first - len(lead.partition(" ")[2] or lead if lead.isascii() else lead[-10:].lstrip())
     shift = max(start - 1, 0)
     text = "…" + hit.snippet[start:] if start else hit.snippet
     return text[:200], [(left - shift, min(right - shift, 200)) for left, right in hit.marks if left - shift < 200]

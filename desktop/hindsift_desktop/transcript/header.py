@@ -73,6 +73,7 @@ class Header(QFrame):
         self._fit()
 
     def show_progress(self, current: int | None, total: int) -> None:
+        text: str
         if current:
             text = tr("{current} of {total}", current=number(current), total=number(total))
         elif total:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from pygments.lexers import LEXERS, get_lexer_by_name  # type: ignore[attr-defined]
+from pygments.lexers import LEXERS, get_lexer_by_name
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 
 from hindsift_desktop.transcript.rows import Run, Style
@@ -38,4 +38,4 @@ def highlighted(code: str, language: str) -> list[Run]:
 
 
 def _style(token: _TokenType) -> Style:
-    return next((style for family, style in _STYLES if token in family), Style.PLAIN)
+    return next((style for family, style in _STYLES if token[: len(family)] == family), Style.PLAIN)

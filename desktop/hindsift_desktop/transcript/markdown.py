@@ -11,6 +11,7 @@ from hindsift.messages import tr
 from hindsift.urls import is_web_url, url_spans
 from hindsift_desktop.transcript.highlighting import highlighted
 from hindsift_desktop.transcript.rows import Action, Cell, Kind, Row, Run, Style, Verb, shortened
+from hindsift_desktop.widgets.marked_text import rough_length
 
 _LONGEST_PARSED, _MOST_COLUMNS = 120_000, 12
 _EMPHASIS = {"strong": Style.BOLD, "em": Style.ITALIC, "s": Style.STRUCK}
@@ -156,8 +157,7 @@ class _Builder:
     def _add_table(self) -> None:
         table, self._table = self._table, []
         widest = tuple(
-            max((cell.text[:80] for cell in column), key=lambda text: len(text.encode("gb18030", "replace")))
-            for column in zip(*table, strict=False)
+            max((cell.text[:80] for cell in column), key=rough_length) for column in zip(*table, strict=False)
         )
         for at, cells in enumerate(table):
             last = at == len(table) - 1

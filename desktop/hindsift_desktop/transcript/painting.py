@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.icons import pixmap
 from hindsift_desktop.transcript.column import Column, Place
-from hindsift_desktop.transcript.rows import Kind, Match, Style
+from hindsift_desktop.transcript.rows import Kind, Match, Row, Style
 from hindsift_desktop.transcript.selection import Selection
 from hindsift_desktop.transcript.typeset import INDENT, QUOTE, SetCell, SetRow
 
@@ -44,13 +44,14 @@ class Painting:
             self._frame(row)
             for at, cell in enumerate(row.cells):
                 self._cell(place, at, cell, row)
-            emphasis = self._emphasis
-            offering = (emphasis.hovered,) if row.row.kind is Kind.CODE else (emphasis.hovered, emphasis.focused)
-            if row.offers and (
-                place.position in offering or (row.row.kind is Kind.SPEAKER and place.position == emphasis.landed)
-            ):
+            if row.offers and self._offering(place.position, row.row):
                 row.offers.layout.draw(self._painter, row.offers.corner)
             self._painter.restore()
+
+    def _offering(self, position: int, row: Row) -> bool:
+        emphasis = self._emphasis
+        chosen = row.kind is Kind.SPEAKER and position in (emphasis.focused, emphasis.landed)
+        return chosen or row.always_offers or position == emphasis.hovered
 
     def _box(self, box: QRectF, fill: str | QColor | None, radius: float, edge: str | QColor | None = None) -> None:
         self._painter.setPen(QPen(QColor(edge)) if edge else Qt.PenStyle.NoPen)

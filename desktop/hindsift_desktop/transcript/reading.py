@@ -140,6 +140,7 @@ class Reading:
         if message.citation in self.findings:
             add_verdicts(body, self.findings[message.citation])
         rows = [self._speaker(message), *body, Row(Kind.SPACE, gap=11)]
+        rows[0].always_offers = message.kind == "assistant" and "://" in message.text
         for row in rows:
             row.on_card = True
         return rows

@@ -107,6 +107,7 @@ class Row:
     kind: Kind
     cells: list[Cell] = field(default_factory=list)
     offers: Cell | None = None  # links at the right, shown under the pointer
+    always_offers: bool = False
     gap: int = 10  # above it
     indent: int = 0
     quoted: bool = False

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QScrollBar
 
 from hindsift_desktop.theme.colours import colours
+from hindsift_desktop.widgets.quiet_bar import QuietBar
 
 
-class TickedBar(QScrollBar):
+class TickedBar(QuietBar):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.ticks: list[float] = []
@@ -19,8 +19,7 @@ class TickedBar(QScrollBar):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.maximum():
-            super().paintEvent(event)
+        super().paintEvent(event)
         with QPainter(self) as painter:
             current = [] if self.current is None else [self.current]
             for fractions, colour in ((self.ticks, colours().tick), (current, colours().current_tick)):

@@ -90,7 +90,7 @@ _VERDICTS = {
     "contradicted": (phrase("Contradicted"), Tone.BAD, Shape.CROSS),
     "not_found": (phrase("Not found"), Tone.WARN, Shape.DASH),
     "unreachable": (phrase("Unreachable"), Tone.NEUTRAL, Shape.ALERT),
-    "uncited": (phrase("No citation"), Tone.NEUTRAL, Shape.RING),
+    "uncited": (phrase("No citation · find a source"), Tone.NEUTRAL, Shape.RING),
     "checking": (phrase("Checking"), Tone.ACCENT, Shape.DOTS),
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextLine, QTextOption
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.utf16 import code_points, units
@@ -13,6 +13,11 @@ _ONE_LINE = str.maketrans("\n\r\t\u2028\u2029", "     ")
 
 def line_height(font: QFont) -> int:
     return round(font.pixelSize() * 1.46)
+
+
+def rough_length(text: str) -> int:
+    """In Latin letters, of which a Chinese character takes two. Far quicker than measuring."""
+    return len(text.encode("gb18030", "replace"))
 
 
 def text_range(start: int, end: int, look: QTextCharFormat) -> QTextLayout.FormatRange:
@@ -33,7 +38,8 @@ def _lay_out(text: str, font: QFont, width: int, most: int, looks: list[QTextLay
     baseline = (line_height(font) - metrics.height()) // 2 + metrics.ascent()
     layout.beginLayout()
     while layout.lineCount() < most and (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
+        # The last line runs on, to be cut at a character rather than at a word.
+        line.setLineWidth(width if layout.lineCount() < most else 1e6)
         line.setPosition(QPointF(0, line.lineNumber() * line_height(font) + baseline - line.ascent()))
     layout.endLayout()
     return layout
@@ -56,7 +62,8 @@ def draw_marked(
     """Returns the height used. Marks are spans of code points, highlighted or else `bold`."""
     if not text:
         return 0
-    text = text.translate(_ONE_LINE)
+    # No character is narrower than this, and shaping what cannot be seen takes time.
+    text = text[: lines * rect.width() // 3].translate(_ONE_LINE)
     look = QTextCharFormat()
     if bold:
         look.setFontWeight(QFont.Weight.DemiBold)
@@ -66,8 +73,8 @@ def draw_marked(
     looks = [text_range(start, end, look) for start, end in spans]
     layout = _lay_out(text, font, rect.width(), lines, looks)
     last = layout.lineAt(layout.lineCount() - 1)
-    if last.textStart() + last.textLength() < units(text):
-        cut = min(last.xToCursor(rect.width() - 1.6 * font.pixelSize()), last.textStart() + last.textLength())
+    if last.naturalTextWidth() > rect.width():
+        cut = last.xToCursor(rect.width() - font.pixelSize(), QTextLine.CursorPosition.CursorOnCharacter)
         spans = [(start, min(end, cut)) for start, end in spans if start < cut]
         looks = [text_range(start, end, look) for start, end in spans]
         layout = _lay_out(text[: code_points(text, cut)].rstrip() + "…", font, rect.width(), lines, looks)

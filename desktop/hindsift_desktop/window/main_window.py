@@ -154,7 +154,7 @@ class MainWindow(QMainWindow):
         async def gather() -> None:
             research = await self.services.research()
             history = await asyncio.to_thread(research.context, session, until)
-            self.web_tab().search_from(session.title, history, selection)
+            self.web_tab().search_from(session.title, history, selection, origin=session.session_id)
 
         self.centre.show_tab(WEB)
         self._gathering_context.start(gather())

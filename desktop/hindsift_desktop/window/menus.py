@@ -1,10 +1,11 @@
 """The menu bar, which holds every command and its shortcut."""
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit, QTextEdit
 
 from hindsift import __version__
@@ -35,9 +36,8 @@ class Menus(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._conversation = window, window.conversation
-        bar = window.menuBar()
         self.all = [
-            bar.addMenu(name)
+            self._menu(name)
             for name in (tr("&File"), tr("&Edit"), tr("&View"), tr("&Session"), tr("&Research"), tr("&Help"))
         ]
         fillers = (self._file, self._edit, self._view, self._session, self._research, self._help)
@@ -51,6 +51,13 @@ class Menus(QObject):
 
     def resume(self) -> None:
         self._with_session(self._window.sessions.resume)
+
+    def _menu(self, name: str) -> QMenu:
+        """Alt and its letter open it, without the underline that Fusion would always draw."""
+        bar = self._window.menuBar()
+        menu = bar.addMenu(re.sub(r"\(&.\)|&", "", name))
+        QShortcut(QKeySequence.mnemonic(name), self._window, lambda: bar.setActiveAction(menu.menuAction()))
+        return menu
 
     def _file(self, menu: QMenu) -> None:
         window, library = self._window, self._window.library

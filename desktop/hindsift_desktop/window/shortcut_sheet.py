@@ -1,6 +1,5 @@
 """Every shortcut, read from the menus so that the two cannot differ, and what the search box understands."""
 
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
@@ -16,7 +15,7 @@ Group = tuple[str, list[tuple[str, str]]]
 def _of_menu(menu: QMenu) -> Group:
     native = QKeySequence.SequenceFormat.NativeText
     lines = [(action.text().rstrip("…"), action.shortcut().toString(native)) for action in menu.actions()]
-    return re.sub(r"\(&.\)|&", "", menu.title()), [(text, keys) for text, keys in lines if keys]
+    return menu.title(), [(text, keys) for text, keys in lines if keys]
 
 
 def _syntax() -> Group:

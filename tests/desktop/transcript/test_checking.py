@@ -1,0 +1,99 @@
+from PySide6.QtCore import Qt
+
+from hindsift.research.options import MOST_CLAIMS
+from tests.desktop.browsing import (
+    LIMIT,
+    STREAMS,
+    WAITING,
+    click,
+    highlighted_in_view,
+    paths_asked,
+    prompt,
+    site,
+    until,
+    wait_for_reader,
+)
+from tests.desktop.steps import box_of, click_text, find, land, landed_text, open_row, text_in_sight
+from tests.support.dsh import run_dsh
+from tests.support.loopback import Reply
+
+__all__ = ["site"]
+
+
+def notes_of(view):
+    """Each verdict, by the words just before it."""
+    cells = [cell for _, _, row in view.column.in_sight() for cell in row.cells]
+    return [
+        (cell.cell.text[: note.offset], note.badge.text, box)
+        for cell in cells
+        for note, box in cell.badges()
+        if note.badge.text not in ("High", "Medium", "Low")
+    ]
+
+
+def check(qtbot, view):
+    click_text(qtbot, view, "Check this answer")
+    until(qtbot, lambda: "A verdict is about" in text_in_sight(view) and not box_of(view, "Checking"))
+
+
+def test_a_real_agents_answer_is_checked_and_its_pages_are_found_later(qtbot, window_on, agent, site, tmp_path):
+    page = f"{site.url}/pooling"
+    answer = (
+        f"The default pool holds 100 connections ([docs]({page})).\n\n"
+        f"When every connection is in use, a request waits and fails after 50 seconds ([docs]({page})).\n\n"
+        f"A streamed response does not keep its connection until it is closed ([docs]({page})).\n\n"
+        f"The pool was rewritten in version 3 ([history]({site.url}/gone))."
+    )
+    run_dsh(agent, tmp_path / "project", "How does the pool work?", [answer])
+    window = window_on()
+    view = open_row(qtbot, window)
+    check(qtbot, view)
+    assert [word for _, word, _ in notes_of(view)] == ["Supported", "Contradicted", "Contradicted", "Unreachable"]
+    assert "1 supported · 2 contradicted · 1 unreachable" in text_in_sight(view)
+    assert paths_asked(site).count("/pooling") == 1
+
+    for at, passage in enumerate((LIMIT, WAITING, STREAMS)):
+        y = [y for _, y, row in view.column.in_sight() if any(cell.cell.notes for cell in row.cells)][at]
+        click(qtbot, view.viewport(), notes_of(view)[at][2].translated(view.left, y).center().toPoint())
+        reader = wait_for_reader(qtbot, window.browser(), page)
+        until(qtbot, lambda reader=reader, passage=passage: passage in highlighted_in_view(reader.text))
+
+    site.stop()
+    until(qtbot, lambda: find(qtbot, window, '"scheduler of worker 44"'))
+    assert landed_text(open_row(qtbot, window)) == "scheduler of worker 44"
+    assert window.conversation.session.source == "hindsift"
+
+
+def test_verdicts_follow_their_sentences_and_an_uncited_claim_offers_a_search(qtbot, window_on, site):
+    answer = f"🎉 The default **pool** holds 100 connections [1]. Most crawlers use 8 connections a host.\n\n[1]: {site.url}/pooling"
+    window = window_on(only=["How many?", answer])
+    view = open_row(qtbot, window)
+    check(qtbot, view)
+    (first, supported, _), (second, uncited, _) = notes_of(view)
+    assert (supported, uncited) == ("Supported", "No citation · find a source")
+    assert "100 connections" in first and "Most" not in first and "a host" in second
+    click_text(qtbot, view, uncited)
+    until(qtbot, lambda: "Most crawlers use 8 connections" in window.web_tab().form.box.text())
+
+
+def test_a_link_with_a_token_is_fetched_only_when_allowed(qtbot, window_on, site):
+    url = f"{site.url}/pooling?access_token=abcdef1234567890abcdef"
+    view = open_row(qtbot, window_on(only=["How many?", f"The default pool holds 100 connections ([docs]({url}))."]))
+    click_text(qtbot, view, "Check this answer")
+    prompt(qtbot).reject()
+    until(qtbot, lambda: "1 not checked" in text_in_sight(view))
+    assert site.requests == []
+    click_text(qtbot, view, "Check this answer")
+    click(qtbot, prompt(qtbot).confirm)
+    until(qtbot, lambda: box_of(view, "Supported"))
+
+
+def test_claims_beyond_the_limit_are_counted_and_escape_stops_a_check(qtbot, window_on, site, settings):
+    settings.set(MOST_CLAIMS, 1)
+    site.routes["/slow"] = Reply("<p>Late.</p>", delay=60)
+    answer = f"The pool holds 100 connections ({site.url}/slow). Each one idles for 5 seconds ({site.url}/slow)."
+    view = land(qtbot, window_on(only=["How many?", answer]), "idles")
+    click_text(qtbot, view, "Check this answer")
+    until(qtbot, lambda: "1 not checked · 1 being checked" in text_in_sight(view) and site.requests)
+    qtbot.keyClick(view, Qt.Key.Key_Escape)
+    until(qtbot, lambda: "The check was stopped." in text_in_sight(view))
