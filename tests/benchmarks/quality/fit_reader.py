@@ -8,11 +8,11 @@ from dataclasses import asdict
 import numpy as np
 from publicsuffixlist import PublicSuffixList
 
+from hindsift.research.articles.forest import Forest
 from hindsift.research.articles.selection import WEIGHTS, main_content
 from hindsift.research.articles.survey import survey
 from hindsift.urls import host_of
 from tests.benchmarks.quality.extraction import SHINGLE, TOKEN, f1_by_group, pages, shingles
-from tests.benchmarks.quality.fit_rewriting import _as_forest
 
 FOLDS, TREES, DEPTH = 5, 220, 6
 BOOSTING = {
@@ -51,7 +51,22 @@ def fit(examples):
 
     rows, shares, weights = map(np.concatenate, zip(*examples, strict=True))
     booster = lightgbm.train(BOOSTING, lightgbm.Dataset(rows, shares, weight=weights), TREES)
-    return _as_forest([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], DEPTH)
+    shape = (booster.num_trees(), 2**DEPTH)
+    forest = Forest(np.zeros(shape, np.uint8), np.full(shape, np.inf, np.float32), np.zeros(shape, np.float32))
+    for tree, dumped in enumerate(booster.dump_model()["tree_info"]):
+        plant(forest, tree, 1, dumped["tree_structure"])
+    assert np.allclose(forest.probabilities(rows[:500]), booster.predict(rows[:500]), atol=0.02)
+    return forest
+
+
+def plant(forest, tree, node, dumped):
+    if "leaf_value" in dumped:
+        # No value passes an infinite threshold, so a row that meets an early leaf goes left to the bottom.
+        forest.leaves[tree, (node << (DEPTH + 1 - node.bit_length())) - 2**DEPTH] = dumped["leaf_value"]
+    else:
+        forest.features[tree, node], forest.thresholds[tree, node] = dumped["split_feature"], dumped["threshold"]
+        plant(forest, tree, 2 * node, dumped["left_child"])
+        plant(forest, tree, 2 * node + 1, dumped["right_child"])
 
 
 def main():

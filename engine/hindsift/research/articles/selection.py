@@ -13,15 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hindsift.research.articles.features import Column, Indices, Measures, group_sums, numbered
+from hindsift.research.articles.forest import Forest
 from hindsift.research.articles.pieces import Box, Piece
 from hindsift.research.articles.titles import untitled
-from hindsift.research.rewriting.forest import Forest
 from hindsift_resources import resource
 
 Mask = NDArray[np.bool_]
 
 WEIGHTS = resource("reader", "forest.npz")
-_ROWS_AT_ONCE = 256
 _MARGINS = ("navigation", "footer", "side")
 _FURNITURE = (*_MARGINS, "related", "sharing", "promotion", "overlay", "signature", "contents")
 _TRIMMINGS = ("byline", "meta", "controls", "header")
@@ -29,9 +28,7 @@ _PLAIN_PAGE = 8  # kinds of box
 
 
 def main_content(measures: Measures, title: str, model: Forest | None = None) -> list[Piece]:
-    forest = model or _fitted()
-    batches = np.split(measures.rows, range(_ROWS_AT_ONCE, len(measures.rows), _ROWS_AT_ONCE))
-    belief = np.concatenate([forest.probabilities(rows) for rows in batches]).astype(float)
+    belief = (model or _fitted()).probabilities(measures.rows)
     return untitled(_decide(measures, belief), title)
 
 

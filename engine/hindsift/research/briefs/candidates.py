@@ -14,13 +14,13 @@ _LETTERS_IN_HAN = 2.5
 _MOST_CODE_LINES, _LONGEST_CODE = 14, 900
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _UNITS = (
-    r"percent|per cent|million|billion|trillion|thousand|times|x|[kmgt]i?b(?:ps|/s)?|bytes?|bits?|[mnµμ]?s|seconds?"
+    r"percent|per cent|million|billion|trillion|thousand|times|(?<!\d\d[1-9])x|[kmgt]i?b(?:ps|/s)?|bytes?|bits?|[mnµμ]?s|seconds?"
     r"|minutes?|hours?|days?|weeks?|months?|years?|[kmg]?hz|[kcmn]m|[km]?g|ml|[kmg]?wh?|mah|miles?|feet|inch(?:es)?"
     r"|pounds?|lbs?|tons?|tonnes?|met(?:er|re)s?|degrees?|dollars?|euros?|usd|fps|qps|tokens?|people|users|requests"
 )
 _DATA: dict[QuoteKind, re.Pattern[str]] = {
     "figure": re.compile(
-        rf"[$€£¥￥]\s?\d|\d\s?(?:[%％×°℃万亿倍元]|[毫微]?秒|分钟|小时|天|公里|千米|吨|字节|美元|[个次人名条台])"
+        rf"[$€£¥￥]\s?\d|\d\s?(?:[%％×°℃万亿倍元]|[毫微]?秒|分钟|小时|天|公里|千米|吨|字节|美元|[个次人名条台斤])"
         rf"|(?<![\d.])(?!(?:19|20)\d0s)\d++(?:\.\d++)?[ -]?(?i:{_UNITS})(?![A-Za-z])|\d,\d{{3}}(?!\d)|百分之"
     ),
     "version": re.compile(
@@ -52,7 +52,6 @@ class Candidate:
     setting: frozenset[str]  # the terms of its heading and its block; for code, of the words that introduce it
     kind: QuoteKind = "point"
     leans_back: bool = False  # needs an earlier sentence that it lacks
-    relevance: float = 0
     score: float = 0
 
     @property

@@ -10,14 +10,15 @@ from hindsift.research.articles import Article
 from hindsift.research.briefs.brief import Brief
 from hindsift.research.briefs.candidates import Candidate, candidates_in, opening_of
 from hindsift.research.briefs.parts import Quote, QuoteKind, Source, Unreachable
-from hindsift.research.briefs.scoring import score
+from hindsift.research.briefs.scoring import ranked
 from hindsift.research.ratings import Rating, credibility
 from hindsift.urls import page_key
 
 _MOST_POINTS, _MOST_FACTS, _MOST_LISTINGS = 10, 6, 2
 _SHORTLIST = 40  # from each page
 _REPEAT = 0.65  # the share of a passage's terms at which it says the same as another
-_WEAKEST = 0.25  # of the best passage's score
+_WEAKEST = 0.2  # of the best passage's score
+_DATA_EASE = 0.4
 _DATA_ORDER = ("figure", "version", "date", "code")
 
 
@@ -43,10 +44,7 @@ def compose_brief(
         raise NothingReadError(failures)
     sources = tuple(Source(at + 1, page.url, page.title or page.url, rate(page.url)) for at, page in enumerate(read))
     candidates = [found for at, page in enumerate(read) for found in _candidates_or_opening(page, at)]
-    score(candidates, query, sources)
-    if query and any(candidate.relevance for candidate in candidates):
-        candidates = [candidate for candidate in candidates if candidate.relevance]
-    points, data = _choose(candidates, most_points=min(_MOST_POINTS, 5 + len(read)))
+    points, data = _choose(ranked(candidates, query, sources), most_points=min(_MOST_POINTS, 5 + len(read)))
     # One page reads best in its own order; several, with the best first.
     if len(read) == 1:
         points.sort(key=attrgetter("start"))
@@ -88,7 +86,8 @@ def _choose(candidates: list[Candidate], most_points: int) -> tuple[list[Candida
     chosen: list[Candidate] = []
     # The very best passages lead whatever they hold. After them, one with a figure is filed as data.
     points = _pick(prose, min(3, 1 + len(prose) // 10), floor, chosen)
-    data = _pick(facts, _MOST_FACTS, floor, chosen) + _pick(listings, _MOST_LISTINGS, floor, chosen)
+    data = _pick(facts, _MOST_FACTS, floor * _DATA_EASE, chosen)
+    data += _pick(listings, _MOST_LISTINGS, floor * _DATA_EASE, chosen)
     points += _pick(prose, most_points - len(points), floor, chosen)
     return (points, data) if chosen else (candidates[:1], [])
 

@@ -9,6 +9,7 @@ from hindsift.language import terms
 from hindsift.research.briefs.candidates import Candidate, letters
 from hindsift.research.briefs.parts import Source
 
+_MOST_QUERY_TERMS = 64
 _TRUST = {"high": 1.1, "medium": 1.0, "low": 0.85}
 _CLOSED = re.compile(r"""[.!。！；;]["”’)）」]*(?:\[\d+\])*$""")
 _ASKS = re.compile(r"""[?？]["”’)）]*$|^(?:请问|求助)""")
@@ -28,8 +29,8 @@ _EXPLAINS = re.compile(
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ation|ing|ion|ed|er|ly|e)$")
 
 
-def score(candidates: Sequence[Candidate], query: str, sources: Sequence[Source]) -> None:
-    """Fills in `relevance` and `score`. Without a query, each page's title stands for it."""
+def ranked(candidates: Sequence[Candidate], query: str, sources: Sequence[Source]) -> list[Candidate]:
+    """Scores the candidates and leaves out those beside the point. Without a usable query, titles stand for it."""
     spread = Counter(term for candidate in candidates for term in candidate.terms)
     rarity = {term: math.log(1 + len(candidates) / count) for term, count in spread.items()}
     forms = _forms_by_stem(spread)
@@ -37,26 +38,39 @@ def score(candidates: Sequence[Candidate], query: str, sources: Sequence[Source]
     for candidate in candidates:
         pages[candidate.page].append(candidate)
     pages_with = Counter(term for page in pages for term in set[str]().union(*(found.terms for found in page)))
+    asked, kept = _Wanted(query, forms, rarity), []
     for source, page in zip(sources, pages, strict=True):
-        wanted = _Wanted(query or source.title, forms, rarity)
-        on_subject = wanted.share_of(frozenset(terms(source.title)))
-        central = _centralities(page, rarity, pages_with)
-        for place, (candidate, centrality) in enumerate(zip(page, central, strict=True)):
-            candidate.relevance = 0.75 * wanted.share_of(candidate.terms) + 0.25 * wanted.share_of(candidate.setting)
-            prominence = 0.7 / (1 + place / 4) + 0.3 * (candidate.start == candidate.block.start)
-            worth = (2.5 if query else 0.8) * candidate.relevance + 0.7 * centrality + 0.4 * prominence
-            candidate.score = worth * (1 + 0.2 * on_subject) * _form(candidate) * _TRUST[source.rating.level]
+        wanted = asked or _Wanted(source.title, forms, rarity)
+        relevance = [0.75 * wanted.share_of(found.terms) + 0.25 * wanted.share_of(found.setting) for found in page]
+        in_title = wanted.share_of(frozenset(terms(source.title)))
+        standing = _TRUST[source.rating.level] * (1 + 0.5 * (in_title + max(relevance)) if asked else 1)
+        for place, (found, centrality) in enumerate(zip(page, _centralities(page, rarity, pages_with), strict=True)):
+            # On a page about the query, a figure or a listing matters though it repeats none of its words.
+            if asked and not relevance[place] and (in_title < 0.4 or found.kind == "point"):
+                continue
+            prominence = 0.7 / (1 + place / 4) + 0.3 * (found.start == found.block.start)
+            worth = (2.5 if asked else 0.8) * relevance[place] + 0.7 * centrality + 0.4 * prominence
+            found.score = worth * standing * _form(found)
+            kept.append(found)
+    return kept
 
 
 class _Wanted:
-    """The query's words in each form that the pages use, weighted by rarity."""
+    """The query's words in each form that the pages use, weighted by rarity. False if the pages use none."""
 
     def __init__(self, query: str, forms: dict[str, set[str]], rarity: dict[str, float]) -> None:
-        stems = dict.fromkeys(map(_stem, terms(query)))
+        stems = dict.fromkeys(map(_stem, terms(query)[:_MOST_QUERY_TERMS]))
         self._words = [(forms[stem], min(map(rarity.__getitem__, forms[stem]))) for stem in stems if stem in forms]
-        self._total = sum(weight for _, weight in self._words) or 1
+        self._any = set[str]().union(*(forms for forms, _ in self._words))
+        # Each absent word counts a little, so that one chance match is not taken for a full answer.
+        self._total = sum(weight for _, weight in self._words) + len(stems) - len(self._words)
+
+    def __bool__(self) -> bool:
+        return bool(self._words)
 
     def share_of(self, found: frozenset[str]) -> float:
+        if self._any.isdisjoint(found):
+            return 0
         return sum(weight for forms, weight in self._words if not found.isdisjoint(forms)) / self._total
 
 

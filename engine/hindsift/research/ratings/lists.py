@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import dropwhile, takewhile
 from typing import Any
 
 import msgspec
@@ -87,11 +88,12 @@ def _add_line(found: SiteList, line: str) -> bool:
     if hosts := _HOSTS_LINE.fullmatch(rule):
         names = [name for name in hosts[1].split() if not name.startswith(("localhost", "0.0.0.0"))]
         return sum(_add_site(patterns, name) for name in names) > 0
-    if "@if" in rule or "##" in rule:
+    if "@if" in rule or "##" in rule or " & " in rule:
         return False
-    # A spreadsheet's row may have other columns, and a typed line several sites.
-    fields = [field.strip().strip(_QUOTES).strip() for field in re.split(r"[,;\t，；、]", rule)]
-    return sum(_add_pattern(patterns, field) or _add_site(patterns, field) for field in fields if field) > 0
+    # A typed line may hold several sites. In a spreadsheet's row, what follows the first other column is a note.
+    cells = [cell.strip(_QUOTES) for cell in re.split(r"[,;\s，；、]+", rule.lstrip("-• "))]
+    sites = dropwhile(lambda cell: cell.rstrip(".)").isdigit(), filter(None, cells))
+    return bool(list(takewhile(lambda site: _add_pattern(patterns, site) or _add_site(patterns, site), sites)))
 
 
 def _add_pattern(patterns: Patterns, rule: str) -> bool:
@@ -107,8 +109,8 @@ def _add_pattern(patterns: Patterns, rule: str) -> bool:
 
 
 def _add_site(patterns: Patterns, rule: str) -> bool:
-    rule = re.sub(r"^(?:\|\||\*?\.|[-•] )|\^(?:\$(?:all|doc|document))?$", "", rule)
-    address = None if "@" in rule.partition("/")[0] or " " in rule else address_of(rule.rstrip("*"))
+    rule = re.sub(r"^(?:\|\||\*?\.)|\^(?:\$(?:all|doc|document))?$", "", rule)
+    address = None if "@" in rule.partition("/")[0] else address_of(rule.rstrip("*"))
     if not address or not _DOMAIN.fullmatch(address.host):
         return False
     path = _escaped(address.target.lower().rstrip("/"))
