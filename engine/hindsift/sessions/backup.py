@@ -7,7 +7,7 @@ import tempfile
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -19,16 +19,14 @@ from hindsift.sessions.store.database import FILE_NAME, Database, NewerLibrary
 from hindsift.sessions.store.merging import merge_library
 
 # Named one by one, so that no key, token, cache or model can ever slip in.
-_USER_FILES = ("settings.json",)
+_USER_FILES = ("settings.json", "window.json", "ratings/*.json")
 _LARGEST_USER_FILE = 64 << 20
 
 
 def write_backup(database: Database, target: Path) -> None:
     home = database.path.parent
-    if target.is_dir() or (
-        target.exists() and target.resolve().is_relative_to(home.resolve()) and target.suffix != ".zip"
-    ):
-        raise InputError(tr("{path} is a folder or one of Hindsift's own files. Name a new file.", path=target))
+    if os.path.exists(target) and not _may_be_replaced(target):
+        raise InputError(tr("{path} exists and is not an earlier backup. Name a new file.", path=target))
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".hindsift-backup-") as scratch:
             snapshot, draft = Path(scratch, FILE_NAME), Path(scratch, "backup.zip")
@@ -55,7 +53,8 @@ def restore_backup(database: Database, source: Path) -> Restored:
             if archive.getinfo(FILE_NAME).file_size * 2 > shutil.disk_usage(home).free:
                 raise StorageError(tr("There is not enough free space in {path} to restore this backup.", path=home))
             archive.extract(FILE_NAME, scratch)
-            with closing(_open_checked(Path(scratch), source)) as backup:
+            _check_library(Path(scratch), source)
+            with closing(Database(Path(scratch))) as backup:
                 sessions = merge_library(backup, database)
     except (BadZipFile, KeyError, EOFError, zlib.error, RuntimeError) as error:
         raise _not_a_backup(source) from error
@@ -65,16 +64,26 @@ def restore_backup(database: Database, source: Path) -> Restored:
     return Restored(sessions, [path for path in set_aside if path])
 
 
-def _open_checked(folder: Path, source: Path) -> Database:
+def _may_be_replaced(path: Path) -> bool:
+    with suppress(OSError, BadZipFile):
+        if path.is_file() and not path.stat().st_size:
+            return True
+        with ZipFile(path) as archive:
+            return FILE_NAME in archive.namelist()
+    return False
+
+
+def _check_library(folder: Path, source: Path) -> None:
     try:
-        backup = Database(folder)
+        with closing(Database(folder)) as backup, backup.connection() as connection:
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise _not_a_backup(source)
     except NewerLibrary as error:
         raise InputError(
             tr("{path} was made by a newer Hindsift. Update Hindsift to restore it.", path=source)
         ) from error
     except StorageError as error:
         raise _not_a_backup(source) from error
-    return backup
 
 
 def _user_files(home: Path) -> Iterator[Path]:

@@ -19,8 +19,7 @@ _SPEAKERS = {
 }
 _MARKUP = re.compile(r"[\\`*_<>\[\]&#|!~]")
 _HARMLESS_ADDRESS = re.compile(r"https?://|mailto:|[^:]*$", re.IGNORECASE)
-_LIVE_SIGNS = re.compile(r"<|!\[|\]:|\]\((?!https?://)")
-_NEEDS_PARSING = re.compile(rf"{_LIVE_SIGNS.pattern}|```|~~~")
+_NEEDS_PARSING = re.compile(r"<|!\[|\]:|\]\((?!https?://)|```|~~~")
 _PROBE = "\n\n# end"
 
 
@@ -59,21 +58,17 @@ def _inert(message: Message, parsers: list[MarkdownIt]) -> str:
 
 
 def _is_harmless(text: str, parser: MarkdownIt) -> bool:
-    found: dict[str, dict[str, dict[str, str]]] = {}
+    found: dict[str, object] = {}
     tokens = parser.parse(text + _PROBE, found)
-    # An open code block would swallow what follows, and turn the next one inside out.
-    if tokens[-1].type != "heading_close":
+    # An open code block or a link's definition would change how the other messages are read.
+    if tokens[-1].type != "heading_close" or found.get("references"):
         return False
-    addresses = [reference["href"] for reference in found.get("references", {}).values()]
-    for token in _flattened(tokens):
-        # A definition in another message could complete an image here.
-        if token.type in ("html_block", "html_inline", "image") or (token.type == "text" and "![" in token.content):
-            return False
-        if token.type == "link_open":
-            addresses.append(str(token.attrs["href"]))
-        if token.level >= parser.options.maxNesting - 2:
-            return False  # the parser looks no deeper
-    return all(_HARMLESS_ADDRESS.match(address) for address in addresses)
+    return not any(
+        token.type in ("html_block", "html_inline", "image")
+        or (token.type == "link_open" and not _HARMLESS_ADDRESS.match(str(token.attrs["href"])))
+        or token.level >= parser.options["maxNesting"] - 2  # the parser looks no deeper
+        for token in _flattened(tokens)
+    )
 
 
 def _flattened(tokens: list[Token]) -> Iterator[Token]:

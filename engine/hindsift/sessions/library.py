@@ -185,7 +185,9 @@ class Library(Reader):
         """Add a backup's sessions to those here, and take its settings. Nothing here is lost."""
         from hindsift.sessions.backup import restore_backup
 
-        return restore_backup(self._database, Path(file).expanduser().absolute())
+        restored = restore_backup(self._database, Path(file).expanduser().absolute())
+        self._perform(Task.ERASE)
+        return restored
 
     def _counted(self, task: Task, progress: OnProgress | None, cancel: Cancel | None) -> SyncCounts:
         self._perform(task, progress, cancel)

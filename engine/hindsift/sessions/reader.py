@@ -43,29 +43,29 @@ WHERE page = ? ORDER BY fetched DESC, links.position DESC
 class Reader:
     def __init__(self, database: Database, settings: Settings, scope: Scope, finder: Callable[[], "Finder"]) -> None:
         self.settings = settings
-        self._database, self._scope, self._finder = database, scope, finder
+        self._database, self.scope, self._finder = database, scope, finder
 
     def find(self, query: str, limit: int = 50, all: bool = False, **options: Any) -> "Hits":
         """Sessions that hold the query's terms, best first. `all` adds subagents; for `options`, see Finder.find."""
         follow_exclusions(self._database, self.settings)
-        return self._finder().find(self, query, limit, all, scope=self._scope, **options)
+        return self._finder().find(self, query, limit, all, scope=self.scope, **options)
 
     def matching_positions(
         self, ref: SessionRef | Transcript, query: "Query | str", filters: "Filters | None" = None
     ) -> list[int]:
         """Which messages of a transcript hold any term, inherited ones too."""
         session = self.session(ref.session if isinstance(ref, Transcript) else ref)
-        positions = self._finder().matching_positions(session.number, query, filters, self._scope)
+        positions = self._finder().matching_positions(session.number, query, filters, self.scope)
         return [position for position in positions if position < len(ref)] if isinstance(ref, Transcript) else positions
 
     def session(self, ref: SessionRef) -> Session:
         with self._reading() as connection:
-            return find_session(connection, self._scope, ref)
+            return find_session(connection, self.scope, ref)
 
     def sessions(self, all: bool = False, limit: int | None = None) -> list[Session]:
         """Latest activity first. `all` adds subagents."""
         with self._reading() as connection:
-            return list(islice(select_sessions(connection, self._scope, "shown AND subagent <= ?", [all]), limit))
+            return list(islice(select_sessions(connection, self.scope, "shown AND subagent <= ?", [all]), limit))
 
     def count(self) -> int:
         """Of sessions, subagents aside."""
@@ -77,7 +77,7 @@ class Reader:
         return list({source: 0 for source, _, _ in groups}), list({cwd: 0 for _, cwd, _ in groups if cwd})
 
     def transcript(self, ref: SessionRef) -> Transcript:
-        return Transcript(self._database, self.settings, self._scope, self.session(ref))
+        return Transcript(self._database, self.settings, self.scope, self.session(ref))
 
     def events(self, ref: SessionRef, kinds: Collection[str] | None = None) -> Iterator[Message]:
         """Messages, tool calls, reasoning and all else, streamed from the agent's file."""
@@ -118,16 +118,16 @@ class Reader:
 
     def sessions_using(self, url: str) -> list[Link]:
         """One link for each session that cited or fetched the page, latest activity first."""
-        if self._scope.masked(url) != url:
+        if self.scope.masked(url) != url:
             return []
         with self._reading() as connection:
             uses = {number: use for number, *use in connection.execute(_USES, (page_digest(url),))}
             among = f"shown AND number IN ({', '.join(map(str, uses))})"
-            sessions = list(select_sessions(connection, self._scope, among))
+            sessions = list(select_sessions(connection, self.scope, among))
         links = []
         for session in sessions:
             spelling, fetched, position, key = uses[session.number]
-            links.append(Link(self._scope.masked(spelling), bool(fetched), session, position, cite(session.tag, key)))
+            links.append(Link(self.scope.masked(spelling), bool(fetched), session, position, cite(session.tag, key)))
         return links
 
     def links_of(self, ref: SessionRef) -> list[Link]:
@@ -164,7 +164,7 @@ class Reader:
             " (SELECT 1 FROM sessions WHERE tag = ?1 UNION ALL SELECT 1 FROM forgotten WHERE tag = ?1)"
         )
         with self._reading() as connection:
-            found = list(select_sessions(connection, self._scope, f"shown AND (tag = ?1 OR {stand_in})", [tag, key]))
+            found = list(select_sessions(connection, self.scope, f"shown AND (tag = ?1 OR {stand_in})", [tag, key]))
         if not found:
             raise NotFoundError(
                 tr(
@@ -172,7 +172,7 @@ class Reader:
                     citation=citation.strip(),
                 )
             )
-        return Transcript(self._database, self.settings, self._scope, found[0])
+        return Transcript(self._database, self.settings, self.scope, found[0])
 
     def _groups(self) -> list[tuple[str, str | None, int]]:
         with self._reading() as connection:
@@ -180,7 +180,7 @@ class Reader:
                 "SELECT source, cwd, count(*) FROM sessions WHERE shown AND NOT subagent"
                 " GROUP BY source, cwd ORDER BY max(updated_ms) DESC"
             ).fetchall()
-        return [row for row in rows if self._scope.allows(row[0], row[1])]
+        return [row for row in rows if self.scope.allows(row[0], row[1])]
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:

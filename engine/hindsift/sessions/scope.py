@@ -43,7 +43,7 @@ def folder_parts(folder: str) -> tuple[str, ...]:
 
 
 def is_within(cwd: str | None, folder: str) -> bool:
-    if not cwd or not folder:
-        return False
     outer = folder_parts(folder)
+    if not cwd or not (outer or folder.startswith("/")):
+        return False
     return folder_parts(cwd)[: len(outer)] == outer

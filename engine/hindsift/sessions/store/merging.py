@@ -3,11 +3,15 @@
 import sqlite3
 from typing import Any
 
+from hindsift.sessions.scope import EVERYTHING
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.store.drafts import Draft, DraftLink, Drafts
 from hindsift.sessions.store.editor import Editor, editing
+from hindsift.sessions.store.erasure import forget_session
+from hindsift.sessions.store.lookup import select_sessions
+from hindsift.sessions.store.schema import TRAIL_SOURCE
 
 _MESSAGES_AT_ONCE = 5000
 _COPIES = """
@@ -29,11 +33,7 @@ def merge_library(other: Database, database: Database) -> int:
     with other.reading() as theirs:
         with editing(database) as editor:
             sources = _merge_sources(theirs, editor.connection)
-            # A session that is here was not forgotten here, and restoring destroys nothing.
-            editor.connection.executemany(
-                "INSERT OR IGNORE INTO forgotten SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE tag = ?1)",
-                theirs.execute("SELECT tag FROM forgotten"),
-            )
+            _merge_forgotten(theirs, editor)
         waiting = theirs.execute(_COPIES).fetchall()[::-1]
         sessions = len({row[3] for row in waiting})
         while waiting:
@@ -44,6 +44,16 @@ def merge_library(other: Database, database: Database) -> int:
                 if not waiting:
                     editor.reread_skipped()
     return sessions
+
+
+def _merge_forgotten(theirs: sqlite3.Connection, editor: Editor) -> None:
+    """A new library may have read them already. Only what exists nowhere else is spared."""
+    for (tag,) in theirs.execute("SELECT tag FROM forgotten"):
+        match list(select_sessions(editor.connection, EVERYTHING, "tag = ?", [tag])):
+            case []:
+                editor.connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (tag,))
+            case [session] if not session.kept and session.source != TRAIL_SOURCE:
+                forget_session(editor, session)
 
 
 def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict[int | None, int | None]:

@@ -1,9 +1,12 @@
 """The `text` column of messages: short text as it is, long text compressed."""
 
+import string
+
 import zstandard
 
 _WORTH_COMPRESSING = 400  # bytes
 _LINE_LENGTH = 100
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "_-+="
 
 
 class TextPacker:
@@ -25,4 +28,7 @@ def text_of(stored: str | bytes) -> str:
 def first_line(text: str) -> str:
     """The start of a text on one line, for a title or an outline."""
     line = " ".join(text.lstrip()[: 4 * _LINE_LENGTH].split())
-    return line if len(line) <= _LINE_LENGTH else line[: _LINE_LENGTH - 1].rstrip() + "…"
+    if len(line) <= _LINE_LENGTH:
+        return line
+    # Never in the middle of a word: half of a key would no longer be recognised and masked.
+    return line[: _LINE_LENGTH - 1].rstrip(_WORD_CHARACTERS).rstrip() + "…"

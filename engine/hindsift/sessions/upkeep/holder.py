@@ -15,7 +15,7 @@ from hindsift.settings import Settings
 
 _TICK_SECONDS = 0.1
 _REVIEW_SECONDS = 0.5  # between looks at the settings and the list of sources
-_INSPECTION_SECONDS = 5  # between looks at the index
+_INSPECTION_SECONDS = 2  # between looks at the index
 _SWEEP_SECONDS = 120  # network drives report no changes
 _BLIND_SWEEP_SECONDS = 2
 _REST_AFTER_ERROR_SECONDS = 10

@@ -59,15 +59,19 @@ class Reading:
     def finish(self, editor: Editor) -> None:
         execute, log = editor.connection.execute, self._row(editor)
         stamp = self.log.size, self.log.modified_ns
-        if not self.problem and not self._astray and (self._seen or not self.resumed):
-            rewritten = execute("SELECT size, modified_ns FROM logs WHERE id = ?", (log,)).fetchone() != stamp
-            self._retire_earlier_copies(editor, rewritten)
+        if not self.problem and not self._astray:
+            *before, bad_lines = execute(
+                "SELECT size, modified_ns, bad_lines FROM logs WHERE id = ?", (log,)
+            ).fetchone()
+            # An export saved under the same name may be an older one, and damage is no edit.
+            doubtful = tuple(before) != stamp and (self.root.imported or (self.root.keep and bad_lines > 0))
+            self._retire_earlier_copies(editor, doubtful)
         execute(
             "UPDATE logs SET size = ?, modified_ns = ?, stale = ?, problem = ?, retry = ? WHERE id = ?",
             (*stamp, self._astray and self.resumed, self.problem and pack_message(self.problem), self.retry, log),
         )
 
-    def _retire_earlier_copies(self, editor: Editor, rewritten: bool) -> None:
+    def _retire_earlier_copies(self, editor: Editor, only_if_shorter: bool) -> None:
         current = set()
         for copy, tag in editor.connection.execute(
             "SELECT copies.id, tag FROM copies JOIN sessions ON number = session WHERE log = ? ORDER BY copies.id DESC",
@@ -77,8 +81,8 @@ class Reading:
                 _lose_file(editor, self.root, copy)
             elif tag not in current:
                 current.add(tag)
-            elif self.root.imported and rewritten:
-                editor.detach(copy)  # another export under the same name, which may well be an older one
+            elif only_if_shorter:
+                editor.detach(copy)
             else:
                 editor.drop(copy)
 

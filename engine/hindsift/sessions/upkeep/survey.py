@@ -17,6 +17,14 @@ from hindsift.sessions.store.database import Database, read_note
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.settings import Settings
 
+_TOLERATED_BACKLOG_BYTES = 1 << 20
+_BACKLOG = """
+SELECT total(size) FROM (
+    SELECT size FROM messages WHERE id > (SELECT coalesce(max(through), 0) FROM index_parts) AND session NOT NULL
+    LIMIT 60000
+)
+"""
+
 
 @dataclass(eq=False, slots=True)
 class Root:
@@ -66,12 +74,13 @@ def roots_of(database: Database) -> list[Root]:
 
 
 def needs_upkeep(database: Database, settings: Settings) -> bool:
-    """Whether there is work apart from changed files: new reading rules, an erasure, or a damaged index."""
+    """Whether there is work apart from changed files: new reading rules, an erasure, or a damaged or lagging index."""
     with database.reading() as connection:
         return (
             read_note(connection, "rules") != reading_settings(settings)
             or bool(read_note(connection, ERASURE_DUE))
             or needs_repair(connection, index_folder(settings))
+            or connection.execute(_BACKLOG).fetchone()[0] > _TOLERATED_BACKLOG_BYTES
         )
 
 

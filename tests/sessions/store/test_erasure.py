@@ -1,0 +1,131 @@
+"""Forget really erases, and every reader refuses a forgotten or excluded session."""
+
+import pytest
+
+from hindsift.errors import NotFoundError
+from hindsift.sessions import options
+from hindsift.sessions.records import TrailEntry
+from hindsift.sessions.upkeep.tasks import Upkeep
+from tests.support.libraries import files_holding, found, texts
+from tests.support.logs import append_dsh, write_claude, write_dsh
+
+SECRET = ["quokka 鼹鼠 plan", ("tool_call", "quokka tool"), ("assistant", "see https://quokka.example/x")]
+
+
+def test_no_file_holds_a_forgotten_text(library, read, dsh, home):
+    for number in range(40):
+        write_dsh(dsh, f"other{number}", [f"walrus {number} {at} " * 9 for at in range(9)])
+    log = write_dsh(dsh, "s1", ["quokka, later edited away"])
+    write_dsh(dsh, "helper", ["quokka task"], subagent_of="s1")
+    read(dsh)
+    write_dsh(dsh, "s1", SECRET, title="quokka title")
+    read()
+    assert found(library, "quokka") == {"s1": 2}
+    assert files_holding(home / "index", "鼹鼠")
+
+    forgotten = library.forget("s1")
+    assert (forgotten.subagents, forgotten.still_in) == (1, [])
+    assert files_holding(home, "quokka") == files_holding(home, "鼹") == []
+
+    append_dsh(log, ["quokka again"])
+    write_dsh(dsh, "late helper", ["quokka task"], subagent_of="s1")
+    library.rebuild()
+    assert files_holding(home, "quokka") == []
+    assert len(found(library, "walrus")) == 40
+
+
+def test_a_forgotten_session_is_not_read_from_another_place(library, read, tmp_path):
+    write_claude(tmp_path / "here", "s1", SECRET)
+    write_claude(tmp_path / "there", "s1", SECRET)
+    read(tmp_path / "here")
+    library.forget("s1")
+    library.clear_index()
+    read(tmp_path / "there")
+    assert library.sessions() == []
+
+
+def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(library, read, dsh, home, monkeypatch):
+    def crash(*_, **__):
+        raise KeyboardInterrupt
+
+    write_dsh(dsh, "s1", SECRET)
+    read(dsh)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Upkeep, "run", crash)
+        library.forget("s1")
+    assert files_holding(home, "quokka")
+    library.catch_up(60)
+    assert files_holding(home, "quokka") == []
+
+
+def test_forget_names_the_trails_that_quote_the_session(library, read, dsh):
+    write_dsh(dsh, "s1", ["why?", "Walruses sleep for nineteen hours a day. They also swim."])
+    read(dsh)
+    for title, entry in {
+        "quoting": TrailEntry("check", "**Supported**: “Walruses sleep for nineteen hours a day.”"),
+        "naming": TrailEntry("search", "sleep", {"session": "dsh:s1"}),
+        "unrelated": TrailEntry("page", "Walruses are large marine mammals with tusks."),
+    }.items():
+        library.append_to_trail(library.create_trail(title), [entry])
+    assert {trail.title for trail in library.forget("s1").still_in} == {"quoting", "naming"}
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda library: library.forget("s1"),
+        lambda library: library.settings.set(options.EXCLUDED_SESSIONS, ["s1"]),
+        lambda library: library.settings.set(options.EXCLUDED_SESSIONS, ["dsh:s1"]),
+        lambda library: library.settings.set(options.EXCLUDED_PROJECTS, ["/work/client/"]),
+        lambda library: library.settings.set(options.EXCLUDED_PROJECTS, ["Client"]),
+    ],
+)
+def test_every_reader_refuses_at_once(library, read, dsh, hide):
+    write_dsh(dsh, "s1", SECRET, cwd="/work/client/app")
+    write_dsh(dsh, "helper", SECRET, cwd="/work/client/app", subagent_of="s1")
+    write_dsh(dsh, "s2", ["walrus"], cwd="/work/client-two")
+    read(dsh)
+    opened, citations = library.transcript("s1"), [event.citation for event in library.events("s1")]
+    hide(library)
+    for reading in [
+        lambda: opened[0],
+        lambda: opened.steps_before(1),
+        lambda: library.session("helper"),
+        lambda: library.events("s1"),
+        lambda: library.resolve(citations[0]),
+        lambda: library.resolve(citations[1]),
+        lambda: library.resolve("s1:1"),
+        lambda: library.export_markdown("s1"),
+        lambda: library.links_of("s1"),
+        lambda: library.log_path("s1"),
+    ]:
+        with pytest.raises(NotFoundError):
+            reading()
+    assert found(library, "quokka", all=True, tools=True) == {}
+    assert library.sessions_using("https://quokka.example/x") == []
+    assert library.facets() == (["dsh"], ["/work/client-two"])
+
+
+def test_an_excluded_session_is_not_stored_and_returns_whole(library, read, dsh, settings, home):
+    settings.set(options.EXCLUDED_SESSIONS, ["s1"])
+    log = write_dsh(dsh, "s1", ["quokka one"], title="quokka title")
+    read(dsh)
+    assert files_holding(home, "quokka") == []
+    for expected in (["quokka one"], ["quokka one", "quokka two"]):
+        settings.reset(options.EXCLUDED_SESSIONS)
+        assert library.catch_up(60)
+        assert texts(library, "s1") == expected
+        settings.set(options.EXCLUDED_SESSIONS, ["s1"])
+        append_dsh(log, ["quokka two"])
+        read()
+
+
+def test_excluding_a_kept_copy_does_not_lose_it(library, read, claude, settings):
+    log = write_claude(claude, "s1", ["walrus"])
+    read(claude)
+    log.unlink()
+    settings.set(options.EXCLUDED_SESSIONS, ["s1"])
+    library.rebuild()
+    library.clear_index()
+    settings.reset(options.EXCLUDED_SESSIONS)
+    assert found(library, "walrus") == {"s1": 1}

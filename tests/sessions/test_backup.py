@@ -1,0 +1,134 @@
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from hindsift import Library
+from hindsift.errors import InputError, StorageError
+from hindsift.sessions.options import SNIPPET_LENGTH
+from hindsift.sessions.records import TrailEntry
+from tests.support.libraries import contents, found, texts
+from tests.support.logs import write_claude, write_dsh
+from tests.support.other_agents import write
+
+QUERIES = ["walrus", "https://example.org/w"]
+
+
+@pytest.fixture
+def trail(library, read, dsh, claude, settings):
+    parent = write_dsh(dsh, "live", ["walrus https://example.org/w", ("tool_call", "ls"), "walrus"], title="Live")
+    write_dsh(dsh, "fork", ["walrus forked"], fork_of=parent)
+    write_dsh(dsh, "forgotten", ["walrus"])
+    expired = write_claude(claude, "kept", ["walrus " * 200])
+    read(dsh, claude)
+    expired.unlink()
+    read()
+    library.forget("forgotten")
+    settings.set(SNIPPET_LENGTH, 99)
+    made = library.create_trail("Trail")
+    library.append_to_trail(made, [TrailEntry("page", "walrus page", {"url": "https://example.org/w"})])
+    return made
+
+
+@pytest.fixture
+def backup(library, trail, home, tmp_path):
+    for secret in ("models/model.onnx", "search-token", "keys.json"):
+        write(home / secret, b"not for the backup")
+    write(home / "ratings/ratings.json", b"{}")
+    library.backup(tmp_path / "backup.zip")
+    return tmp_path / "backup.zip"
+
+
+def test_a_backup_holds_no_key_model_or_index(backup):
+    with zipfile.ZipFile(backup) as archive:
+        assert archive.namelist() == ["library.sqlite", "settings.json", "ratings/ratings.json"]
+
+
+def test_restoring_gives_the_same_library(library, backup, tmp_path):
+    with Library.open(tmp_path / "new") as new:
+        assert new.restore(backup).sessions == 4
+        assert new.restore(backup).set_aside == []
+        new.sync()
+        assert new.settings.get(SNIPPET_LENGTH) == 99
+        assert contents(new, QUERIES) == contents(library, QUERIES)
+        assert new.sources() == library.sources()
+        assert new.status().messages == library.status().messages
+
+
+def test_what_was_forgotten_stays_so_in_a_library_that_has_read_it(library, backup, dsh, tmp_path):
+    with Library.open(tmp_path / "new") as new:
+        new.add_source(dsh)
+        new.sync()
+        assert "forgotten" in found(new, "walrus")
+        new.restore(backup)
+        assert contents(new, QUERIES) == contents(library, QUERIES)
+
+
+def test_restoring_needs_none_of_the_agents_files(library, backup, dsh, tmp_path):
+    before = found(library, "walrus")
+    shutil.rmtree(dsh)
+    with Library.open(tmp_path / "new") as new:
+        new.restore(backup)
+        new.rebuild()
+        assert found(new, "walrus") == before
+
+
+def test_restoring_destroys_nothing(library, backup, trail, settings):
+    library.append_to_trail(trail, [TrailEntry("page", "later page")])
+    newer = library.create_trail("Newer")
+    library.append_to_trail(newer, [TrailEntry("page", "walrus")])
+    library.forget("kept")
+    settings.set(SNIPPET_LENGTH, 77)
+    [set_aside] = library.restore(backup).set_aside
+    assert (settings.get(SNIPPET_LENGTH), "77" in set_aside.read_text()) == (99, True)
+    assert texts(library, trail) == ["walrus page", "later page"]
+    assert set(found(library, "walrus")) == {"live", "fork", "kept", trail.session_id, newer.session_id}
+
+
+def zipped(path, members):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_what_is_no_usable_backup_changes_nothing(library, backup, tmp_path, settings):
+    before = contents(library), settings.path.read_bytes()
+    with zipfile.ZipFile(backup) as archive:
+        database = tmp_path / archive.extract("library.sqlite", tmp_path)
+    whole = database.read_bytes()
+    with closing(sqlite3.connect(database)) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    (tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-200])
+    for path, reason in {
+        tmp_path / "absent.zip": "No such file|cannot find",
+        tmp_path / "cut.zip": "not a Hindsift backup",
+        zipped(tmp_path / "other.zip", {"settings.json": "{}"}): "not a Hindsift backup",
+        zipped(tmp_path / "text.zip", {"library.sqlite": "text " * 99}): "not a Hindsift backup",
+        zipped(tmp_path / "holed.zip", {"library.sqlite": whole[:40_000] + bytes(len(whole) - 40_000)}): "damaged",
+        zipped(tmp_path / "newer.zip", {"library.sqlite": database.read_bytes(), "settings.json": "{}"}): "newer",
+    }.items():
+        with pytest.raises(InputError, match=reason):
+            library.restore(path)
+    assert (contents(library), settings.path.read_bytes()) == before
+
+
+def test_only_known_files_are_restored(library, backup, tmp_path, home):
+    with zipfile.ZipFile(backup, "a") as archive:
+        archive.writestr("ratings/../../outside.json", "{}")
+        archive.writestr("models/planted.onnx", "")
+    library.restore(backup)
+    assert not (home.parent / "outside.json").exists()
+    assert not (home / "models/planted.onnx").exists()
+
+
+def test_a_backup_overwrites_only_another_backup(library, backup, home, tmp_path):
+    library.backup(backup)
+    (tmp_path / "thesis.docx").write_text("months of work")
+    for target in (home / "library.sqlite", tmp_path, tmp_path / "thesis.docx"):
+        with pytest.raises(InputError):
+            library.backup(target)
+    with pytest.raises(StorageError):
+        library.backup(tmp_path / "absent" / "backup.zip")

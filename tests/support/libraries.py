@@ -1,0 +1,60 @@
+"""Ways of looking at a library from outside."""
+
+import subprocess
+import sys
+import time
+
+import psutil
+
+
+def found(library, query, **options):
+    """Matches by session id."""
+    return {hit.session_id: hit.matches for hit in library.find(query, limit=1000, **options)}
+
+
+def texts(library, ref):
+    return [message.text for message in library.transcript(ref)]
+
+
+def contents(library, queries=()):
+    """All that a user can tell about the library, leaving out row numbers."""
+    sessions = {
+        session.ref: (session.title, session.cwd, session.updated_ms, session.kept, list(library.transcript(session)))
+        for session in library.sessions(all=True)
+    }
+    hits = [
+        [(hit.session_id, hit.matches, hit.snippet, hit.citation, hit.forks) for hit in library.find(query, 1000, True)]
+        for query in queries
+    ]
+    return sessions, hits
+
+
+def files_holding(folder, text):
+    return [path.name for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def indexers(parent=None):
+    return [
+        child for child in psutil.Process(parent).children() if is_alive(child) and "worker" in str(child.cmdline())
+    ]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def script(body, *arguments, **options):
+    """Run Python in which `library` is open."""
+    opening = "import sys\nfrom hindsift import Library\nlibrary = Library.open()\n"
+    return subprocess.Popen([sys.executable, "-c", opening + body, *map(str, arguments)], text=True, **options)
