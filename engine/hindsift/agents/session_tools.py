@@ -138,7 +138,7 @@ class SessionTools:
         limit: Count = 50,
         cursor: Annotated[str | None, Field(description="`next_cursor` from the previous reply.")] = None,
     ) -> Json:
-        """Find lines in everything a session holds, tool calls, tool output and spill files included, as {text, citation}."""
+        """Find lines in all that a session holds, tool output and spill files too, as {text, citation}."""
         visit = self._desk.session_visit("context_grep", {"pattern": pattern, "session": session})
         matches, page = grep.matcher(pattern, regex), Page(limit)
         everywhere = all_sessions and not session

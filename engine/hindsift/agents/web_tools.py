@@ -143,9 +143,7 @@ class WebTools:
         findings = await view.search(queries, history=history, origin=origin, seconds=seconds, **options)
         if findings.failed:
             causes = " ".join(f"{outcome.label}: {outcome.detail}" for outcome in findings.providers)
-            raise HindsiftError(
-                f"No search provider answered. {causes or 'Time ran out.'} The user can mend this in Hindsift's settings."
-            )
+            raise HindsiftError(f"No search provider answered. {causes or 'Time ran out.'} See Hindsift's settings.")
         return findings
 
     async def _opened(self) -> "Research":

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from hindsift.errors import InputError, NotFoundError
+from hindsift.errors import InputError
 from hindsift.messages import tr
 from hindsift.sessions.sources.base import Format, UnreadableLog
 from hindsift.sessions.sources.files import damaged_archives, head
@@ -18,7 +18,7 @@ Found = list[tuple[Format, Path]]
 def detect_among(formats: Collection[Format], path: Path) -> Found:
     try:
         if not path.exists():
-            raise NotFoundError(tr("{path} does not exist.", path=path))
+            raise InputError(tr("{path} does not exist.", path=path))
         found = _in_folder(formats, path) if path.is_dir() else _in_file(formats, path)
         if not found and path.is_file():
             _explain_near_misses(path)

@@ -1,0 +1,42 @@
+"""The entry point. Exit status: 0 done, 1 nothing found, 2 error."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hindsift.cli import terminal
+from hindsift.cli.arguments import parse
+from hindsift.errors import HindsiftError, NotFoundError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = parse(sys.argv[1:] if argv is None else list(argv))
+    module = options.module
+    # Start-up makes many objects and no garbage; collecting meanwhile takes a tenth of a short command's time.
+    gc.set_threshold(50_000)
+    try:
+        status: int = getattr(import_module(f"hindsift.cli.{module}"), options.command)(options)
+        sys.stdout.flush()
+    except HindsiftError as error:
+        terminal.fail(error.message, options.json)
+        return 1 if isinstance(error, NotFoundError) and module == "reading" else 2
+    except BrokenPipeError:  # such as `| head`; Python would report it again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        terminal.fail(str(error), options.json)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        return 2  # Python's own 1 would read as "nothing found"
+    return status

@@ -1,0 +1,127 @@
+"""Commands that look after the library."""
+
+import sys
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from hindsift.agents import shapes
+from hindsift.cli import terminal
+from hindsift.cli.opening import RESUME_HINT, catch_up, library_progress
+from hindsift.cli.terminal import counted, megabytes, report
+from hindsift.errors import InputError
+from hindsift.sessions.library import Library
+from hindsift.sessions.records import Source, Status, SyncCounts
+
+
+def add(options: Namespace) -> int:
+    with Library.open() as library:
+        added = {source.id for path in options.paths for source in library.add_source(path)}
+        with library_progress() as progress:
+            library.sync(progress)
+        state = library.status()
+    sources = [source for source in state.sources if source.id in added]
+    unreadable = [file for file in state.unreadable if any(file.path.is_relative_to(one.path) for one in sources)]
+    for file in unreadable:
+        terminal.note(f"Could not read all of {file.path}: {file.reason}")
+    value = {"sources": list(map(asdict, sources)), "unreadable": list(map(asdict, unreadable))}
+    report(options.json, value, *(f"Added {_source(source)}" for source in sources))
+    return 2 if unreadable and not any(source.sessions for source in sources) else 0
+
+
+def remove(options: Namespace) -> int:
+    path = Path(options.path).expanduser().resolve()
+    with Library.open() as library:
+        sources = [source for source in library.sources() if source.path.resolve() == path]
+        if not sources:
+            raise InputError(f"{path} is not a source. `hindsift status` lists them.")
+        for source in sources:
+            library.remove_source(source.id)
+    return report(options.json, {"removed": list(map(asdict, sources))}, f"{path} is no longer read.")
+
+
+def index(options: Namespace) -> int:
+    with Library.open() as library, library_progress() as progress:
+        if options.task == "clear":
+            library.clear_index(progress)
+            outcome = "The index is deleted. Kept copies, imports and trails stay."
+        else:
+            library.discover()
+            outcome = _counts((library.rebuild if options.task == "rebuild" else library.sync)(progress))
+        state = library.status()
+    return report(options.json, asdict(state), outcome, *_summary(state))
+
+
+def status(options: Namespace) -> int:
+    with Library.open() as library:
+        complete = catch_up(library)
+        state = library.status()
+    sources = [f"  {_source(source)}" for source in state.sources] or ["  none: add one with `hindsift add PATH`"]
+    last = (
+        state.last_sync and f"Last sync {terminal.local_time(state.last_sync.finished_ms)}: {_counts(state.last_sync)}"
+    )
+    return report(
+        options.json,
+        asdict(state) | {"complete": complete},
+        f"Library: {state.location} ({megabytes(state.library_bytes)})",
+        f"Index: {state.index_folder} ({megabytes(state.index_bytes)})",
+        "Sources:",
+        *sources,
+        last or "",
+        *_summary(state),
+    )
+
+
+def forget(options: Namespace) -> int:
+    with Library.open() as library:
+        catch_up(library)
+        if sys.stdin.isatty() and not options.yes:
+            terminal.confirm(f"Erase {options.session} from Hindsift for good? The agent's own file stays.")
+        gone = library.forget(options.session)
+    still_in = [shapes.of_session(session) for session in gone.still_in]
+    return report(
+        options.json,
+        {"forgotten": gone.session.session_id, "subagents": gone.subagents, "still_in": still_in},
+        f"Forgot “{gone.session.title}”"
+        + (f" and {counted(gone.subagents, 'subagent thread')}." if gone.subagents else "."),
+        *(f"Some of its text is still in {session.session_id} (“{session.title}”)." for session in gone.still_in),
+    )
+
+
+def backup(options: Namespace) -> int:
+    with Library.open() as library:
+        catch_up(library)
+        library.backup(options.file)
+    return report(
+        options.json, {"file": options.file}, f"Saved {options.file}. It holds your conversations, and no key."
+    )
+
+
+def restore(options: Namespace) -> int:
+    with Library.open() as library:
+        restored = library.restore(options.file)
+    aside = (f"What was there before is now {path}." for path in restored.set_aside)
+    return report(options.json, asdict(restored), f"Restored {counted(restored.sessions, 'session')}.", *aside)
+
+
+def _source(source: Source) -> str:
+    return f"{source.label}: {source.path} ({source.problem or counted(source.sessions, 'session')})"
+
+
+def _counts(counts: SyncCounts) -> str:
+    return (
+        f"{counts.read:,} of {counted(counts.files, 'file')} read in {counts.seconds:.1f} s, "
+        f"{counted(counts.messages_added, 'message')} added, {counted(counts.sessions_removed, 'session')} removed."
+    )
+
+
+def _summary(state: Status) -> list[str]:
+    return [
+        f"{counted(state.sessions, 'session')} ({counted(state.kept, 'kept copy', 'kept copies')}, "
+        f"{counted(state.trails, 'trail')}), {counted(state.messages, 'message')}, {megabytes(state.text_bytes)} of text.",
+        *(f"Unreadable: {file.path}: {file.reason}" for file in state.unreadable),
+        f"{counted(state.bad_lines, 'damaged line')} skipped." if state.bad_lines else "",
+        "The index is damaged, so searches scan the text. `hindsift index` mends it." if state.index_damaged else "",
+        f"Last error: {state.last_error}" if state.last_error else "",
+        RESUME_HINT if state.paused else "",
+    ]
