@@ -18,7 +18,7 @@ _ACCENTS_ON_LATIN = re.compile(f"(?<=[a-z\u00df-\u00f6\u00f8-\u024f])[{_ACCENTS}
 # May merge with the character before: accents, kana voicing marks, and the separate letters of Hangul.
 _JOINING = re.compile(f"[{_ACCENTS}\u3099\u309a\uff9e-\uffdc\u1160-\u11ff\u3131-\u318e]")
 # Anything but ASCII, Han and full-width forms, which always fold one for one.
-_UNUSUAL_RUN = re.compile("[\x80-\u2fff\u3003-\u4dff\ua000-\uff00\uff5f-\U0010ffff]+")
+_UNUSUAL_RUN = re.compile("[^\x00-\x7f\u3000-\u3002\u4e00-\u9fff\uff01-\uff5e]+")
 
 
 def fold(text: str) -> str:

@@ -126,7 +126,9 @@ def test_a_pasted_address_finds_sessions_that_used_the_page(history):
         other=["See https://docs.example/other"],
     )
     assert history.counts("https://docs.example/guide") == [("fetched", 1), ("cited", 1)]
-    assert history.ids("https://docs.example/guide done") == ["fetched"]
+    assert history.ids("<https://docs.example/guide>. done") == ["fetched"]
+    cited = history.library.find("docs.example/guide#top")[1]
+    assert (cited.role, cited.snippet) == ("user", "See https://www.docs.example/guide?utm_source=x")
 
 
 @pytest.mark.parametrize("indexed", [False, True])
@@ -153,11 +155,30 @@ def test_tool_text_is_searched_when_asked_for(history, indexed):
     assert history.ids("make not:segfault", tools=True) == ["talk"]
 
 
+def add_near_misses(history):
+    """Each session has nine messages with the grams of "there", so all must be read."""
+    history.add(**{f"s{count}": ["there"] * count + ["the here"] * (9 - count) for count in range(1, 9)})
+
+
+def test_a_slow_search_does_not_hold_up_opening_one_of_its_results(history, monkeypatch):
+    monkeypatch.setattr(request, "_FIRST_PARTIAL_SECONDS", 0)
+    monkeypatch.setattr(finder, "_ROUND_SIZE", 1)
+    add_near_misses(history)
+    opened = []
+    with ThreadPoolExecutor(1) as pool:
+
+        def open_one(_):
+            opened.append(pool.submit(history.library.matching_positions, "s2", "there").result(30))
+
+        history.library.find("there", 2, on_partial=open_one)
+    assert opened[0] == [0, 1]
+
+
 @pytest.mark.parametrize("tools", [False, True])
 def test_a_slow_search_shows_partial_results_and_can_be_cancelled(history, monkeypatch, tools):
     monkeypatch.setattr(request, "_FIRST_PARTIAL_SECONDS", 0)
     monkeypatch.setattr(finder, "_ROUND_SIZE", 1)
-    history.add(**{f"s{count}": ["there"] * count + ["the here"] * (9 - count) for count in range(1, 9)})
+    add_near_misses(history)
     partials = []
     final = history.library.find("there", 2, tools=tools, on_partial=partials.append)
     assert [(hit.session_id, hit.matches) for hit in final] == [("s8", 8), ("s7", 7)]

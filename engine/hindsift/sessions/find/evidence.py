@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from hindsift.sessions.find.snippets import snippet
 from hindsift.sessions.index.arrays import Flags, Numbers
 from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
 from hindsift.sessions.rules import is_own_tool
+from hindsift.urls import find_urls, typed_url
 
 
 class Records(Protocol):
@@ -26,8 +26,7 @@ class Records(Protocol):
     def events(self, ref: SessionRef, kinds: Collection[str] | None = None) -> Iterator[Message]: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Exhibit:
+class Exhibit(NamedTuple):
     """What a hit shows."""
 
     role: str
@@ -39,23 +38,24 @@ class Exhibit:
 class Evidence:
     def __init__(self, request: Request, snippet_length: int) -> None:
         self._request = request
-        self._snippet_length = snippet_length
-        self._links: dict[str, set[int]] = defaultdict(set)  # by term: sessions
+        self.snippet_length = snippet_length
+        self._linked: dict[str, set[int]] = defaultdict(set)  # by term: sessions
         # By an event's key and time: the oldest session with a copy (its creation and number), and the terms held.
         self._events: dict[tuple[int, int], tuple[int, int, tuple[str, ...]]] = {}
         self._excluded: dict[str, set[int]] = defaultdict(set)
-        self.exhibits: dict[int, Exhibit] = {}
+        self.links: dict[int, Link] = {}  # by session
+        self.exhibits: dict[int, Exhibit] = {}  # by session: its best tool event
         self.unread = 0
 
     def add_links(self, records: Records) -> None:
-        request = self._request
-        for term, typed in zip(request.query.terms, request.query.typed, strict=True):
-            if "://" not in term or request.names_speaker:
+        query = self._request.query
+        for term, typed in zip(query.terms, query.typed, strict=True):
+            if "/" not in term or self._request.names_speaker:
                 continue
-            for link in records.sessions_using(typed):
-                self._links[term].add(link.session.number)
-                shown = snippet(link.url, (), self._snippet_length)
-                self.exhibits.setdefault(link.session.number, Exhibit("assistant", shown, link.citation))
+            if url := next(iter(find_urls(typed)), None) or typed_url(typed):
+                for link in records.sessions_using(url):
+                    self._linked[term].add(link.session.number)
+                    self.links.setdefault(link.session.number, link)
 
     def add_tool_events(self, session: Session, events: Iterable[Message]) -> None:
         request, query = self._request, self._request.query
@@ -76,7 +76,7 @@ class Evidence:
             self._events[identity] = min(own, self._events.get(identity, own))
             best = self.exhibits.get(session.number)
             if not best or best.terms < len(held):
-                shown = snippet(event.text, held, self._snippet_length)
+                shown = snippet(event.text, held, self.snippet_length)
                 self.exhibits[session.number] = Exhibit(str(event.kind), shown, event.citation, len(held))
 
     def counts(self, size: int) -> Numbers:
@@ -85,11 +85,11 @@ class Evidence:
         return np.bincount(owners, minlength=size)[:size]
 
     def linked(self, size: int) -> Flags:
-        return _flags(set().union(*self._links.values()), size)
+        return _flags(set(self.links), size)
 
     def holding(self, term: str, size: int) -> Flags:
         owners = {number for _, number, held in self._events.values() if term in held}
-        return _flags(owners | self._links[term] | self._excluded[term], size)
+        return _flags(owners | self._linked[term] | self._excluded[term], size)
 
 
 def _flags(sessions: set[int], size: int) -> Flags:

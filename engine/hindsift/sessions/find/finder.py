@@ -64,9 +64,9 @@ class Finder:
         folder = str(workspace) if workspace else None
         request = Request(parsed, filters, limit, offset, all, sort, folder, scope, cancel, on_partial)
         request.check()
-        if (cited := self._find_cited(records, request)) is not None:
-            return cited
         evidence = Evidence(request, self._settings.get(SNIPPET_LENGTH))
+        if (cited := self._find_cited(records, request, evidence)) is not None:
+            return cited
         evidence.add_links(records)
         if tools and (parsed.terms or parsed.excluded) and not request.names_speaker:
             self._read_tools(records, request, evidence)
@@ -83,8 +83,6 @@ class Finder:
         return parse_query(query, self._settings.get(MOST_TERMS))
 
     def _rank(self, request: Request, evidence: Evidence) -> Hits:
-        snippet_length = self._settings.get(SNIPPET_LENGTH)
-
         def rank(snapshot: Snapshot) -> Hits:
             scanning, damaged = snapshot.index.scanning, snapshot.index.damaged
             round_size = _SCANNING_ROUND_SIZE if scanning else _ROUND_SIZE
@@ -95,7 +93,7 @@ class Finder:
                 sessions = ranking.leaders[request.offset : end]
                 matches = dict(zip(sessions.tolist(), ranking.matches[sessions].tolist(), strict=True))
                 best = ranking.best_messages(sessions)
-                hits = read_page(snapshot.db, request, matches, best, evidence.exhibits, snippet_length)
+                hits = read_page(snapshot.db, request, matches, best, evidence)
                 return Hits(hits, request.query, len(ranking.leaders) > end, final, scanning, damaged, evidence.unread)
 
             for _ in ranking.rounds():
@@ -105,7 +103,7 @@ class Finder:
 
         return self._snapshots.read(rank)
 
-    def _find_cited(self, records: Records, request: Request) -> Hits | None:
+    def _find_cited(self, records: Records, request: Request, evidence: Evidence) -> Hits | None:
         """None unless the whole query is the citation of an event that this reader can see."""
         pasted = unwrapped(request.query.text)
         numbered = _NUMBERED_EVENT.fullmatch(pasted)
@@ -118,10 +116,11 @@ class Finder:
             cited = records.resolve(pasted)
         except (NotFoundError, InputError):
             return None
-        number, message, length = cited.session.number, cited.message, self._settings.get(SNIPPET_LENGTH)
-        exhibits = {number: Exhibit(str(message.kind), snippet(message.text, (), length), message.citation)}
+        number, message = cited.session.number, cited.message
+        opening = snippet(message.text, (), evidence.snippet_length)
+        evidence.exhibits[number] = Exhibit(str(message.kind), opening, message.citation)
         request = replace(request, query=Query(request.query.text))
-        hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, exhibits, length))
+        hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, evidence))
         return Hits(hits[request.offset : request.offset + request.limit], request.query)
 
     def _read_tools(self, records: Records, request: Request, evidence: Evidence) -> None:

@@ -4,9 +4,9 @@ import json
 import sqlite3
 from collections.abc import Mapping
 
-from hindsift.folding import find_spans
+from hindsift.folding import find_spans, fold
 from hindsift.sessions.citations import cite
-from hindsift.sessions.find.evidence import Exhibit
+from hindsift.sessions.find.evidence import Evidence, Exhibit
 from hindsift.sessions.find.hits import Hit
 from hindsift.sessions.find.request import Request
 from hindsift.sessions.find.snippets import snippet
@@ -14,15 +14,16 @@ from hindsift.sessions.store.schema import Role
 from hindsift.sessions.store.texts import text_of
 
 _ROLES = {role.value: role.label for role in Role}
+# For each session: the id of the message to show, or else its position, which counts from the end when negative.
 _PAGE = """
 SELECT number, sessions.id, source, title, cwd, updated_ms, archived, kept, subagent, forks, tag,
     messages.key, role, text
-FROM json_each(:pairs) AS pair
-CROSS JOIN sessions ON number = pair.key + 0
-LEFT JOIN messages ON messages.id = ifnull(pair.value, (
-    SELECT message FROM entries WHERE entries.copy = sessions.copy AND position = iif(:last, length - 1, 0)
+FROM json_each(?) AS choice
+CROSS JOIN sessions ON number = json_extract(choice.value, '$[0]')
+LEFT JOIN messages ON messages.id = ifnull(json_extract(choice.value, '$[1]'), (
+    SELECT message FROM entries
+    WHERE entries.copy = sessions.copy AND position = (json_extract(choice.value, '$[2]') + length) % length
 ))
-ORDER BY pair.id
 """
 
 
@@ -31,41 +32,49 @@ def read_page(
     request: Request,
     matches: dict[int, int],
     best_messages: Mapping[int, tuple[int, int]],
-    exhibits: Mapping[int, Exhibit],
-    snippet_length: int,
+    evidence: Evidence,
 ) -> list[Hit]:
-    """A hit for each session in `matches`, in that order. An exhibit is shown if it beats the best message."""
-    terms, masked = request.query.terms, request.scope.masked
-    pairs = {number: best_messages[number][0] if number in best_messages else None for number in matches}
-    hits = []
-    for row in db.execute(_PAGE, {"pairs": json.dumps(pairs), "last": not terms}):
-        number, session_id, source, title, cwd, updated_ms, archived, kept, subagent, forks, tag, key, role, text = row
-        shown = exhibits.get(number)
-        if not shown or (number in best_messages and best_messages[number][1] >= shown.terms):
-            if text is None:
-                shown = Exhibit("", "", "")
-            else:
-                line = snippet(masked(text_of(text)), terms if number in best_messages else (), snippet_length)
-                shown = Exhibit(_ROLES[role], line, cite(tag, key))
-        title = masked(title)
-        hits.append(
-            Hit(
-                session_id,
-                source,
-                title,
-                cwd,
-                matches[number],
-                shown.role,
-                shown.snippet,
-                shown.citation,
-                marks=find_spans(shown.snippet, terms),
-                title_marks=find_spans(title, terms),
-                time_ms=updated_ms,
-                archived=bool(archived),
-                kept=bool(kept),
-                subagent=bool(subagent),
-                forks=forks,
-                session=number,
-            )
+    """A hit for each session in `matches`, in that order."""
+    terms, masked, length = request.query.terms, request.scope.masked, evidence.snippet_length
+
+    def choice(number: int) -> tuple[int, int | None, int]:
+        if number in best_messages:
+            return number, best_messages[number][0], 0
+        if number in evidence.links:
+            return number, None, evidence.links[number].position
+        return number, None, 0 if terms else -1
+
+    def exhibit(number: int, tag: int, key: int, role: int, stored: str | bytes | None) -> Exhibit:
+        best, link, event = best_messages.get(number), evidence.links.get(number), evidence.exhibits.get(number)
+        if event and (not best or event.terms > best[1]):
+            return event
+        if stored is None:
+            return Exhibit("", "", cite(tag, 0))
+        text, sought = masked(text_of(stored)), terms if best else ()
+        if link and not best:
+            text, sought = link.url if link.fetched else text, (fold(link.url),)
+        return Exhibit(_ROLES[role], snippet(text, sought, length), cite(tag, key))
+
+    hits = {}
+    for row in db.execute(_PAGE, (json.dumps(list(map(choice, matches))),)):
+        number, session_id, source, title, cwd, updated_ms, archived, kept, subagent, forks, *message = row
+        shown, title = exhibit(number, *message), masked(title)
+        hits[number] = Hit(
+            session_id,
+            source,
+            title,
+            cwd,
+            matches[number],
+            shown.role,
+            shown.snippet,
+            shown.citation,
+            marks=find_spans(shown.snippet, terms),
+            title_marks=find_spans(title, terms),
+            time_ms=updated_ms,
+            archived=bool(archived),
+            kept=bool(kept),
+            subagent=bool(subagent),
+            forks=forks,
+            session=number,
         )
-    return hits
+    return [hits[number] for number in matches if number in hits]

@@ -45,6 +45,10 @@ class Request:
 
     def offer(self, so_far: Callable[[], Hits]) -> None:
         """Show what has been found, if someone is waiting for it and has waited long enough."""
-        if self.on_partial and monotonic() >= self._next_partial and (hits := so_far()):
+        if not self.on_partial or (begun := monotonic()) < self._next_partial:
+            return
+        hits = so_far()
+        # Showing must never take much of the time that finding needs.
+        self._next_partial = begun + max((monotonic() - begun) * 10, _PARTIAL_SECONDS if hits else 0)
+        if hits:
             self.on_partial(hits)
-            self._next_partial = monotonic() + _PARTIAL_SECONDS

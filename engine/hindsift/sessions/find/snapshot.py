@@ -20,6 +20,8 @@ from hindsift.settings import Settings
 
 T = TypeVar("T")
 
+_PATIENCE_SECONDS = 0.05
+
 
 class Snapshot:
     """The sessions and messages as of the connection's read transaction."""
@@ -57,40 +59,24 @@ class Snapshot:
 
 
 class Snapshots:
-    """Searches in one process take turns. None waits for another process."""
+    """Searches in one process take turns at one snapshot. A spare is made only to get past a slow search."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._settings = settings
-        self._lock = Lock()
         self._closed = False
-        self._db: sqlite3.Connection | None = None
-        self._snapshot: Snapshot | None = None
+        self._usual, self._spare = _Seat(database, settings), _Seat(database, settings)
 
     def read(self, work: Callable[[Snapshot], T]) -> T:
-        """The work is done again if a part turns out to be damaged."""
-        with self._lock, self._database.translating():
+        seat = self._usual
+        if not seat.lock.acquire(timeout=_PATIENCE_SECONDS):
+            seat = self._spare
+            seat.lock.acquire()
+        try:
             self.check_open()
-            db = self._db = self._db or self._database.connect()
-            doubted = None
-            while True:
-                db.execute("BEGIN")
-                try:
-                    snapshot = self._snapshot = self._snapshot or Snapshot(db, self._settings)
-                    snapshot.follow_parts()
-                    if not snapshot.index.check_parts():
-                        # The part may only have been replaced, which a newer transaction would show.
-                        if doubted is not snapshot.index:
-                            doubted = snapshot.index
-                            continue
-                        snapshot.index.scan_broken_parts()
-                    snapshot.follow_changes()
-                    try:
-                        return work(snapshot)
-                    except DamagedPart as damage:
-                        snapshot.index.distrust(damage)
-                finally:
-                    db.rollback()
+            with self._database.translating():
+                return seat.read(work)
+        finally:
+            seat.lock.release()
 
     def check_open(self) -> None:
         if self._closed:
@@ -98,9 +84,47 @@ class Snapshots:
 
     def close(self) -> None:
         self._closed = True  # a search under way stops at its next round
-        with self._lock:
-            if self._snapshot:
-                self._snapshot.index.close()
-            if self._db:
-                self._db.close()
-            self._db = self._snapshot = None
+        for seat in (self._usual, self._spare):
+            with seat.lock:
+                seat.close()
+
+
+class _Seat:
+    """A connection and its snapshot, for whichever thread holds the lock. It never waits for another process."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.lock = Lock()
+        self._database = database
+        self._settings = settings
+        self._db: sqlite3.Connection | None = None
+        self._snapshot: Snapshot | None = None
+
+    def read(self, work: Callable[[Snapshot], T]) -> T:
+        """The work is done again if a part turns out to be damaged."""
+        db = self._db = self._db or self._database.connect()
+        doubted = None
+        while True:
+            db.execute("BEGIN")
+            try:
+                snapshot = self._snapshot = self._snapshot or Snapshot(db, self._settings)
+                snapshot.follow_parts()
+                if not snapshot.index.check_parts():
+                    # The part may only have been replaced, which a newer transaction would show.
+                    if doubted is not snapshot.index:
+                        doubted = snapshot.index
+                        continue
+                    snapshot.index.scan_broken_parts()
+                snapshot.follow_changes()
+                try:
+                    return work(snapshot)
+                except DamagedPart as damage:
+                    snapshot.index.distrust(damage)
+            finally:
+                db.rollback()
+
+    def close(self) -> None:
+        if self._snapshot:
+            self._snapshot.index.close()
+        if self._db:
+            self._db.close()
+        self._db = self._snapshot = None

@@ -3,8 +3,7 @@
 import json
 import sqlite3
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +34,7 @@ def by_session(rows: Rows) -> Rows:
     return rows.take(rows["session"].argsort(kind="stable"))
 
 
-@dataclass(frozen=True, slots=True)
-class Candidates:
+class Candidates(NamedTuple):
     positions: Numbers  # in order
     certain: bool  # all of them hold the term
 

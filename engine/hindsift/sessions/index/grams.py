@@ -5,8 +5,8 @@ with a space between.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,8 +43,7 @@ def _is_gram(piece: str) -> bool:
     return piece[1] == " " or piece.isascii() if len(piece) == 3 else " " not in piece
 
 
-@dataclass(frozen=True, slots=True)
-class _Chunk:
+class _Chunk(NamedTuple):
     """The grams of some consecutive messages, at two bytes for each message that holds one."""
 
     keys: Numbers

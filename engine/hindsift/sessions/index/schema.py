@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import unidata_version
 
 from hindsift.sessions.citations import digest
@@ -52,8 +52,7 @@ END;
 """
 
 
-@dataclass(frozen=True, slots=True)
-class PartRecord:
+class PartRecord(NamedTuple):
     after: int
     through: int
     name: str
@@ -67,8 +66,7 @@ class PartRecord:
         return self.layout == LAYOUT and is_intact(folder / self.name, self.seal)
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(NamedTuple):
     parts: int
     messages: int
     bytes_on_disk: int
@@ -85,7 +83,7 @@ def index_folder(settings: Settings) -> Path:
 
 def read_parts(db: sqlite3.Connection) -> list[PartRecord]:
     rows = db.execute("SELECT * FROM index_parts ORDER BY after")
-    return [PartRecord(*row[:-1], seal=json.loads(row[-1])) for row in rows]  # type: ignore[misc]
+    return [PartRecord._make([*columns, json.loads(seal)]) for *columns, seal in rows]
 
 
 def demand_erasure(db: sqlite3.Connection) -> None:

@@ -11,7 +11,7 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
 from pathlib import Path
@@ -142,7 +142,7 @@ class Index:
             self._db.execute("DELETE FROM index_parts WHERE after >= ? AND through <= ?", (job.after, job.through))
             self._db.executemany(
                 "INSERT INTO index_parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [(*astuple(part)[:-1], json.dumps(part.seal)) for part in parts],
+                [(*part[:-1], json.dumps(part.seal)) for part in parts],
             )
             self._db.execute(
                 "DELETE FROM index_tombstones WHERE stamp <= ? AND message > ? AND message <= ?",
