@@ -67,6 +67,7 @@ asyncio.run(main())
     assert not any(KEY.encode() in path.read_bytes() for path in home.parent.rglob("*") if path.is_file())
 
 
+@pytest.mark.filterwarnings("ignore:unclosed <socket:ResourceWarning")
 async def test_replacing_removing_and_locking_in_the_real_keyring(request):
     service = request.getfixturevalue("secret_service")
     credentials, elsewhere = Credentials(), Credentials()

@@ -1,10 +1,12 @@
 """A real gnome-keyring on a D-Bus of its own, for the test's scratch user."""
 
+import gc
 import os
 import shutil
 import subprocess
 import tempfile
 import time
+import warnings
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,12 +86,11 @@ def running_secret_service():
 @contextmanager
 def keyring_backend(backend):
     """`keyring` chooses its backend once for the process, so a test swaps the choice. None has it choose again."""
-    import keyring.backend
+    from keyring.backend import get_all_keyring
 
-    with mock.patch("keyring.core._keyring_backend", backend):
-        keyring.backend.get_all_keyring.reset()
+    with mock.patch("keyring.core._keyring_backend", backend), mock.patch.dict(vars(get_all_keyring)):
+        vars(get_all_keyring).pop("saved_result", None)
         yield backend
-    keyring.backend.get_all_keyring.reset()
 
 
 @pytest.fixture
@@ -102,3 +103,5 @@ def secret_service(home):
         keyring_backend(None),
     ):
         yield service
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        gc.collect()  # keyring leaves its D-Bus connection to the collector when the keyring is locked

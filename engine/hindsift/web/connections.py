@@ -1,21 +1,24 @@
 """Opening connections. Names are resolved here, once, so the address that the guard passed is the one connected to."""
 
+import asyncio
 import ipaddress
 import socket
 import ssl
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import httpcore
 import httpx
 
 from hindsift.threads import off_loop
+from hindsift.web.flights import cancel_all
 from hindsift.web.guard import Address, Guard, literal_address
 
 Resolver = Callable[[str], Awaitable[list[str]]]
 
 _SECONDS_BEFORE_NEXT_ADDRESS = 4
+_SECONDS_KEPT_OPEN = 10
 
 
 async def system_resolver(host: str) -> list[str]:
@@ -48,6 +51,7 @@ class UnknownHost(httpcore.ConnectError):
 class _Backend(httpcore.AsyncNetworkBackend):
     def __init__(self, dialer: Dialer, guard: Guard | None) -> None:
         self._dialer, self._guard = dialer, guard
+        self.latest: httpcore.AsyncNetworkStream | None = None
 
     async def connect_tcp(
         self,
@@ -63,27 +67,62 @@ class _Backend(httpcore.AsyncNetworkBackend):
         *earlier, last = self._guard.admit(host, port, addresses) if self._guard else addresses
         for address in earlier:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
-                return await self._dialer.sockets.connect_tcp(str(address), port, _SECONDS_BEFORE_NEXT_ADDRESS)
-        return await self._dialer.sockets.connect_tcp(str(last), port, timeout)
+                return await self._connect(address, port, _SECONDS_BEFORE_NEXT_ADDRESS)
+        return await self._connect(last, port, timeout)
+
+    async def _connect(self, address: Address, port: int, timeout: float | None) -> httpcore.AsyncNetworkStream:
+        self.latest = await self._dialer.sockets.connect_tcp(str(address), port, timeout)
+        return self.latest
 
 
 class Transport(httpx.AsyncHTTPTransport):
-    """httpx's transport on our dialer, which its constructor has no argument for."""
+    """httpx's transport on our dialer, which its constructor has no argument for. It serves one request at a time."""
 
     def __init__(self, certificates: ssl.SSLContext, dialer: Dialer, proxy: str | None, guard: Guard | None) -> None:
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=16)
-        super().__init__(verify=certificates, proxy=proxy, limits=limits)
-        self._pool._network_backend = _Backend(dialer, None if proxy else guard)
+        super().__init__(verify=certificates, proxy=proxy)
+        self._backend = self._pool._network_backend = _Backend(dialer, None if proxy else guard)
 
-    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        opened: list[httpcore.AsyncNetworkStream] = []
+    async def aclose(self) -> None:
+        await super().aclose()
+        if self._backend.latest:  # httpcore loses track of a socket when it is cancelled before the first request
+            await self._backend.latest.aclose()
 
-        async def close_if_handshake_fails(event: str, details: dict[str, Any]) -> None:
-            # httpcore leaves the socket open when it is cancelled during a TLS or SOCKS handshake.
-            if event.endswith(".connect_tcp.complete"):
-                opened.append(details["return_value"])
-            elif event.endswith((".start_tls.failed", ".setup_socks5_connection.failed")) and opened:
-                await opened.pop().aclose()
 
-        request.extensions["trace"] = close_if_handshake_fails
-        return await super().handle_async_request(request)
+class Transports:
+    """Lends out transports, and keeps those of providers open a moment for the next query."""
+
+    def __init__(self, certificates: ssl.SSLContext, dialer: Dialer) -> None:
+        self._certificates, self._dialer = certificates, dialer
+        self._idle: dict[tuple[object, ...], list[Transport]] = {}
+        self._sweeper: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def lend(self, url: httpx.URL, proxy: str | None, guard: Guard | None) -> AsyncIterator[Transport]:
+        """A guarded one is never reused: the allowed hosts may have changed. Nor is one that failed."""
+        service = (url.scheme, url.netloc, proxy)
+        idle = None if guard else self._idle.get(service)
+        transport = idle.pop() if idle else Transport(self._certificates, self._dialer, proxy, guard)
+        reusable = False
+        try:
+            yield transport
+            reusable = guard is None
+        finally:
+            if reusable:
+                self._idle.setdefault(service, []).append(transport)
+                if not self._sweeper or self._sweeper.done():
+                    self._sweeper = asyncio.create_task(self._sweep())
+            else:
+                await transport.aclose()
+
+    async def aclose(self) -> None:
+        await cancel_all(filter(None, [self._sweeper]))
+        await self._close_idle()
+
+    async def _sweep(self) -> None:
+        await asyncio.sleep(_SECONDS_KEPT_OPEN)
+        await self._close_idle()
+
+    async def _close_idle(self) -> None:
+        while idle := next(filter(None, self._idle.values()), None):
+            await idle.pop().aclose()
+        self._idle.clear()

@@ -7,7 +7,7 @@ import asyncio
 import ssl
 import zlib
 from collections.abc import Callable, Mapping
-from contextlib import AsyncExitStack, aclosing, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, suppress
 from http.cookiejar import CookieJar
 from importlib import import_module
 from typing import Any
@@ -21,7 +21,7 @@ from hindsift.messages import tr
 from hindsift.settings import Settings
 from hindsift.threads import off_loop
 from hindsift.urls import host_of, is_web_url
-from hindsift.web.connections import Dialer, Transport, UnknownHost
+from hindsift.web.connections import Dialer, Transport, Transports, UnknownHost
 from hindsift.web.errors import FetchError
 from hindsift.web.guard import Guard, is_loopback
 from hindsift.web.options import FETCH_MEGABYTES, FETCH_REDIRECTS, PROXY, USER_AGENT
@@ -61,7 +61,7 @@ class Network:
         self._settings = settings
         self._dialer = dialer or Dialer()
         self.certificates = system_certificates()
-        self._kept_open: dict[tuple[str, str | None], Transport] = {}
+        self._transports = Transports(self.certificates, self._dialer)
 
     async def exchange(
         self,
@@ -88,7 +88,7 @@ class Network:
         for _ in range(self._settings.get(FETCH_REDIRECTS) + 1):
             try:
                 async with AsyncExitStack() as cleanup:
-                    transport = await self._transport(url, guard, cleanup)
+                    transport = await cleanup.enter_async_context(await self._transport(url, guard))
                     client = httpx.AsyncClient(transport=transport, cookies=cookies, timeout=None, trust_env=False)
                     method = "POST" if content.get("json") or content.get("data") else "GET"
                     response = await cleanup.enter_async_context(client.stream(method, url, headers=sent, **content))
@@ -107,27 +107,19 @@ class Network:
         return None if is_loopback(host_of(url)) else await off_loop(proxy_for, url, self._settings.get(PROXY))
 
     async def aclose(self) -> None:
-        while self._kept_open:
-            await self._kept_open.popitem()[1].aclose()
+        await self._transports.aclose()
 
-    async def _transport(self, url: str, guard: Guard | None, cleanup: AsyncExitStack) -> Transport:
+    async def _transport(self, url: str, guard: Guard | None) -> AbstractAsyncContextManager[Transport]:
         if not is_web_url(url):
             raise FetchError(tr("Only http and https addresses can be read."), "refused")
         proxy, address = await self.proxy(url), httpx.URL(url)
-        if guard is None:
-            # A pool for each service: httpcore's bookkeeping grows with the square of a pool's size.
-            service = (str(address.copy_with(query=None)), proxy)
-            if service not in self._kept_open:
-                self._kept_open[service] = Transport(self.certificates, self._dialer, proxy, None)
-            return self._kept_open[service]
-        if proxy:
+        if guard and proxy:
             host, port = address.raw_host.decode(), address.port or (443 if address.scheme == "https" else 80)
             addresses = []
             with suppress(TimeoutError):  # some networks that need a proxy answer no lookups at all
                 addresses = await asyncio.wait_for(self._dialer.addresses(host), _LOOKUP_SECONDS)
             guard.admit_through_proxy(host, port, addresses)
-        # Never kept open: a connection made under one list of allowed hosts must not serve another.
-        return await cleanup.enter_async_context(Transport(self.certificates, self._dialer, proxy, guard))
+        return self._transports.lend(address, proxy, guard)
 
     async def _body(self, response: httpx.Response) -> bytes:
         """httpx inflates each chunk whole, and one chunk of a bomb can be gigabytes."""
@@ -148,6 +140,8 @@ class Network:
                 body += inflater.decompress(chunk, limit + 1 - len(body)) if inflater else chunk
                 if max(received, len(body)) > limit:
                     raise too_large
+        if inflater and received and not inflater.eof:
+            raise zlib.error("the stream ends early")
         return bytes(body)
 
 

@@ -92,7 +92,7 @@ class Tools:
             with session.scope:
                 async with AsyncExitStack() as stack:
                     session.client.set_result(await self._connect(session, call, stack))
-                    await anyio.sleep_forever()
+                    await anyio.Event().wait()  # `sleep_forever` overflows qasync's timer
         except Exception as error:  # the callers report it
             session.fault = error
 

@@ -9,15 +9,14 @@ from hindsift.web.providers.reading import hit, present
 from hindsift.web.records import Hit
 
 _DEEPEST = 12
-_URL_NAMES = ("url", "link", "href", "html_url")
+_URL_NAMES = ("url", "link", "href", "html_url", "uri")
 _SNIPPET_NAMES = ("snippet", "description", "excerpts", "highlights", "content", "summary", "body", "text")
 _DATE_NAMES = ("publishedAt", "publishedDate", "published_date", "publish_date", "published", "date", "page_age")
 _TOKEN = re.compile(r""""((?:[^"\\]|\\.)*+)"?|'((?:[^'\\]|\\.)*+)'?|[{}:,]""", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|(.))", re.DOTALL)
-_RECORD_START = re.compile(r"^(?=Title: .*\n(?:[A-Z]\w+: .*\n){0,3}?URL: )", re.MULTILINE)
-_LABEL = re.compile(
-    r"^(Title|URL|Published|Author|Highlights|Text|Description|Content|Snippet):[ \t]*(.*)", re.MULTILINE
-)
+_RECORD_START = re.compile(r"^(?=(?:Title:|\d+\.) .*\n(?: *[A-Z]\w+: .*\n){0,3}? *URL: )", re.MULTILINE)
+_FIELD = re.compile(r" *(URL|Published|Author): *(.*)")
+_PROSE_LABEL = re.compile(r"^ *(?:Highlights|Text|Description|Content|Snippet|Summary):")
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]+)\]\((https?://(?:[^\s()\[]|\([^\s()]*\))++)\)([^\[\n]*)")
 
 
@@ -67,7 +66,7 @@ def walk(value: Any, depth: int = 0) -> Iterator[Hit | str]:
     if isinstance(value, str):
         decoded = decode(value)
         yield from [value] if decoded is None else walk(decoded, depth + 1)
-    elif isinstance(value, dict) and (found := _as_hit(value)):
+    elif isinstance(value, dict) and not isinstance(value.get("results"), list) and (found := _as_hit(value)):
         yield found
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
@@ -86,17 +85,19 @@ def structured_hits(value: Any) -> list[Hit]:
 
 
 def labelled_hits(text: str) -> list[Hit]:
-    """Records of `Title:` and `URL:` lines. Their free text may hold the `---` that also parts them."""
+    """Records of a title line and a `URL:` line. Their free text may hold the `---` that also parts them."""
     found = []
     for record in _RECORD_START.split(text.replace("\r\n", "\n"))[1:]:
+        title, *lines = record.strip().removesuffix("---").split("\n")
         fields: dict[str, str] = {}
-        for label in _LABEL.finditer(record):
-            is_free_text = label[1] not in ("Title", "URL", "Published", "Author")
-            value = record[label.start(2) :].strip().removesuffix("---") if is_free_text else label[2].strip()
-            fields.setdefault("text" if is_free_text else label[1], "" if value == "N/A" else value)
-            if is_free_text and "URL" in fields:
-                break
-        found.append(hit(fields.get("URL"), fields.get("Title"), fields.get("text"), fields.get("Published")))
+        prose = []
+        for line in lines:
+            if (field := _FIELD.match(line)) and field[1] not in fields:
+                fields[field[1]] = field[2]
+            else:
+                prose.append(_PROSE_LABEL.sub("", line))
+        title = re.sub(r"^(?:\d+\. )?(?:Title: (?:N/A$)?)?", "", title)
+        found.append(hit(fields.get("URL"), title, prose, fields.get("Published")))
     return present(found)
 
 

@@ -20,9 +20,9 @@ def shorten(text: str, characters: int, words: int | None = None) -> str:
 
 def keywords(query: str, most: int = 6) -> list[str]:
     """For services where every word must match: a sentence loses its filler. Phrases and `name:value` stay whole."""
-    words = _WORD_OR_PHRASE.findall(query)
+    words = [word.rstrip("?？,，。:;") or word for word in _WORD_OR_PHRASE.findall(query)]
     operators = [word for word in words if re.fullmatch(r"-?[a-z]+:[^:/].*", word)]
-    plain = [word.rstrip("?？,，。:;") or word for word in words if word not in operators]
+    plain = [word for word in words if word not in operators]
     if len(plain) > 3:
         plain = [word for word in plain if word.lower() not in STOPWORDS] or plain
     return [*list(dict.fromkeys(plain))[:most], *operators]
