@@ -7,7 +7,7 @@ from hindsift.lazy import exporter
 if TYPE_CHECKING:
     from hindsift.research.models.catalog import ModelError
     from hindsift.research.models.installer import Progress, install
-    from hindsift.research.models.loading import embedder, entailment, problem, reranker
+    from hindsift.research.models.loading import embedder, entailment, entailment_problem
     from hindsift.research.models.runtime import CrossEncoder, Embedder
     from hindsift.research.models.store import ModelStatus, download_size, installed, remove, status
 
@@ -20,11 +20,10 @@ __all__ = [
     "download_size",
     "embedder",
     "entailment",
+    "entailment_problem",
     "install",
     "installed",
-    "problem",
     "remove",
-    "reranker",
     "status",
 ]
 __getattr__ = exporter(
@@ -32,7 +31,7 @@ __getattr__ = exporter(
     {
         "ModelError": ".catalog",
         **dict.fromkeys(("Progress", "install"), ".installer"),
-        **dict.fromkeys(("embedder", "entailment", "problem", "reranker"), ".loading"),
+        **dict.fromkeys(("embedder", "entailment", "entailment_problem"), ".loading"),
         **dict.fromkeys(("CrossEncoder", "Embedder"), ".runtime"),
         **dict.fromkeys(("ModelStatus", "download_size", "installed", "remove", "status"), ".store"),
     },

@@ -47,16 +47,6 @@ EMBEDDER = Model(
         Published(WEIGHTS, 90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
     ),
 )
-RERANKER = Model(
-    phrase("Ranks results by how well they answer the query"),
-    "cross-encoder/ms-marco-MiniLM-L6-v2",
-    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    (
-        Published(CONFIG, 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"),
-        Published(TOKENIZER, 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
-        Published(WEIGHTS, 90_870_598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"),
-    ),
-)
 ENTAILMENT = Model(
     phrase("Judges whether a passage supports a claim"),
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
@@ -67,4 +57,4 @@ ENTAILMENT = Model(
         Published(WEIGHTS, 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
     ),
 )
-MODELS = (EMBEDDER, RERANKER, ENTAILMENT)
+MODELS = (EMBEDDER, ENTAILMENT)

@@ -10,6 +10,7 @@ from hindsift.research.models.catalog import Model, ModelError, Published
 from hindsift.research.models.store import checksum
 from hindsift.research.options import MODELS_ADDRESS
 from hindsift.settings import Settings
+from hindsift.web.network import blocking_client
 
 _PATIENCE = 30
 
@@ -51,18 +52,12 @@ def download(settings: Settings, model: Model, file: Published, target: Path, re
 
 
 def _receive(settings: Settings, url: str, file: Published, target: Path, report: Callable[[int], None]) -> None:
-    import ssl
-
-    import truststore
-
     headers = {"Accept-Encoding": "identity"}
     if held := target.stat().st_size:
         headers["Range"] = f"bytes={held}-"
     with (
-        httpx.Client(
-            verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), follow_redirects=True, timeout=_PATIENCE
-        ) as client,
-        client.stream("GET", url, headers=headers) as reply,
+        blocking_client(settings, url) as client,
+        client.stream("GET", url, headers=headers, timeout=_PATIENCE) as reply,
     ):
         reply.raise_for_status()
         with target.open("ab" if reply.status_code == httpx.codes.PARTIAL_CONTENT else "wb") as output:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from hindsift.messages import tr
-from hindsift.research.models.catalog import EMBEDDER, ENTAILMENT, MODELS, RERANKER, Model
+from hindsift.research.models.catalog import EMBEDDER, ENTAILMENT, MODELS, Model
 from hindsift.research.models.store import damage, is_sound, models_folder
 from hindsift.research.options import USE_MODELS
 from hindsift.settings import Settings
@@ -18,13 +18,8 @@ _LOADING = threading.Lock()
 
 
 def embedder(settings: Settings | None = None) -> "Embedder | None":
-    """None when the model is missing, switched off or unusable; `problem` tells about the last."""
+    """None when the model is missing, switched off or unusable; `status` tells which."""
     return cast("Embedder | None", _current(EMBEDDER, settings)[0])
-
-
-def reranker(settings: Settings | None = None) -> "CrossEncoder | None":
-    """Scores (query, passage) with one logit."""
-    return cast("CrossEncoder | None", _current(RERANKER, settings)[0])
 
 
 def entailment(settings: Settings | None = None) -> "CrossEncoder | None":
@@ -32,9 +27,9 @@ def entailment(settings: Settings | None = None) -> "CrossEncoder | None":
     return cast("CrossEncoder | None", _current(ENTAILMENT, settings)[0])
 
 
-def problem(model: Model, settings: Settings | None = None) -> str:
-    """Why an installed model is not being used, or nothing."""
-    return _current(model, settings)[1]
+def entailment_problem(settings: Settings | None = None) -> str:
+    """Why the entailment model is not being used although it is installed, or nothing."""
+    return _current(ENTAILMENT, settings)[1]
 
 
 def _current(model: Model, settings: Settings | None) -> tuple[Any, str]:

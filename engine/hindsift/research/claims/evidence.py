@@ -1,0 +1,112 @@
+"""Choose the sentences of a page that bear on a claim."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hindsift.research.claims.alignment import Alignment
+from hindsift.research.claims.conflicts import Conflict, Kind, find_conflicts
+from hindsift.research.claims.pages import Page
+from hindsift.research.claims.statements import Statement, Token
+
+_CANDIDATES = 14
+_CONTENDERS = 5
+_MOST_SENTENCES = 4
+_NEAR_TIE = 0.12
+
+
+@dataclass(eq=False)
+class Candidate:
+    number: int
+    alignment: Alignment
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return find_conflicts(self.alignment)
+
+
+class Evidence:
+    """`main` is the sentence that decides; `chosen` adds those that supply what it lacks."""
+
+    def __init__(self, claim: Statement, page: Page) -> None:
+        self.claim, self.page = claim, page
+        holding = {token: page.holding(token) for token in claim.content}
+        total = len(page.spans)
+        # A word found all over the page names its topic: it says little about which sentence is meant.
+        self.rarity = {
+            token: token.weight * math.log((total + 8) / (max(len(found), 1) + 1)) for token, found in holding.items()
+        }
+        self.spread = {token: len(found) for token, found in holding.items()}
+        scores = np.zeros(total)
+        for token, found in holding.items():
+            scores[found] += self.rarity[token]
+        numbers = {int(number) for number in np.argsort(-scores, kind="stable")[:_CANDIDATES]}
+        numbers |= {int(found[scores[found].argmax()]) for found in list(holding.values())[:40] if len(found)}
+        self._candidates: dict[int, Candidate] = {}
+        self.candidates = [self.at(number) for number in sorted(numbers)]
+        self.main = self._choose_main()
+        self.chosen = self._choose_others()
+
+    def at(self, number: int) -> Candidate:
+        if number not in self._candidates:
+            self._candidates[number] = Candidate(number, Alignment(self.claim, self.page.statement(number)))
+        return self._candidates[number]
+
+    def around(self, candidate: Candidate, reach: int) -> list[Candidate]:
+        first, last = max(0, candidate.number - reach), min(len(self.page.spans) - 1, candidate.number + reach)
+        return [self.at(number) for number in range(first, last + 1)]
+
+    def credit(self, candidates: list[Candidate]) -> dict[Token, float]:
+        return {
+            token: max(candidate.alignment.credit.get(token, 0) for candidate in candidates)
+            for token in self.claim.content
+        }
+
+    def coverage(self, candidates: list[Candidate], without: tuple[Token, ...] = ()) -> float:
+        """The share of the claim's words that these sentences hold."""
+        credit = {token: value for token, value in self.credit(candidates).items() if token not in without}
+        return sum(token.weight * value for token, value in credit.items()) / (sum(t.weight for t in credit) or 1)
+
+    def _relevance(self, candidate: Candidate) -> float:
+        # Figures count for less: the sentence about the same thing decides, not one with the same number.
+        weights = {
+            token: (token.weight + rare / 3) * (0.6 if token.quantity else 1) for token, rare in self.rarity.items()
+        }
+        held = sum(weights[token] * credit for token, credit in candidate.alignment.credit.items())
+        return held / (sum(weights.values()) or 1) * (0.6 if candidate.alignment.sentence.is_question else 1)
+
+    def _choose_main(self) -> Candidate:
+        ranked = sorted(self.candidates, key=lambda c: (-self._relevance(c), len(c.alignment.sentence.tokens)))
+        best = self._relevance(ranked[0])
+        close = [candidate for candidate in ranked[:_CONTENDERS] if self._relevance(candidate) >= best - _NEAR_TIE]
+        if not close[0].conflicts:
+            return close[0]
+        disputed = [token for conflict in close[0].conflicts for token in conflict.tokens]
+        for candidate in close:
+            # To overrule a disagreement, a sentence must speak of the same things.
+            lacking = set(close[0].alignment.matches) - set(candidate.alignment.matches)
+            settles = not lacking or (disputed and all(token in candidate.alignment.matches for token in disputed))
+            if not candidate.conflicts and settles:
+                return candidate
+        return next((c for c in close if c.conflicts and c.conflicts[0].kind is not Kind.WORD), close[0])
+
+    def _choose_others(self) -> list[Candidate]:
+        chosen = [self.main]
+        pool = [*self.candidates, *self.around(self.main, 1)]
+        while len(chosen) < _MOST_SENTENCES:
+            held = self.credit(chosen)
+            gains = {candidate: self._gain(candidate, held) for candidate in pool}
+            best = max(gains, key=gains.__getitem__)
+            if not gains[best]:
+                break
+            chosen.append(best)
+        return chosen
+
+    def _gain(self, candidate: Candidate, held: dict[Token, float]) -> float:
+        new = sum(
+            self.rarity[token] * max(0, value - held[token]) for token, value in candidate.alignment.credit.items()
+        )
+        nearness = 1 / (1 + abs(candidate.number - self.main.number))
+        return new * (0.5 + self._relevance(candidate) + nearness / 2)

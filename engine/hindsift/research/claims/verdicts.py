@@ -1,0 +1,28 @@
+"""What a check answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["supported", "partial", "contradicted", "not_found"]
+
+LONGEST_CLAIM = 2000
+_DECISIVENESS = ("not_found", "partial", "contradicted", "supported")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """About the page's words, not about the truth."""
+
+    status: Status
+    score: float  # ranks support from 0 to 1; supported from 0.5
+    passage: str  # the page's own words; the nearest ones when nothing was found
+    span: tuple[int, int]  # of the passage in the page's text
+    detail: str
+    used_models: bool = False
+    notice: str = ""  # why an installed model was not used
+
+
+def best_verdict(verdicts: Sequence[Verdict]) -> int:
+    """Which verdict decides when one claim was checked on several pages: one page that supports it is enough."""
+    return max(range(len(verdicts)), key=lambda at: (_DECISIVENESS.index(verdicts[at].status), verdicts[at].score))
