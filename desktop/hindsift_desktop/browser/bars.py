@@ -15,7 +15,7 @@ class ToolBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
         styled(self, "bar")
-        self.setFixedHeight(42)
+        self.setFixedHeight(41)
         self.back = IconButton("back", tr("Back"))
         self.forward = IconButton("forward", tr("Forward"))
         self.reload = IconButton("reload", tr("Reload"))

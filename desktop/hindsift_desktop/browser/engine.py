@@ -13,8 +13,6 @@ from PySide6.QtWebEngineCore import (
     QWebEnginePage,
     QWebEngineProfile,
     QWebEngineSettings,
-    QWebEngineUrlRequestInfo,
-    QWebEngineUrlRequestInterceptor,
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QWidget
@@ -38,7 +36,7 @@ _SWITCHES = {
     _Attribute.WebRTCPublicInterfacesOnly: True,
     _Attribute.PlaybackRequiresUserGesture: True,
 }
-_WEB_SCHEMES = frozenset({"http", "https", "ws", "wss", "data", "blob", "about"})
+_WEB_SCHEMES = frozenset({"http", "https", "data", "blob", "about"})
 _MENU = {
     QWebEnginePage.WebAction.Copy: phrase("Copy"),
     QWebEnginePage.WebAction.Paste: phrase("Paste"),
@@ -47,14 +45,11 @@ _MENU = {
 }
 
 
-class _WebOnly(QWebEngineUrlRequestInterceptor):
-    def interceptRequest(self, request: QWebEngineUrlRequestInfo) -> None:
-        if request.requestUrl().scheme() not in _WEB_SCHEMES:
-            request.block(True)
+class _GuardedPage(QWebEnginePage):
+    """A page that stays on the web, opens no dialog, picks no file and writes nothing to our log."""
 
-
-class _SilentPage(QWebEnginePage):
-    """A page that can open no dialog, pick no file and write nothing to our log."""
+    def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main_frame: bool) -> bool:
+        return QUrl(url).scheme() in _WEB_SCHEMES  # a request interceptor is never shown `file:`
 
     def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
         pass
@@ -84,13 +79,12 @@ class WebView(QWebEngineView):
         super().__init__(parent)
         self._starts_history = False
         self._profile = QWebEngineProfile(parent)  # a profile without a name is off the record
-        self._profile.setUrlRequestInterceptor(_WebOnly(self._profile))
         self._profile.downloadRequested.connect(self._refuse_download)
         settings = self._profile.settings()
         settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
         for attribute, on in _SWITCHES.items():
             settings.setAttribute(attribute, on)
-        page = _SilentPage(self._profile, self)
+        page = _GuardedPage(self._profile, self)
         page.permissionRequested.connect(lambda permission: permission.deny())
         page.newWindowRequested.connect(self._open_here)
         page.loadingChanged.connect(self._follow_loading)

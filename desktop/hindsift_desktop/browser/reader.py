@@ -38,6 +38,7 @@ class Reader(QWidget):
         self.cited = button("", "link", self._offer_sessions)
         self.brief = button(tr("Brief this page"), "link", self.brief_requested.emit)
         self.lost = label(tr("The passage is no longer on this page. The page may have changed."), "error", wrap=True)
+        self.offline = label(look="muted", wrap=True)
         self.text = TextView(services.theme, tr("Article"))
         self.verdict = VerdictCard()
 
@@ -50,6 +51,7 @@ class Reader(QWidget):
         head.addWidget(self.brief)
         foot = QVBoxLayout()
         foot.setContentsMargins(12, 6, 12, 8)
+        foot.addWidget(self.offline)
         foot.addWidget(self.lost)
         foot.addWidget(self.verdict)
         column = QVBoxLayout(self)
@@ -64,6 +66,10 @@ class Reader(QWidget):
         self.reading = reading
         article = reading.article
         self.text.show_html((f"<h1>{escape(article.title)}</h1>" if article.title else "") + article.html)
+        self.offline.setText(
+            tr("The site did not answer. This is your copy from {time}.", time=clock_time(reading.read_ms))
+        )
+        self.offline.setVisible(reading.offline)
         self.cited.setText(cited_in(len(reading.cited_in)))
         self.cited.setVisible(bool(reading.cited_in))
         self._show_rating(reading.rating)
@@ -87,8 +93,8 @@ class Reader(QWidget):
         self.badge.setAccessibleDescription(rating.reason)
         self.badge.setVisible(rated)
         moment = clock_time(self.reading.read_ms)
-        read = tr("saved {time}", time=moment) if self.reading.saved else tr("read {time}, not saved", time=moment)
-        self.facts.setText(f"{rating.site} · {read}")
+        read = tr("Saved {time}", time=moment) if self.reading.saved else tr("Read {time}, not saved", time=moment)
+        self.facts.setText(f"{read} · {rating.reason}" if rated else read)
 
     def _explain_rating(self) -> None:
         assert self.reading

@@ -4,7 +4,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from hindsift.errors import HindsiftError
 from hindsift.messages import tr
@@ -19,7 +19,7 @@ from hindsift_desktop.checks.card import VerdictCard
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.widgets.elided import ElidedLabel
 from hindsift_desktop.widgets.empty import EmptyState, Offer
-from hindsift_desktop.widgets.looks import button
+from hindsift_desktop.widgets.looks import button, styled
 
 
 class Stage(QStackedWidget):
@@ -47,7 +47,8 @@ class Stage(QStackedWidget):
         column.setContentsMargins(12, 8, 12, 8)
         column.addWidget(self.message, 1)
         column.addWidget(self.failed_verdict)
-        note = QHBoxLayout()
+        bar = styled(QFrame(), "bar")
+        note = QHBoxLayout(bar)
         note.setContentsMargins(14, 5, 10, 5)
         note.setSpacing(8)
         note.addWidget(ElidedLabel(tr("Private, and saved only if you ask"), "caption"), 1)
@@ -56,7 +57,7 @@ class Stage(QStackedWidget):
         column = QVBoxLayout(self._live_page)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addLayout(note)
+        column.addWidget(bar)
         column.addWidget(self.live, 1)
         for page in (self._message_page, self.reader, self.brief, self._live_page):
             self.addWidget(page)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from string import Template
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QPoint, QUrl, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
@@ -32,7 +32,7 @@ a { color: $link; text-decoration: none; }
 pre, code { font-family: $mono; }
 code { background-color: $raised; }
 pre { font-size: small; white-space: pre-wrap; margin: 0; line-height: 125%; }
-table { border-collapse: collapse; margin-top: 2px; margin-bottom: 14px; }
+table { border-collapse: collapse; margin-top: 10px; margin-bottom: 12px; }
 th, td { border: 1px solid $border; padding: 6px 9px; }
 th { background-color: $raised; font-weight: 600; text-align: left; }
 td.code { background-color: $code; padding: 10px 12px; }
@@ -86,7 +86,7 @@ class TextView(QTextBrowser):
         if text != self._sought:
             shown = self.toPlainText()
             self._sought, self._matches = text, utf16_spans(shown, find_spans(shown, [fold(text)]))
-            top = self.cursorForPosition(self.viewport().rect().topLeft()).position()
+            top = self.cursorForPosition(QPoint(_MARGIN, _MARGIN)).position()
             self._current = next((at for at, (start, _) in enumerate(self._matches) if start >= top), 0)
         elif self._matches:
             self._current = (self._current + step) % len(self._matches)

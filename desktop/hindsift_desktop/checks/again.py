@@ -1,5 +1,7 @@
 """A trail's saved checks, run again on the pages as they are today."""
 
+import asyncio
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
@@ -7,6 +9,7 @@ from hindsift.errors import HindsiftError
 from hindsift.messages import tr
 from hindsift.sessions.records import SessionRef
 from hindsift_desktop.checks.card import ABOUT_WORDS
+from hindsift_desktop.checks.consent import refused_secrets
 from hindsift_desktop.checks.verdicts import VerdictLine, change_between
 from hindsift_desktop.services import Services
 from hindsift_desktop.settings.form import Note, Page, Row
@@ -30,13 +33,16 @@ class ChangesDialog(QDialog):
         services.spawn(self._check(services, session), self)
 
     async def _check(self, services: Services, session: SessionRef) -> None:
+        research = await services.research()
         try:
-            changes = await (await services.research()).check_again(session)
+            saved = await asyncio.to_thread(research.trail.checks_of, session)
+            changes = await research.check_again(session, await refused_secrets(self, [each.url for each in saved]))
         except HindsiftError as error:
             self.summary.say(error.message, "error")
             return
         if not changes:
-            self.summary.say(tr("This trail holds no checks. Make one with “Check this answer”."), "")
+            none = tr("This trail holds no checks. Make one with “Check this answer”.")
+            self.summary.say(tr("Not fetched, as you chose.") if saved else none, "")
             return
         described = [(each.after, change_between(each.before, each.after)) for each in changes]
         changed = sum(bool(change) for _, change in described)

@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hindsift.messages import phrase, tr
+from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.badges import BadgeButton, verdict_badge
-from hindsift_desktop.widgets.looks import label, plain_tip, styled
+from hindsift_desktop.widgets.looks import label, plain_tip
 
 if TYPE_CHECKING:
     from hindsift.research.records import Checked
@@ -28,10 +30,9 @@ def badge_label(status: str) -> BadgeButton:
     return badge
 
 
-class VerdictCard(QFrame):
+class VerdictCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        styled(self, "card")
         self.badge = badge_label("checking")
         self.claim, self.detail = label(wrap=True), label(look="muted", wrap=True)
         grid = QGridLayout(self)
@@ -55,3 +56,15 @@ class VerdictCard(QFrame):
             self.detail.setText(checked.detail)
             self.detail.setVisible(bool(checked.detail))
             self.setAccessibleName(f"{badge.text}: {checked.claim}")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        assert self.badge.badge
+        edge, fill = map(QColor, colours().tone(self.badge.badge.tone))
+        edge.setAlpha(70)
+        fill.setAlpha(90)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(edge)
+            painter.setBrush(fill)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)

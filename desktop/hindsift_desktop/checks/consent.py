@@ -1,5 +1,6 @@
 """An address that holds a password or token may act when it is fetched, so the user is asked first."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QWidget
@@ -25,3 +26,9 @@ def ask_about_secrets(parent: QWidget, urls: Iterable[str], then: Callable[[set[
         hosts=hosts,
     )
     ask(parent, title, text, tr("Fetch"), lambda: then(set()), danger=True).rejected.connect(lambda: then(secret))
+
+
+async def refused_secrets(parent: QWidget, urls: Iterable[str]) -> set[str]:
+    answer: asyncio.Future[set[str]] = asyncio.get_running_loop().create_future()
+    ask_about_secrets(parent, urls, lambda refused: None if answer.done() else answer.set_result(refused))
+    return await answer

@@ -156,10 +156,9 @@ class VerifyDialog(QDialog):
         rows = self._asked
         try:
             research = await self._services.research()
-            from hindsift.research.claims import Claim
+            from hindsift.research.service import CitedClaim
 
-            texts = [row.claim.text().strip() for row in rows]
-            claims = [Claim(text, (0, len(text)), (url,), cited=True) for text, url in zip(texts, urls, strict=True)]
+            claims = [CitedClaim(row.claim.text().strip(), (url,)) for row, url in zip(rows, urls, strict=True)]
             verdicts = await research.check(
                 claims, on_verdict=lambda at, checked: rows[at].verdict.show_verdict(checked)
             )

@@ -38,7 +38,7 @@ class DiscussedBefore(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        styled(self, "banner")
+        styled(self, "card")
         self.sessions: list[Chip] = []
         self._flow = FlowLayout()
         row = QHBoxLayout(self)

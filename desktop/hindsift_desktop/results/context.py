@@ -24,6 +24,7 @@ class ContextRow(QWidget):
         self._refused: set[str] = set()
         self._query = ""
         self.history: list[Turn] = []
+        self.origin = ""  # the id of the session that the history is from
         self.words: list[Chip] = []
         self.source = Chip("", removable=True)
         self.source.setAccessibleName(tr("Stop using this conversation as context"))
@@ -35,9 +36,9 @@ class ContextRow(QWidget):
         services.setting_changed.connect(self._follow_switch)
         self.hide()
 
-    def use(self, title: str, history: Sequence[Turn]) -> None:
+    def use(self, title: str, history: Sequence[Turn], origin: str) -> None:
         self.clear()
-        self.history = list(history)
+        self.history, self.origin = list(history), origin
         self.source.setText(tr("From “{title}”", title=" ".join(title.split())))
         self.source.setToolTip(
             plain_tip(tr("This conversation stays on your computer. Only the words shown here are sent."))
@@ -49,7 +50,7 @@ class ContextRow(QWidget):
     def clear(self) -> None:
         self._suggesting.cancel()
         self._refused.clear()
-        self.history = []
+        self.history, self.origin = [], ""
         self._show([])
         self.hide()
 

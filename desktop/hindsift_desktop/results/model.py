@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
+from hindsift.messages import tr
 from hindsift.urls import page_key
 from hindsift_desktop.results.steady import steady_order
 from hindsift_desktop.widgets.looks import plain_tip
@@ -21,6 +22,7 @@ class ResultModel(QAbstractListModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.results: list[Result] = []
+        self.labels: dict[str, str] = {}  # of providers, by name
 
     def rank(self, ranked: Sequence["Result"], held: Collection[int]) -> None:
         """Rows keep their places on screen and change their contents, so the view's selection needs no moving."""
@@ -47,7 +49,13 @@ class ResultModel(QAbstractListModel):
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return result.title or result.url
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
-            return "\n".join((result.url, result.rating.label, result.rating.reason, result.snippet))
+            return "\n".join(
+                (result.url, result.rating.label, result.rating.reason, self._finders(result), result.snippet)
+            )
         if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(f"{result.url}\n\n{result.excerpt or result.snippet}".strip()[:_LONGEST_TIP])
+            finders = tr("Found by {providers}", providers=self._finders(result))
+            return plain_tip(f"{result.url}\n{finders}\n\n{result.excerpt or result.snippet}".strip()[:_LONGEST_TIP])
         return None
+
+    def _finders(self, result: "Result") -> str:
+        return ", ".join(self.labels.get(name, name) for name in result.providers)

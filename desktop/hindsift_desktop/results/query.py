@@ -1,6 +1,7 @@
 """What to ask: the words, the mode, the filters and the context."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
@@ -13,6 +14,7 @@ from hindsift.web.options import DEEP_QUERIES
 from hindsift.web.records import Filters
 from hindsift_desktop.results.context import ContextRow
 from hindsift_desktop.services import Services
+from hindsift_desktop.theme.colours import Tone
 from hindsift_desktop.widgets.chips import Chip, ChoiceChip
 from hindsift_desktop.widgets.dialogs import ask_for_text
 from hindsift_desktop.widgets.flow import FlowLayout
@@ -25,10 +27,33 @@ from hindsift_desktop.widgets.search_box import SearchBox
 class Question:
     queries: list[str]
     history: list[Turn]
+    origin: str
     added: list[str]
     deep: bool
     filters: Filters
     fresh: bool
+
+    @property
+    def words(self) -> str:
+        return " ".join([*self.queries, *self.added])
+
+
+class _Filter(ChoiceChip):
+    """Filters stay out of the way until one is set."""
+
+    def __init__(self, name: str, choices: Sequence[tuple[str, object]]) -> None:
+        super().__init__(name, choices, quiet=True)
+
+    def set_value(self, value: object) -> None:
+        super().set_value(value)
+        self.set_tone(Tone.ACCENT if value else None)
+
+
+class _Toggle(Chip):
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._outlined = False
+        self.setCheckable(True)
 
 
 class QueryForm(QWidget):
@@ -52,7 +77,7 @@ class QueryForm(QWidget):
         self.context = ContextRow(services)
         self.box.query_changed.connect(self.context.follow)
 
-        self.time = ChoiceChip(
+        self.time = _Filter(
             tr("Time"),
             [
                 (tr("Any time"), ""),
@@ -62,12 +87,10 @@ class QueryForm(QWidget):
                 (tr("Past year"), "year"),
             ],
         )
-        self.language = ChoiceChip(tr("Language"), [(tr("Any language"), ""), ("English", "en"), ("中文", "zh")])
-        self.site = Chip(tr("Any site"))
-        self.site.setCheckable(True)
+        self.language = _Filter(tr("Language"), [(tr("Any language"), ""), ("English", "en"), ("中文", "zh")])
+        self.site = _Toggle(tr("Any site"))
         self.site.clicked.connect(self._ask_for_sites)
-        self.fresh = Chip(tr("Fresh"))
-        self.fresh.setCheckable(True)
+        self.fresh = _Toggle(tr("Fresh"))
         self.fresh.setToolTip(plain_tip(tr("Ask the providers again, even for a search that was just made.")))
         self.add = button(tr("Add a query"), "link", self.add_query)
         for changed in (self.time.chosen, self.language.chosen):
@@ -76,12 +99,12 @@ class QueryForm(QWidget):
         self._boxes = QVBoxLayout()
         self._boxes.setSpacing(6)
         self._boxes.addWidget(self.box)
-        filters = FlowLayout()
+        filters = FlowLayout(spacing=2)
         for control in (self.time, self.language, self.site, self.fresh, self.add):
             filters.addWidget(control)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(8)
+        column.setSpacing(6)
         column.addLayout(self._boxes)
         column.addWidget(self.context)
         column.addLayout(filters)
@@ -94,6 +117,7 @@ class QueryForm(QWidget):
         return Question(
             [text for box in boxes if (text := box.text().strip())],
             self.context.history,
+            self.context.origin,
             self.context.settle(),
             deep,
             Filters(time_range=str(self.time.value), sites=self._sites, language=str(self.language.value)),

@@ -53,7 +53,8 @@ class RequestLog(QDialog):
         self._views.addWidget(empty)
 
         buttons = QHBoxLayout()
-        buttons.addWidget(button(tr("Clear the log"), on_click=lambda: self._loading.start(self._load(clear=True))))
+        self.clear = button(tr("Clear the log"), on_click=lambda: self._loading.start(self._load(clear=True)))
+        buttons.addWidget(self.clear)
         buttons.addWidget(button(tr("Refresh"), on_click=lambda: self._loading.start(self._load())))
         buttons.addStretch()
         buttons.addWidget(button(tr("Close"), on_click=self.close))

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 Part = Literal["badge", "cited", "page"]
 _SIDE, _TOP, _LINE, _TITLE_TOP, _SNIPPET_TOP = 20, 12, 18, 21, 44
-_SNIPPET_LINES, _LONGEST_SNIPPET = 2, 600
+_LONGEST_SNIPPET = 600
+_WIDE = 520  # from here, who found a result fits beside its address, which leaves the snippet two lines
 
 
 class ResultRows(QStyledItemDelegate):
@@ -28,11 +29,10 @@ class ResultRows(QStyledItemDelegate):
         super().__init__(parent)
         self._model = model
         self.badges = True
-        self.labels: dict[str, str] = {}
         self.terms = term_pattern("")
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, 2 * _TOP + _SNIPPET_TOP + _SNIPPET_LINES * line_height(font(UI)) + _LINE)
+        return QSize(0, 2 * _TOP + _SNIPPET_TOP + 2 * line_height(font(UI)))
 
     def parts(self, row: QRect, result: "Result") -> dict[Part, QRect]:
         """The places in a row that do something other than open the page."""
@@ -41,10 +41,7 @@ class ResultRows(QStyledItemDelegate):
         if self.badges:
             places["badge"] = QRect(inside.topLeft(), credibility_badge(result.rating.level).size())
         if result.cited_in:
-            advance = QFontMetrics(font(CAPTION)).horizontalAdvance
-            width = advance(cited_in(len(result.cited_in))) + 2
-            left = min(inside.left() + advance(self._origin(result)) + 2, inside.right() - width)
-            places["cited"] = QRect(left, inside.bottom() + 2 - _LINE, width, _LINE)
+            places["cited"] = self._origin_places(inside, result)[1]
         return places
 
     def part_at(self, row: QRect, result: "Result", point: QPoint) -> Part:
@@ -54,30 +51,40 @@ class ResultRows(QStyledItemDelegate):
         result, tokens = self._model.results[index.row()], colours()
         self._paint_ground(painter, option)
         inside = option.rect.adjusted(_SIDE, _TOP, -_SIDE, -_TOP)
-        places = self.parts(option.rect, result)
-        indent = 0
+        wide, (origin, link) = inside.width() >= _WIDE, self._origin_places(inside, result)
+        address = QRect(inside)
         if self.badges:
-            indent = round(credibility_badge(result.rating.level).paint(painter, QPointF(inside.topLeft())).width()) + 8
-        draw_marked(painter, inside.adjusted(indent, 0, 0, 0), breadcrumb(result.url), font(CAPTION), tokens.muted)
+            badge = credibility_badge(result.rating.level).paint(painter, QPointF(inside.topLeft()))
+            address.setLeft(round(badge.right()) + 8)
+        if wide:
+            address.setRight(origin.left() - 12)
+        draw_marked(painter, address, breadcrumb(result.url), font(CAPTION), tokens.muted)
         title_font = font(15, QFont.Weight.Medium)
         draw_marked(painter, inside.translated(0, _TITLE_TOP), result.title or result.url, title_font, tokens.link)
         snippet = (result.snippet or result.excerpt)[:_LONGEST_SNIPPET]
         marks = merge_spans(found.span(1) for found in self.terms.finditer(snippet))
         place = inside.translated(0, _SNIPPET_TOP)
-        draw_marked(painter, place, snippet, font(UI), tokens.soft, marks, _SNIPPET_LINES, bold=True)
-        footer = QRect(inside.left(), inside.bottom() + 2 - _LINE, inside.width(), _LINE)
-        if link := places.get("cited"):
-            footer.setRight(link.left() + 2)
-            draw_marked(painter, link.adjusted(0, 0, 8, 0), cited_in(len(result.cited_in)), font(CAPTION), tokens.link)
-        draw_marked(painter, footer, self._origin(result), font(CAPTION), tokens.muted)
+        draw_marked(painter, place, snippet, font(UI), tokens.soft, marks, 2 if wide else 1, bold=True)
+        draw_marked(painter, origin, self._origin(result), font(CAPTION), tokens.muted)
+        if result.cited_in:
+            draw_marked(painter, link, cited_in(len(result.cited_in)), font(CAPTION), tokens.link)
+
+    def _origin_places(self, inside: QRect, result: "Result") -> tuple[QRect, QRect]:
+        """Where it says who found the result, and after that, where it was cited."""
+        advance, wide = QFontMetrics(font(CAPTION)).horizontalAdvance, inside.width() >= _WIDE
+        link = advance(cited_in(len(result.cited_in))) + 2 if result.cited_in else 0
+        origin = min(advance(self._origin(result)) + 2, (inside.width() // 2 if wide else inside.width()) - link)
+        left = inside.right() - origin - link if wide else inside.left()
+        top = inside.top() if wide else inside.bottom() + 2 - _LINE
+        return QRect(left, top, origin, _LINE), QRect(left + origin, top, link, _LINE)
 
     def _origin(self, result: "Result") -> str:
         facts = (
             tr("Pinned") if result.rating.pinned else "",
-            found_by(result.providers, self.labels),
+            found_by(result.providers, self._model.labels),
             month_of(result.published),
         )
-        return " · ".join(filter(None, facts)) + (" · " if result.cited_in else "")
+        return " · ".join(filter(None, facts)) + (" ·\N{NO-BREAK SPACE}" if result.cited_in else "")
 
     def _paint_ground(self, painter: QPainter, option: QStyleOptionViewItem) -> None:
         tokens, states = colours(), QStyle.StateFlag

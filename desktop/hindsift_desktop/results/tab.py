@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from hindsift.errors import HindsiftError
 from hindsift.messages import tr
@@ -21,10 +21,10 @@ from hindsift_desktop.results.query import QueryForm, Question
 from hindsift_desktop.results.rating import RATINGS_KEY
 from hindsift_desktop.results.request_log import RequestLog
 from hindsift_desktop.results.view import ResultList
-from hindsift_desktop.results.wording import provider_labels, term_pattern
+from hindsift_desktop.results.wording import provider_labels
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.widgets.empty import EmptyState, Offer
-from hindsift_desktop.widgets.looks import button
+from hindsift_desktop.widgets.looks import button, styled
 
 if TYPE_CHECKING:
     from hindsift.research.records import Findings, Result
@@ -44,6 +44,7 @@ class WebTab(QWidget):
         self._searching, self._rating = Latest(services, self), Latest(services, self)
         self._asked: Question | None = None
         self._found: list[Result] = []
+        self._labels: dict[str, str] = {}
         self.form = QueryForm(services)
         self.outcomes = OutcomeStrip()
         self.stop = button(tr("Stop"), "quiet", self.cancel)
@@ -84,9 +85,9 @@ class WebTab(QWidget):
         self.form.box.selectAll()
         self._services.spawn(self._services.research())  # loads while the user types
 
-    def search_from(self, title: str, history: Sequence[Turn], query: str = "") -> None:
+    def search_from(self, title: str, history: Sequence[Turn], query: str = "", origin: str = "") -> None:
         self.form.box.setText(" ".join(query.split()))
-        self.form.context.use(title, history)
+        self.form.context.use(title, history, origin)
         self.focus_query()
 
     def clear_context(self) -> None:
@@ -98,8 +99,8 @@ class WebTab(QWidget):
             return
         self._asked, self._found = question, []
         self._rating.cancel()
-        self.list.replace([])
-        self.list.rows.terms = term_pattern(" ".join([*question.queries, *question.added]))
+        self._labels = provider_labels(self._services.settings)
+        self.list.begin(question.words, self._labels)
         self.discussed.show_hits([])
         self.outcomes.show_outcomes([], {})
         self._progress.show()
@@ -134,34 +135,36 @@ class WebTab(QWidget):
         row.addWidget(self.outcomes, 1)
         row.addWidget(self.stop)
         row.addWidget(self.brief)
-        head = QVBoxLayout()
-        head.setContentsMargins(20, 14, 20, 6)
-        head.setSpacing(8)
+        bar = styled(QFrame(), "bar")
+        head = QVBoxLayout(bar)
+        head.setContentsMargins(20, 14, 20, 8)
+        head.setSpacing(4)
         head.addWidget(self.form)
         head.addWidget(self._progress)
         self._views = QStackedWidget()
         self._views.addWidget(self.empty)
         self._views.addWidget(self.list)
         # What arrives late goes below the list, where it pushes no row away.
-        self._foot = QVBoxLayout()
-        self._foot.setSpacing(6)
-        self._foot.addWidget(self.discussed)
-        self._foot.addWidget(self.offer)
-        self._foot.setContentsMargins(8, 6, 8, 8)
+        foot = QVBoxLayout()
+        foot.setSpacing(6)
+        foot.addWidget(self.discussed)
+        foot.addWidget(self.offer)
+        foot.setContentsMargins(8, 6, 8, 8)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addLayout(head)
+        column.addWidget(bar)
+        column.addSpacing(4)
         column.addWidget(self._views, 1)
-        column.addLayout(self._foot)
+        column.addLayout(foot)
 
     async def _search(self, question: Question) -> None:
         try:
             research = await self._services.research()
-            self.list.rows.labels = provider_labels(self._services.settings)
             findings = await research.search(
                 question.queries,
                 history=question.history,
+                origin=question.origin,
                 added=question.added,
                 deep=question.deep,
                 filters=question.filters,
@@ -184,8 +187,9 @@ class WebTab(QWidget):
     def _show(self, findings: "Findings") -> None:
         self._found = list(findings.results)
         self.list.stream(self._found)
-        labels = self.list.rows.labels
-        self.outcomes.show_outcomes(findings.providers, {name: labels.get(name, name) for name in findings.waiting})
+        self.outcomes.show_outcomes(
+            findings.providers, {name: self._labels.get(name, name) for name in findings.waiting}
+        )
         self._show_buttons(searching=not findings.done)
         if self.list.results:
             self._views.setCurrentWidget(self.list)
@@ -232,7 +236,7 @@ class WebTab(QWidget):
 
     def _brief(self, urls: list[str]) -> None:
         assert self._asked
-        self.brief_requested.emit(urls, " ".join([*self._asked.queries, *self._asked.added]))
+        self.brief_requested.emit(urls, self._asked.words)
 
     def _follow_settings(self, key: str) -> None:
         if key == RATINGS_KEY and self._found:

@@ -13,6 +13,7 @@ from hindsift_desktop.results.cited import offer_sessions
 from hindsift_desktop.results.model import ResultModel
 from hindsift_desktop.results.rating import show_rating
 from hindsift_desktop.results.rows import Part, ResultRows
+from hindsift_desktop.results.wording import term_pattern
 from hindsift_desktop.services import Services
 from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.looks import styled
@@ -50,6 +51,10 @@ class ResultList(QListView):
     def results(self) -> list["Result"]:
         return self._model.results
 
+    def begin(self, query: str, provider_labels: dict[str, str]) -> None:
+        self.replace([])
+        self.rows.terms, self._model.labels = term_pattern(query), provider_labels
+
     def stream(self, ranked: Sequence["Result"]) -> None:
         held = {index.row() for index in self.selectedIndexes()}
         if self._pointer is not None:
@@ -82,6 +87,11 @@ class ResultList(QListView):
             self._pointer = None
         return super().viewportEvent(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # A row that is partly out of view must not scroll away between press and release.
+        self.setAutoScroll(False)
+        super().mousePressEvent(event)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         point = event.position().toPoint()
@@ -90,6 +100,7 @@ class ResultList(QListView):
             self._use(index, self.rows.part_at(self.visualRect(index), self.results[index.row()], point))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.setAutoScroll(True)
         index = self.currentIndex()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and index.isValid():
             self._use(index, "page")

@@ -18,6 +18,9 @@ def breadcrumb(url: str) -> str:
 
 
 def found_by(providers: Sequence[str], labels: Mapping[str, str]) -> str:
+    if len(providers) > 2:
+        first = labels.get(providers[0], providers[0])
+        return tr("{first} and {count} more agree", first=first, count=len(providers) - 1)
     return " + ".join(labels.get(name, name) for name in providers)
 
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFocusEvent, QHideEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from hindsift.messages import phrase, tr
+from hindsift.sessions.sources import FORMATS
 from hindsift.settings import Setting
 from hindsift_desktop.settings.switch import Switch
 from hindsift_desktop.widgets.flow import FlowLayout
@@ -22,6 +23,8 @@ _CHOICE_NAMES = {
     "light": phrase("Light"),
     "dark": phrase("Dark"),
     "auto": phrase("Automatic"),
+    "*": phrase("All"),
+    "hindsift": phrase("Research trails"),
     "en": "English",
     "zh_CN": "简体中文",
 }
@@ -85,7 +88,7 @@ def editor_for(setting: Setting[Any], commit: Commit) -> Editor:
 
 
 def _choice_name(choice: str) -> str:
-    return tr(_CHOICE_NAMES.get(choice, choice))
+    return FORMATS[choice].label if choice in FORMATS else tr(_CHOICE_NAMES.get(choice, choice))
 
 
 def _switch(setting: Setting[bool], commit: Commit) -> Editor:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from hindsift.errors import HindsiftError
@@ -146,6 +146,33 @@ class Card(QFrame):
         for row in wanted:
             self.add(row).show()
         order_tabs(self.window())
+
+
+class FoldingRow(Row):
+    """Opens on more rows, which are made when they are first asked for."""
+
+    def __init__(self, title: str, help: str, name: str) -> None:
+        super().__init__(title, help)
+        self.details: Card | None = None
+        self.help.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.opener = IconButton("chevron-right", name)
+        self.opener.clicked.connect(self.toggle)
+        self.line.addWidget(self.opener)
+
+    def toggle(self) -> None:
+        opening = self.details is None or self.details.isHidden()
+        if self.details is None:
+            self.details = self.add_below(self._details())
+            order_tabs(self.window())
+        self.details.setVisible(opening)
+        self.opener.set_icon("chevron-down" if opening else "chevron-right")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.line.geometry().contains(event.position().toPoint()):
+            self.toggle()
+
+    def _details(self) -> Card:
+        raise NotImplementedError
 
 
 def order_tabs(root: QWidget) -> None:

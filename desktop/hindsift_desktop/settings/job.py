@@ -41,10 +41,11 @@ class JobBar(QWidget):
         grid.setColumnStretch(0, 1)
         self.hide()
 
-    def start(self, message: str, work: Work) -> None:
+    def start(self, message: str, work: Work, stoppable: bool = True) -> None:
         if not self.running:
             self._stop = threading.Event()
             self._set_running(True)
+            self.cancel.setVisible(stoppable)
             self._report(message, 0, 0)
             self._services.spawn(self._run(work), self)
 

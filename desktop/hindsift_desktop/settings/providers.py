@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from hindsift.messages import tr
@@ -14,7 +13,7 @@ from hindsift.web.providers import PROVIDERS
 from hindsift.web.providers.base import Provider
 from hindsift_desktop.services import Services
 from hindsift_desktop.settings.channel import ChannelDialog
-from hindsift_desktop.settings.form import Card, Page, Row, order_tabs
+from hindsift_desktop.settings.form import Card, FoldingRow, Page, Row
 from hindsift_desktop.settings.key import KeyRow, TrialRow
 from hindsift_desktop.settings.switch import Switch
 from hindsift_desktop.widgets.chips import Chip
@@ -30,15 +29,13 @@ def _terms(provider: Provider) -> str:
     return tr("Free without a key, paid with one") if provider.key == "optional" else tr("Costs money")
 
 
-class ProviderRow(Row):
+class ProviderRow(FoldingRow):
     move_requested = Signal(int)
 
     def __init__(self, services: Services, provider: Provider) -> None:
-        super().__init__(provider.label, tr(provider.about))
+        super().__init__(provider.label, tr(provider.about), tr("Set up {provider}", provider=provider.label))
         self._services, self.provider = services, provider
-        self.details: Card | None = None
         styled(self.title, "section")
-        self.help.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.switch = Switch(tr("Use {provider}", provider=provider.label))
         self.switch.clicked.connect(lambda on: services.change(provider.enabled, on))
         self.terms = label(look="caption")
@@ -46,8 +43,6 @@ class ProviderRow(Row):
         self.down = IconButton("down", tr("Ask {provider} later", provider=provider.label))
         self.up.clicked.connect(lambda: self.move_requested.emit(-1))
         self.down.clicked.connect(lambda: self.move_requested.emit(1))
-        self.opener = IconButton("chevron-right", tr("Set up {provider}", provider=provider.label))
-        self.opener.clicked.connect(self.toggle)
         self.title.setWordWrap(False)
         heading = QHBoxLayout()
         heading.setSpacing(8)
@@ -56,23 +51,11 @@ class ProviderRow(Row):
         self.words.insertLayout(0, heading)
         self.line.insertWidget(0, self.switch)
         self.line.insertSpacing(1, 4)
-        for control in (self.up, self.down, self.opener):
-            self.line.addWidget(control)
+        for control in (self.up, self.down):
+            self.line.insertWidget(self.line.indexOf(self.opener), control)
         self.column.setContentsMargins(10, 9, 10, 9)
         services.setting_changed.connect(self._show_state)
         self._show_state()
-
-    def toggle(self) -> None:
-        opening = self.details is None or self.details.isHidden()
-        if self.details is None:
-            self.details = self.add_below(self._details())
-            order_tabs(self.window())
-        self.details.setVisible(opening)
-        self.opener.set_icon("chevron-down" if opening else "chevron-right")
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.line.geometry().contains(event.position().toPoint()):
-            self.toggle()
 
     def _details(self) -> Card:
         services, provider, card = self._services, self.provider, Card()
@@ -80,8 +63,9 @@ class ProviderRow(Row):
             card.add(KeyRow(services, provider))
         card.add(TrialRow(services, provider))
         if provider.name not in PROVIDERS:
-            edit = button(tr("Edit"), on_click=self._edit_channel)
-            card.add(Row(tr("MCP server"), "", edit, button(tr("Remove"), "danger", self._confirm_removal)))
+            self.edit_channel = button(tr("Edit"), on_click=self._edit_channel)
+            self.drop_channel = button(tr("Remove"), "danger", self._confirm_removal)
+            card.add(Row(tr("MCP server"), "", self.edit_channel, self.drop_channel))
         card.add_settings(services, [setting for setting in provider.settings if setting is not provider.enabled])
         return card
 
@@ -148,6 +132,7 @@ class ProvidersPage(Page):
             chip.setCheckable(True)
             chip.clicked.connect(self._choose_deep)
             self._deep_flow.addWidget(chip)
+            chip.show()
         self._list.show_rows(self.rows.values())
 
     def _new_row(self, provider: Provider) -> ProviderRow:

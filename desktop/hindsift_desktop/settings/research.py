@@ -68,7 +68,7 @@ class ModelsRow(Row):
             tr("Remove the local models?"),
             tr("Ranking and checking go on without them, by comparing words."),
             tr("Remove"),
-            lambda: self.job.start(tr("Removing the models…"), work),
+            lambda: self.job.start(tr("Removing the models…"), work, stoppable=False),
             danger=True,
         )
 

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from hindsift.agents.options import AGENT_SOURCES
 from hindsift.catalog import all_settings
 from hindsift.messages import phrase
 from hindsift.settings import Setting
@@ -29,7 +30,7 @@ _SECTIONS = (
     _Section("network", phrase("Waiting for providers"), ("web.",)),
     _Section("research", phrase("Searching, briefs and checks"), ("research.",)),
     _Section("models", phrase("Local models"), ("models.",)),
-    _Section("agents", phrase("What agents may read"), ("agents.",)),
+    _Section("agents", "", tuple(f"agents.{source}." for source in AGENT_SOURCES)),
 )
 _BY_PREFIX = {prefix: section for section in _SECTIONS for prefix in section.prefixes}
 

@@ -1,0 +1,177 @@
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
+
+from hindsift.appearance import THEME
+from hindsift.research.options import PRIVATE
+from hindsift.research.records import Checked
+from hindsift.web.options import ALLOWED_HOSTS
+from tests.desktop.browsing import (
+    LIMIT,
+    WAITING,
+    article,
+    click,
+    click_link,
+    filler,
+    highlighted_in_view,
+    paths_asked,
+    type_in,
+    until,
+    wait_for_reader,
+)
+from tests.support.logs import write_dsh
+from tests.support.loopback import Reply
+
+
+def read(qtbot, panel, url, passage=""):
+    panel.open_page(url, passage)
+    return wait_for_reader(qtbot, panel, url)
+
+
+def test_a_passage_stays_marked_and_in_view(panel, site, services, qtbot):
+    text = read(qtbot, panel, site.url + "/pooling", WAITING).text
+    assert highlighted_in_view(text) == WAITING
+    for change in (
+        panel.zoom_in,
+        panel.zoom_in,
+        lambda: panel.resize(400, 420),
+        lambda: services.change(THEME, "dark"),
+    ):
+        change()
+        qtbot.wait(1)
+        assert highlighted_in_view(text) == WAITING
+    assert text.document().defaultFont().pixelSize() > 15
+
+
+@pytest.mark.parametrize(
+    ("markup", "passage"),
+    [
+        ("<pre><code>pool = Pool()\npool.limit = 40</code></pre>", "pool.limit = 40"),
+        ("<table><tr><th>Name</th><th>Default</th></tr><tr><td>limit</td><td>forty</td></tr></table>", "forty"),
+        ("<p>连接池的<b>上限</b>默认是四十个，超过之后请求会排队等待。</p>", "连接池的上限默认是四十个"),
+    ],
+)
+def test_a_passage_is_found_in_any_block(panel, site, qtbot, markup, passage):
+    site.routes["/long"] = article("Long", *filler(400), markup, *filler(5, 400))
+    assert highlighted_in_view(read(qtbot, panel, site.url + "/long", passage).text) == passage
+
+
+def test_a_passage_that_is_gone_is_said_to_be(panel, site, qtbot):
+    reader = read(qtbot, panel, site.url + "/pooling", "Words that the page once had.")
+    assert reader.lost.isVisible() and not reader.text.extraSelections()
+
+
+def test_a_verdict_shows_with_its_passage(panel, site, qtbot):
+    url = site.url + "/pooling"
+    panel.open_verdict(Checked("<b>The pool holds 10.</b>", url, "contradicted", LIMIT, "The page says 100."))
+    reader = wait_for_reader(qtbot, panel, url)
+    qtbot.wait(1)
+    assert highlighted_in_view(reader.text) == LIMIT
+    assert (reader.verdict.badge.text(), reader.verdict.detail.text()) == ("Contradicted", "The page says 100.")
+    assert reader.verdict.claim.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_scripts_images_and_styles_do_nothing(panel, site, qtbot):
+    site.routes["/hostile"] = article(
+        "&lt;img src='/title.png'&gt; A title",
+        *filler(3),
+        "<script>fetch('/script')</script><p>Look <img src='/image.png'> here.</p><iframe src='/frame'></iframe>",
+        head="<link rel='stylesheet' href='/style.css'>",
+    )
+    text = read(qtbot, panel, site.url + "/hostile").text
+    text.grab()
+    assert text.toPlainText().startswith("<img src='/title.png'> A title")
+    assert paths_asked(site) == ["/hostile"]
+
+
+def test_the_view_reads_no_local_file_whatever_it_is_given(panel, tmp_path):
+    picture = QImage(4, 4, QImage.Format.Format_RGB32)
+    picture.fill(0)
+    picture.save(str(tmp_path / "private.png"))
+    address = QUrl.fromLocalFile(tmp_path / "private.png")
+    assert not panel.stage.reader.text.document().resource(QTextDocument.ResourceType.ImageResource, address)
+
+
+@pytest.mark.parametrize("address", ["file:///etc/hostname", "javascript:alert(1)", "mailto:a@example.org"])
+def test_only_web_addresses_open(panel, services, outside, qtbot, address):
+    for attempt in (lambda: panel.open_page(address), lambda: type_in(qtbot, panel.bar.address, address)):
+        with qtbot.waitSignal(services.notice):
+            attempt()
+    panel.open_outside()
+    assert not panel.url and not outside
+
+
+def test_links_back_forward_and_reload(panel, site, outside, qtbot):
+    first, second = site.url + "/first", site.url + "/pooling"
+    site.routes["/first"] = article("First", *filler(40), "<p>Read about <a href='/pooling'>the pools</a> next.</p>")
+    type_in(qtbot, panel.bar.address, f"  {first} ")
+    text = wait_for_reader(qtbot, panel, first).text
+    assert not panel.bar.back.isEnabled()
+    click_link(qtbot, text, second)
+    place = text.verticalScrollBar().value()
+    wait_for_reader(qtbot, panel, second)
+    assert panel.bar.address.text() == second and text.verticalScrollBar().value() == 0
+
+    click(qtbot, panel.bar.back)
+    assert text.toPlainText().startswith("First") and text.verticalScrollBar().value() == place > 0
+    click(qtbot, panel.bar.forward)
+    site.routes["/pooling"] = article("Rewritten", *filler(4))
+    click(qtbot, panel.bar.reload)
+    until(qtbot, lambda: text.toPlainText().startswith("Rewritten"))
+    assert paths_asked(site) == ["/first", "/pooling", "/pooling"]
+    panel.open_outside()
+    assert outside == [second]
+
+
+def test_a_slow_page_never_replaces_a_later_one(panel, site, qtbot):
+    site.routes["/slow"] = Reply(article("Slow", *filler(3)), delay=0.3)
+    panel.open_page(site.url + "/slow")
+    until(qtbot, lambda: site.requests)
+    reader = read(qtbot, panel, site.url + "/pooling")
+    qtbot.wait(400)
+    assert reader.text.toPlainText().startswith("Connection pools")
+
+
+def test_find_steps_through_matches(panel, site, qtbot):
+    text = read(qtbot, panel, site.url + "/pooling").text
+    panel.show_find()
+    type_in(qtbot, panel.find_bar.box, "SECTION 4", enter=False)
+    assert panel.find_bar.count.text() == "1 of 6"
+    qtbot.keyClick(panel.find_bar.box, Qt.Key.Key_Return)
+    *_, mark = text.extraSelections()
+    current = mark.cursor
+    assert panel.find_bar.count.text() == "2 of 6" and current.block().text().startswith("Section 40")
+    assert current.selectedText() == "Section 4" and text.viewport().rect().contains(text.cursorRect(current))
+    qtbot.keyClick(panel.find_bar.box, Qt.Key.Key_Escape)
+    assert not text.extraSelections() and text.hasFocus()
+    with qtbot.waitSignal(panel.close_requested):
+        qtbot.keyClick(text, Qt.Key.Key_Escape)
+
+
+def test_a_private_address_is_refused_with_the_way_to_allow_it(panel, site, settings, qtbot):
+    settings.reset(ALLOWED_HOSTS)
+    panel.open_page(site.url + "/pooling")
+    until(qtbot, lambda: panel.stage.message.title.text() == "This address is private")
+    with qtbot.waitSignal(panel.settings_requested) as asked:
+        click(qtbot, panel.stage.message.buttons[0])
+    assert asked.args == ["network"] and not site.requests
+
+
+def test_a_dead_link_says_why_and_can_be_tried_again(panel, site, qtbot):
+    panel.open_page(site.url + "/later")
+    until(qtbot, lambda: "404" in panel.stage.message.text.text())
+    site.routes["/later"] = site.routes["/pooling"]
+    click(qtbot, panel.stage.message.buttons[0])
+    wait_for_reader(qtbot, panel, site.url + "/later")
+
+
+def test_the_header_leads_to_the_citing_message_and_says_what_is_saved(panel, site, library, tmp_path, qtbot):
+    write_dsh(tmp_path, "one", ["Why?", f"See {site.url}/pooling for that."])
+    library.add_source(tmp_path)
+    library.sync()
+    library.settings.set(PRIVATE, True)
+    reader = read(qtbot, panel, site.url + "/pooling")
+    assert "not saved" in reader.facts.text() and reader.cited.text() == "cited in 1 session"
+    with qtbot.waitSignal(panel.citation_requested) as jump:
+        click(qtbot, reader.cited)
+    assert library.resolve(*jump.args).message.text.startswith("See ")

@@ -1,0 +1,52 @@
+import pytest
+
+from hindsift.research import models
+from hindsift.research.ratings import Ratings
+from hindsift_desktop.settings.installing import install_models
+from hindsift_desktop.widgets.icon_button import IconButton
+from tests.desktop.browsing import click, prompt, type_in, until
+from tests.support.loopback import Reply
+from tests.support.models import MODELS_FOLDER
+
+
+def test_a_site_choice_is_made_and_undone(page, home, qtbot):
+    choices = page("research").choices
+    type_in(qtbot, choices.field, "https://www.spam.example/page")
+    until(qtbot, lambda: len(choices.rows) == 2)
+    assert Ratings(home).rate("https://spam.example/").blocked
+    click(qtbot, choices.rows[0].findChild(IconButton))
+    until(qtbot, lambda: len(choices.rows) == 1)
+    assert not Ratings(home).choices()
+
+
+def test_a_list_is_subscribed_to_updated_and_removed(page, server, home, qtbot):
+    def level(site):
+        return Ratings(home).rate(f"https://{site}/").level
+
+    lists, plain = page("research").lists, {"Content-Type": "text/plain"}
+    type_in(qtbot, lists.field, server.url + "/farms.txt")
+    until(qtbot, lambda: "404" in lists.adding.problem.text())
+    server.routes["/farms.txt"] = Reply(b"*://*.farm.example/*\r\n", headers=plain)
+    click(qtbot, lists.submit)
+    until(qtbot, lambda: len(lists.rows) == 2)
+    assert (level("farm.example"), level("copy.example")) == ("low", "medium")
+
+    server.routes["/farms.txt"] = Reply(b"farm.example\ncopy.example\n", headers=plain)
+    click(qtbot, lists.rows[0].findChildren(IconButton)[0])
+    until(qtbot, lambda: "rules: 2" in lists.rows[0].help.text())
+    click(qtbot, lists.rows[0].findChildren(IconButton)[1])
+    until(qtbot, lambda: len(lists.rows) == 1)
+    assert level("farm.example") == "medium"
+
+
+@pytest.mark.skipif(MODELS_FOLDER is None, reason="the local models are not installed for tests")
+def test_models_are_installed_from_a_folder_and_removed(page, settings, qtbot):
+    row = page("research").models
+    until(qtbot, lambda: "MB to download" in row.title.text())
+    install_models(row.job, settings, MODELS_FOLDER)
+    until(qtbot, lambda: row.title.text().startswith("Installed"))
+    assert models.installed(settings) and not row.install.isVisible()
+    click(qtbot, row.remove)
+    click(qtbot, prompt(qtbot).confirm)
+    until(qtbot, row.install.isVisible)
+    assert not models.installed(settings)
