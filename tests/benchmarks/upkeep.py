@@ -67,7 +67,7 @@ def live(library, root):
 
 
 def rest():
-    time.sleep(2)
+    time.sleep(3)
     [indexer] = indexers()
     before = cpu_seconds(indexer)
     time.sleep(20)

@@ -149,14 +149,14 @@ class Library(Reader):
             if not (self._worker or self._closed):
                 self._worker = Worker(self.home)
 
-    def forget(self, ref: SessionRef) -> Forgotten:
+    def forget(self, ref: SessionRef, progress: OnProgress | None = None) -> Forgotten:
         """Erase a session and its subagents for good, and never read them again. Agents' files are left alone."""
         with editing(self._database, durable=True) as editor:
             session = find_session(editor.connection, EVERYTHING, ref, hidden_too=True)
             subagents, holders = forget_session(editor, session)
             among = f"number IN ({', '.join(map(str, holders))})"
             still_in = list(select_sessions(editor.connection, EVERYTHING, among))
-        self._perform(Task.ERASE)
+        self._perform(Task.ERASE, progress)
         return Forgotten(session, subagents, still_in)
 
     def create_trail(self, title: str, cwd: str | None = None) -> Session:

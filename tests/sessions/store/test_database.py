@@ -2,18 +2,49 @@ import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from hindsift import Library
 from hindsift.errors import StorageError
+from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.records import TrailEntry
-from tests.support.libraries import texts
+from tests.support.libraries import found, texts
 from tests.support.logs import write_dsh
 
 
 def files_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def tables_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return dict(connection.execute("SELECT name, sql FROM sqlite_master"))
+
+
+def test_a_version_1_library_opens_whole(home, tmp_path):
+    with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
+        connection.executescript((Path(__file__).parents[2] / "fixtures/library-1.sql").read_text("utf-8"))
+        connection.execute("UPDATE sources SET root = ?", [bytes(tmp_path / "absent")])
+        connection.execute("UPDATE logs SET path = CAST(? || id AS BLOB)", [str(tmp_path / "absent/log")])
+    with Library.open(home) as library, Library.open(tmp_path / "new") as new:
+        assert tables_of(home / "library.sqlite") == tables_of(new.home / "library.sqlite"), "raise VERSION"
+        write_dsh(tmp_path / "dsh", "forgotten", ["walrus secret"])
+        library.add_source(tmp_path / "dsh")
+        library.sync()
+        trail = library.session("trail-")
+        assert found(library, "walrus", all=True, filters=Filters(agents=("dsh", "claude-code"))) == {
+            "parent": 2,
+            "fork": 1,
+            "helper": 1,
+            "expired": 1,
+        }
+        assert texts(library, "fork") == ["walrus 大麦 question", "walrus answer " * 40, "walrus forked"]
+        assert library.resolve("hs-886eb1787ed23a-649793aeb13be76d").message.text == "walrus kept"
+        assert (library.session("expired").kept, library.session("helper").subagent) == (True, True)
+        assert (trail.title, library.transcript(trail)[0].detail) == ("Research", {"url": "https://example.org/w"})
+        assert [link.session.title for link in library.sessions_using("https://example.org/w")] == ["Walruses"]
 
 
 def test_a_newer_library_is_refused_untouched(home):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -14,7 +15,10 @@ from hindsift import Library
 from hindsift.errors import Cancelled, StorageError
 from hindsift.sessions import options
 from hindsift.sessions.store.database import Database
+from hindsift.sessions.upkeep import ingest
 from hindsift.sessions.upkeep.handover import try_to_acquire, upkeep_lock
+from hindsift.sessions.upkeep.monitor import Monitor, Task
+from hindsift.sessions.upkeep.tasks import Upkeep
 from tests.support.libraries import contents, eventually, files_holding, found, indexers, is_alive, script, texts
 from tests.support.logs import START_MS, append_dsh, write_claude, write_dsh
 
@@ -75,6 +79,27 @@ def test_tasks_are_handed_to_the_holder(library, dsh, home, settings):
         assert library.count() == 0
         settings.set(options.PAUSED, False)
         eventually(lambda: library.count() == 2)
+
+
+def test_live_logs_are_read_in_the_midst_of_a_long_import(library, dsh, home, settings, monkeypatch):
+    monkeypatch.setattr(ingest, "_FIRST_BATCH_SECONDS", -1)
+    for number in range(50):
+        os.utime(write_dsh(dsh, f"s{number}", TALK), (0, number))
+    library.add_source(dsh)
+    counts = []
+
+    def interlude():
+        if not counts:
+            write_dsh(dsh, "live", ["narwhal"])
+            upkeep.read_meanwhile([str(dsh)])
+            counts.append((len(library.find("narwhal")), library.count()))
+
+    with closing(Database(home)) as database:
+        upkeep = Upkeep(database, settings)
+        upkeep.run(Task.SYNC, Monitor(database, interlude))
+    [(live, sessions)] = counts
+    assert (live, sessions < 30) == (1, True)
+    assert sum(found(library, "walrus").values()) == 100
 
 
 def test_the_holders_error_reaches_the_caller(library, dsh, home, settings, tmp_path):

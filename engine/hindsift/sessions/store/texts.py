@@ -1,6 +1,7 @@
 """The `text` column of messages: short text as it is, long text compressed."""
 
 import string
+import threading
 
 import zstandard
 
@@ -21,8 +22,16 @@ class TextPacker:
         return len(encoded), text if len(encoded) < _WORTH_COMPRESSING else self._compress(encoded)
 
 
+class _Unpacker(threading.local):
+    def __init__(self) -> None:
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_unpacker = _Unpacker()
+
+
 def text_of(stored: str | bytes) -> str:
-    return stored if isinstance(stored, str) else zstandard.decompress(stored).decode()
+    return stored if isinstance(stored, str) else _unpacker.decompress(stored).decode()
 
 
 def first_line(text: str) -> str:

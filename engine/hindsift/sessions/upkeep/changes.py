@@ -9,6 +9,7 @@ import watchfiles
 
 _SETTLE_MS = 60
 _LONGEST_DELAY_MS = 200
+_FIRST_BATCH_MS = 500
 
 
 class Changes:
@@ -44,7 +45,7 @@ class Changes:
             step=_SETTLE_MS,
             debounce=_LONGEST_DELAY_MS,
             stop_event=stop,
-            rust_timeout=_LONGEST_DELAY_MS,
+            rust_timeout=_FIRST_BATCH_MS,
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )

@@ -13,10 +13,13 @@ from hindsift.sessions.upkeep.survey import needs_upkeep, roots_of
 from hindsift.sessions.upkeep.tasks import Upkeep
 from hindsift.settings import Settings
 
-_TICK_SECONDS = 0.1
+_TICK_SECONDS = 0.2
+_CHECK_SECONDS = 0.1
+_HEAVY_CPU_SECONDS = 1
+_QUIET_SECONDS = 1  # long enough for every caller to have collected its answer
 _REVIEW_SECONDS = 0.5  # between looks at the settings and the list of sources
 _INSPECTION_SECONDS = 2  # between looks at the index
-_SWEEP_SECONDS = 120  # network drives report no changes
+_SWEEP_SECONDS = 300  # network drives report no changes
 _BLIND_SWEEP_SECONDS = 2
 _REST_AFTER_ERROR_SECONDS = 10
 _URGENCY = {task: rank for rank, task in enumerate(Task)}
@@ -30,16 +33,20 @@ class Holder:
         self._touched: set[str] = set()
         self._setup: object = None
         self._sweep_due = True
-        self._reviewed = self._inspected = self._swept = self._checked = self._resting_until = 0.0
+        self._worked_hard = False
+        self._reviewed = self._inspected = self._swept = self._checked = self._answered = self._resting_until = 0.0
 
     def serve(self) -> None:
-        """Until the process ends, or the library can no longer be written."""
+        """Returns when idle after heavy work, since only a new process gives all that memory back."""
         with self._database.connection() as connection:
             connection.execute("DELETE FROM requests")
         while True:
             self._review()
             if requests := self._requests():
                 self._answer(requests)
+                self._answered = time.monotonic()
+            elif self._worked_hard and time.monotonic() - self._answered > _QUIET_SECONDS:
+                return
             elif self._is_paused() or time.monotonic() < self._resting_until:
                 self._sweep_due |= bool(self._changes.take())
                 time.sleep(_TICK_SECONDS)
@@ -92,7 +99,7 @@ class Holder:
 
     def _run(self, task: Task, answered: Collection[int], touched: Collection[str] | None = None) -> None:
         def check() -> None:
-            if time.monotonic() - self._checked < _TICK_SECONDS:
+            if time.monotonic() - self._checked < _CHECK_SECONDS:
                 return
             requests, paused = self._requests(), self._is_paused()
             # Only erasing cannot wait for the task at hand. Commands that come and go do not stop catching up.
@@ -105,8 +112,10 @@ class Holder:
                 self._upkeep.read_meanwhile(paths)
             self._checked = time.monotonic()
 
-        self._checked = time.monotonic()
-        self._upkeep.run(task, Monitor(self._database, check), touched)
+        self._checked, begun = time.monotonic(), time.process_time()
+        monitor = Monitor(self._database, check)
+        self._upkeep.run(task, monitor, touched)
+        self._worked_hard |= monitor.reported and time.process_time() - begun > _HEAVY_CPU_SECONDS
 
     def _requests(self) -> dict[int, Task]:
         with self._database.connection() as connection:

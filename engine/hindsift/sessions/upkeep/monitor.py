@@ -28,13 +28,14 @@ class Monitor:
         """`check` is called often, outside any transaction, and raises Cancelled to stop the task."""
         self._database, self._check, self._on_progress = database, check, on_progress
         self._last = time.monotonic()
-        self._published = False
+        self._published = self.reported = False
 
     def is_set(self) -> bool:
         self._check()
         return False
 
     def report(self, progress: Progress) -> None:
+        self.reported = True
         if self._on_progress:
             self._on_progress(progress)
         if time.monotonic() - self._last > _PUBLISH_SECONDS:

@@ -17,7 +17,7 @@ from hindsift.sessions.store.database import Database, read_note
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.settings import Settings
 
-_TOLERATED_BACKLOG_BYTES = 1 << 20
+_TOLERATED_BACKLOG_BYTES = 1 << 19
 _BACKLOG = """
 SELECT total(size) FROM (
     SELECT size FROM messages WHERE id > (SELECT coalesce(max(through), 0) FROM index_parts) AND session NOT NULL
@@ -74,14 +74,18 @@ def roots_of(database: Database) -> list[Root]:
 
 
 def needs_upkeep(database: Database, settings: Settings) -> bool:
-    """Whether there is work apart from changed files: new reading rules, an erasure, or a damaged or lagging index."""
+    """Whether there is work apart from changed files."""
+    with database.connection() as connection:
+        if read_note(connection, "rules") != reading_settings(settings) or read_note(connection, ERASURE_DUE):
+            return True
+    return index_needs_work(database, settings)
+
+
+def index_needs_work(database: Database, settings: Settings) -> bool:
+    """Asked without loading the indexer. A little text is quicker to scan than to index."""
     with database.reading() as connection:
-        return (
-            read_note(connection, "rules") != reading_settings(settings)
-            or bool(read_note(connection, ERASURE_DUE))
-            or needs_repair(connection, index_folder(settings))
-            or connection.execute(_BACKLOG).fetchone()[0] > _TOLERATED_BACKLOG_BYTES
-        )
+        (backlog,) = connection.execute(_BACKLOG).fetchone()
+        return backlog > _TOLERATED_BACKLOG_BYTES or needs_repair(connection, index_folder(settings))
 
 
 def survey_sources(database: Database, touched: Collection[str] | None = None) -> Survey:
@@ -116,12 +120,13 @@ def _survey_root(database: Database, root: Root, survey: Survey) -> None:
             "SELECT path, id, CASE WHEN NOT stale THEN size END, modified_ns FROM logs WHERE source = ?", (root.id,)
         )
         known = {row[0]: row for row in rows}
-    problem, logs = None, []
+    problem = None
+    logs: list[Log] = []
     try:
         if not root.removed and (os.path.exists(root.path) or not root.imported):
             os.stat(root.path)
-            logs = list(root.format.logs(root.path))
             root.annotations = root.format.annotations(root.path)
+            logs.extend(root.format.logs(root.path))  # those before a failure are still read
     except FileNotFoundError:
         problem = _missing(root)
     except OSError as error:

@@ -12,7 +12,6 @@ from pathlib import Path
 from hindsift.errors import Cancelled, HindsiftError, StorageError
 from hindsift.messages import pack_message
 from hindsift.sessions.index.schema import index_folder
-from hindsift.sessions.index.writer import Backlog, Index
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.rules import reading_settings
 from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
@@ -22,10 +21,11 @@ from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.upkeep.ingest import Ingest
 from hindsift.sessions.upkeep.monitor import Monitor, Task
-from hindsift.sessions.upkeep.survey import Survey, survey_sources
+from hindsift.sessions.upkeep.survey import Survey, index_needs_work, survey_sources
 from hindsift.settings import Settings
 
 _LOGS_CLEARED_AT_ONCE = 200
+_INTERLUDE_LOGS, _INTERLUDE_SECONDS = 20, 0.3
 
 
 class Upkeep:
@@ -43,7 +43,8 @@ class Upkeep:
                 case Task.CATCH_UP:
                     if not self._read(survey_sources(self._database, touched), monitor, until):
                         return False
-                    self._index(Backlog.LARGE, monitor)
+                    if index_needs_work(self._database, self._settings):
+                        self._index(monitor)
                 case Task.SYNC:
                     self._sync(monitor)
                 case Task.REBUILD:
@@ -53,26 +54,28 @@ class Upkeep:
                 case Task.CLEAR:
                     self._clear_texts(monitor)
                     self._clear_index()
-                    self._index(Backlog.ANY, monitor)
+                    self._index(monitor)
                 case Task.REMOVE:
                     self._retire_removed_sources(monitor)
             self._erase(monitor)
         return True
 
     def read_meanwhile(self, touched: Collection[str]) -> None:
-        """Read just these logs in the midst of a long task, so that live sessions do not wait for it."""
+        """Read the newest of these logs in the midst of a long task, so that live sessions do not wait for it."""
         changed = [
             each
             for each in survey_sources(self._database, touched).changed
             if each.log.path != self._open_log and any(each.log.path.is_relative_to(path) for path in touched)
         ]
-        for _ in Ingest(self._database, self._settings, Survey(changed=changed), SyncCounts()).steps():
-            pass
+        until = time.monotonic() + _INTERLUDE_SECONDS
+        for step in Ingest(self._database, self._settings, Survey(changed[:_INTERLUDE_LOGS]), SyncCounts()).steps():
+            if step.resumable and time.monotonic() > until:
+                return
 
     def _sync(self, monitor: Monitor) -> None:
         self._execute("UPDATE logs SET stale = 1 WHERE retry")
         self._read(survey_sources(self._database), monitor, always_note=True)
-        self._index(Backlog.ANY, monitor)
+        self._index(monitor)
 
     def _read(self, survey: Survey, monitor: Monitor, until: float = math.inf, always_note: bool = False) -> bool:
         if not (survey or always_note):
@@ -95,13 +98,18 @@ class Upkeep:
             write_note(connection, "imported", bool(counts.files))
         return True
 
-    def _index(self, backlog: Backlog, monitor: Monitor) -> None:
+    def _index(self, monitor: Monitor, backlog_too: bool = True) -> None:
+        from hindsift.sessions.index.writer import Backlog, Index
+
+        backlog = Backlog.ANY if backlog_too else Backlog.FULL_PART
         with self._database.connection() as connection:
             index = Index(connection, index_folder(self._settings))
             if index.update(backlog, lambda done, total: monitor.report(Progress("indexing", done, total)), monitor):
                 advance_revision(connection)
 
     def _clear_index(self) -> None:
+        from hindsift.sessions.index.writer import Index
+
         with self._database.connection() as connection:
             Index(connection, index_folder(self._settings)).clear()
 
@@ -143,7 +151,7 @@ class Upkeep:
         with self._database.connection() as connection:
             demand = read_note(connection, ERASURE_DUE)
         if demand:
-            self._index(Backlog.FULL_PART, monitor)
+            self._index(monitor, backlog_too=False)
             scrub(self._database, demand)
 
     def _follow_settings(self) -> None:

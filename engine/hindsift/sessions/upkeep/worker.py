@@ -12,6 +12,7 @@ FROZEN_FLAG = "--hindsift-indexer"
 _RESTART_SECONDS = 2
 _TAKEOVER_SECONDS = 0.2
 _NICENESS = 5
+_RENEW_STATUS = 75  # it asks to be started again
 
 
 class Worker:
@@ -49,8 +50,8 @@ class Worker:
 
     def _supervise(self) -> None:
         while True:
-            self._process.wait()
-            self._stopped.wait(_RESTART_SECONDS)
+            if self._process.wait() != _RENEW_STATUS:
+                self._stopped.wait(_RESTART_SECONDS)
             with self._lock:
                 _reap(self._process)
                 if self._stopped.is_set():
@@ -87,6 +88,7 @@ def _work(home: Path) -> None:
         from hindsift.settings import Settings
 
         Holder(Database(home), Settings(home)).serve()
+        os._exit(_RENEW_STATUS)
     finally:
         # Whoever waits for a task takes the lock, and meets the error where it can be shown.
         os._exit(1)
