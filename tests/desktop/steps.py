@@ -33,7 +33,7 @@ def open_row(qtbot, window, row=0):
 
 
 def land(qtbot, window, query):
-    assert find(qtbot, window, query)
+    assert find(qtbot, window, query), repr(query)
     return open_row(qtbot, window)
 
 

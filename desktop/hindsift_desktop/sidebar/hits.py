@@ -37,9 +37,11 @@ class HitModel(QAbstractListModel):
         self.more = False
 
     def show(self, hits: Sequence[Hit], more: bool) -> None:
-        self.beginResetModel()
-        self.hits, self.more = list(hits), more
-        self.endResetModel()
+        self.more = more
+        if self.hits != list(hits):  # a needless reset would swallow a click under way
+            self.beginResetModel()
+            self.hits = list(hits)
+            self.endResetModel()
 
     def extend(self, hits: Sequence[Hit], more: bool) -> None:
         # The order may have changed between pages.

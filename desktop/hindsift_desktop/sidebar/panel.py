@@ -134,6 +134,7 @@ class Sidebar(QFrame):
             self.list.rows.show([], more=False)
             self.count.clear()
             self._explain("warning", tr("Cannot search"), error.message, [(tr("Try again"), self.search)])
+        self.listed.emit()
         if self._open_when_listed:
             self._open_when_listed = False
             self.list.choose_row(0)
@@ -149,6 +150,7 @@ class Sidebar(QFrame):
         self.list.delegate.marks_terms = self._services.settings.get(MARK_TERMS)
         self.list.rows.show(hits, hits.more and hits.final)
         self.follow(self._open)
+        self.list.viewport().update()
         if in_place and scrolled:
             self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled if in_place else 0)
@@ -160,7 +162,6 @@ class Sidebar(QFrame):
             self._stack.setCurrentWidget(self.list)
         else:
             self._explain_nothing(request, bool(hits.query.terms))
-        self.listed.emit()
 
     def _count(self, final: bool = True) -> None:
         found = len(self.list.rows.hits)

@@ -41,15 +41,14 @@ class AnswerChecks:
             task.cancel()
 
     async def _check(self, reading: Reading, position: int, message: Message) -> None:
-        claims = await asyncio.to_thread(_claims_of, reading, position, message)
+        with self._navigator.busy.working():
+            claims = await asyncio.to_thread(_claims_of, reading, position, message)
         findings = [Finding(claim.text, claim.span, "checking" if claim.urls else "uncited") for claim in claims]
         waiting = await self._allowed(claims, findings)
 
         def show() -> None:
-            now = self._navigator.reading
-            if now and now.transcript.session.ref == reading.transcript.session.ref:
-                now.findings[message.citation] = findings
-                self._navigator.redraw(position)
+            reading.findings[message.citation] = findings
+            self._navigator.redraw_message(message.citation)
 
         def record(index: int, checked: "Checked") -> None:
             finding = waiting[index][1]

@@ -11,6 +11,7 @@ from hindsift.sessions.records import Message
 from hindsift.settings import Settings
 from hindsift_desktop.transcript.reading import Entry, Reading, steps_key
 from hindsift_desktop.transcript.rows import Match
+from hindsift_desktop.transcript.verdicts import Finding
 
 if TYPE_CHECKING:
     from hindsift.sessions.library import Library
@@ -39,9 +40,9 @@ def query_of(text: str, settings: Settings) -> Query:
     return parse_query(text, settings.get(MOST_TERMS))
 
 
-def prepare_landing(library: "Library", destination: Destination) -> Landing:
+def prepare_landing(library: "Library", destination: Destination, findings: dict[str, list[Finding]]) -> Landing:
     transcript = library.transcript(destination.session)
-    reading = Reading(transcript, query_of(destination.query, library.settings), library.settings)
+    reading = Reading(transcript, query_of(destination.query, library.settings), library.settings, findings)
     target = _message(library, destination.citation)
     if target is None:
         return Landing(reading, reading.entries(len(transcript) - 2 * NEARBY, len(transcript) + 1), None, None)

@@ -12,7 +12,9 @@ from hindsift_desktop.transcript.column import Place
 from hindsift_desktop.transcript.landing import NEARBY, Destination, prepare_landing, query_of
 from hindsift_desktop.transcript.painting import Emphasis
 from hindsift_desktop.transcript.reading import Reading
+from hindsift_desktop.transcript.verdicts import Finding
 from hindsift_desktop.transcript.viewport import Viewport
+from hindsift_desktop.widgets.busy import BusyLine
 
 _AHEAD, _KEPT = 12, 60  # messages beyond those in sight that are loaded, and that may stay
 
@@ -30,6 +32,9 @@ class Navigator(QObject):
         # Moves and reloads take turns, so that each starts from what the one before left.
         self._turn = asyncio.Lock()
         self._reload_waiting = False
+        self._followed: object = None
+        self._findings: dict[str, list[Finding]] = {}
+        self.busy = BusyLine(view)
         view.moved.connect(self._keep_filled)
         view.jump_requested.connect(self.go_to)
 
@@ -57,13 +62,15 @@ class Navigator(QObject):
             self._reload_waiting = True
             self._services.spawn(self._reload(always), self)
 
-    def redraw(self, position: int) -> None:
-        self._services.spawn(self._redraw(position), self)
+    def redraw_message(self, citation: str) -> None:
+        for entry in self._column.entries.values():
+            if entry.message and entry.message.citation == citation:
+                self._services.spawn(self._redraw(entry.position), self)
 
     def toggle(self, position: int, key: str) -> None:
         if self.reading:
             self.reading.opened.symmetric_difference_update({key})
-            self.redraw(position)
+            self._services.spawn(self._redraw(position), self)
 
     def progress(self) -> tuple[int | None, int]:
         """Which of the matching messages was landed on, from 1, and how many there are."""
@@ -72,18 +79,16 @@ class Navigator(QObject):
 
     async def _open(self, destination: Destination) -> None:
         try:
-            landing = await asyncio.to_thread(prepare_landing, self._services.library, destination)
+            with self.busy.working():
+                landing = await asyncio.to_thread(prepare_landing, self._services.library, destination, self._findings)
         except HindsiftError as error:
             self.close()
             self.lost.emit("" if destination.resuming else error.message)
             return
-        previous, view = self.reading, self._view
+        view = self._view
         for work in (self._moving, self._filling):
             work.cancel()
         self.reading = reading = landing.reading
-        same_session = previous and previous.transcript.session.ref == reading.transcript.session.ref
-        if previous and same_session:
-            reading.findings.update(previous.findings)
         view.emphasis, view.matching = Emphasis(), []
         self._column.reset(len(reading.transcript) + 1)
         self.opened.emit()
@@ -97,8 +102,6 @@ class Navigator(QObject):
             view.land(landing.position, landing.match)
         self.changed.emit()
         self._counting.start(self._count(reading))
-        if reading.findings:
-            self.reload()
 
     async def _count(self, reading: Reading) -> None:
         matching = await self._matching(reading)
@@ -134,7 +137,11 @@ class Navigator(QObject):
     async def _fill(self) -> None:
         while not all(at in self._column.entries for at in self._wanted()):
             wanted, view = self._wanted(), self._view
-            await self._load(wanted.start - NEARBY, wanted.stop + NEARBY)
+            try:
+                await self._load(wanted.start - NEARBY, wanted.stop + NEARBY)
+            except NotFoundError:
+                self.reload()
+                return
             if view.emphasis.selection is None and not self._moving.running and not self._turn.locked():
                 top = self._column.top.position
                 self._column.drop([at for at in self._column.entries if abs(at - top) > _KEPT + len(wanted)])
@@ -195,7 +202,8 @@ class Navigator(QObject):
     async def _redraw(self, position: int) -> None:
         async with self._turn:
             if reading := self.reading:
-                entries = await asyncio.to_thread(reading.entries, position, position + 1)
+                with self.busy.working():
+                    entries = await asyncio.to_thread(reading.entries, position, position + 1)
                 if reading is self.reading:
                     self._view.emphasis.selection = None
                     self._column.put(entries)
@@ -206,16 +214,16 @@ class Navigator(QObject):
             self._reload_waiting = False
             if (old := self.reading) is None:
                 return
-            before = old.transcript
             try:
-                now = await asyncio.to_thread(self._services.library.transcript, before.session)
+                now = await asyncio.to_thread(self._services.library.transcript, old.transcript.session)
+                state = now.session, await asyncio.to_thread(lambda: now.trailing_steps)
+                if always or state != self._followed:
+                    await self._follow(old, replace(old, transcript=now))
+                    self._followed = state
             except NotFoundError:
                 if old is self.reading:
                     self.close()
                     self.lost.emit("")
-                return
-            if always or (now.session, now.trailing_steps) != (before.session, before.trailing_steps):
-                await self._follow(old, replace(old, transcript=now))
 
     async def _follow(self, old: Reading, reading: Reading) -> None:
         column, view, end = self._column, self._view, len(reading.transcript)
@@ -236,7 +244,8 @@ class Navigator(QObject):
         if moved:
             view.emphasis = Emphasis()
         # What is selected must stay loaded, and only the newest messages are likely to have changed.
-        column.drop([at for at in column.entries if view.emphasis.selection is None or at >= end - NEARBY])
+        settled = min(end, column.length) - NEARBY if view.emphasis.selection else 0
+        column.drop([at for at in column.entries if at >= settled])
         column.length, column.top = end + 1, Place(top + moved, column.top.row)
         column.put(entries)
         if tailing:

@@ -11,7 +11,7 @@ from hindsift_desktop.theme.icons import pixmap
 from hindsift_desktop.transcript.column import Column, Place
 from hindsift_desktop.transcript.rows import Kind, Match, Row, Style
 from hindsift_desktop.transcript.selection import Selection
-from hindsift_desktop.transcript.typeset import INDENT, QUOTE, SetCell, SetRow
+from hindsift_desktop.transcript.typeset import CODE_PADDING, INDENT, QUOTE, SetCell, SetRow
 
 _BEYOND = 20  # a box that goes on in another row has its rounded end this far out of sight
 
@@ -104,7 +104,7 @@ class Painting:
         for start, end, run in cell.cell.placed_runs():
             if Style.CODE in run.style:
                 for box in cell.boxes(start, end):
-                    self._box(box.adjusted(-2, 0, 2, 1), tint, 4)
+                    self._box(box.adjusted(-CODE_PADDING, 0, 0, 1), tint, 4)
         for start, end, match in cell.cell.marks:
             current = match == emphasis.match
             for box in cell.boxes(start, end) if current or self._column.measure.marks_terms else ():

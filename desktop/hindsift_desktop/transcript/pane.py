@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QCursor, QShortcut
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from hindsift.appearance import MARK_TERMS
@@ -43,7 +43,6 @@ class Conversation(QWidget):
         column.setSpacing(0)
         column.addWidget(self.header)
         column.addWidget(self.view, 1)
-        self.setFocusProxy(self.view)
 
         header, navigator = self.header, self.navigator
         navigator.opened.connect(header.find_box.hide)
@@ -61,7 +60,7 @@ class Conversation(QWidget):
         self.view.menu_requested.connect(self._offer_menu)
         services.library_changed.connect(self._follow_library)
         services.setting_changed.connect(self._follow_setting)
-        QShortcut(Qt.Key.Key_Escape, self.view, self._checks.cancel, context=Qt.ShortcutContext.WidgetShortcut)
+        self.view.escaped.connect(self._checks.cancel)
 
     @property
     def session(self) -> Session | None:

@@ -28,7 +28,6 @@ class Picker(QFrame):
         self.box, self.list = SearchBox(name), styled(QListView(), "plain")
         self.list.setAccessibleName(name)
         self.list.setModel(self._narrowed)
-        self.list.setUniformItemSizes(True)
         self.list.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.clicked.connect(self._take)
@@ -45,6 +44,8 @@ class Picker(QFrame):
     def show_under(self, corner: QPoint) -> None:
         """`corner` is its top right, on the screen."""
         self.ensurePolished()
+        self.list.setUniformItemSizes(True)  # only now, or it would keep a size from before the style sheet
+        self.list.doItemsLayout()
         self.list.setFixedHeight(min(len(self._choices), _MOST_ROWS) * self.list.sizeHintForRow(0) + 4)
         self.setFixedWidth(_WIDTH)
         self.move(max(corner.x() - _WIDTH, self.screen().availableGeometry().left()), corner.y())

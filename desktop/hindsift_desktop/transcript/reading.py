@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hindsift.appearance import MARK_TERMS
+from hindsift.errors import NotFoundError
 from hindsift.messages import phrase, tr
 from hindsift.research.options import BADGES
 from hindsift.sessions.find import Query, match_spans
 from hindsift.sessions.records import Message
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.settings import Settings
-from hindsift_desktop.transcript.marking import markdown_rows, verbatim_rows
 from hindsift_desktop.transcript.rows import Action, Cell, Kind, Match, Note, Row, Run, Span, Style, Verb
 from hindsift_desktop.transcript.verdicts import Finding, add_verdicts
 from hindsift_desktop.widgets.badges import credibility_badge
@@ -76,8 +76,9 @@ class Reading:
     transcript: "Transcript"
     query: Query
     settings: Settings
+    findings: dict[str, list[Finding]]  # by the citation of the checked answer
     opened: set[str] = field(default_factory=set)
-    findings: dict[str, list[Finding]] = field(default_factory=dict)
+    read_steps: dict[str, list[Message]] = field(default_factory=dict)  # reading them means reading the agent's file
 
     @property
     def marks_terms(self) -> bool:
@@ -87,6 +88,8 @@ class Reading:
         length = len(self.transcript)
         start = max(start, 0)
         messages: list[Message | None] = [*self.transcript[start : max(start, min(end, length))]]
+        if len(messages) < min(end, length) - start:
+            raise NotFoundError(tr("This session has just been shortened."))
         if start <= length < end:
             messages.append(None)
         return [self._entry(position, message) for position, message in enumerate(messages, start)]
@@ -109,7 +112,9 @@ class Reading:
         toggle = Action(Verb.TOGGLE, key, tr("Tool calls and reasoning"))
         rows = [_fold([Run(text, Style.MUTED, toggle)], key in self.opened, indent=0)]
         if key in self.opened:
-            steps = self.transcript.steps_before(position)
+            if message is None or key not in self.read_steps:  # the last steps may still be growing
+                self.read_steps[key] = self.transcript.steps_before(position)
+            steps = self.read_steps[key]
             rows += [row for step in steps for row in self._step(step, indent=1)]
             if not steps:
                 gone = Run(tr("These steps were only in the agent's own file, which is gone."), Style.MUTED)
@@ -124,7 +129,7 @@ class Reading:
         runs = [Run(name, Style.BOLD, toggle), Run("" if is_open else f"   {preview}", Style.MUTED, toggle)]
         rows = [_fold(runs, is_open, indent)]
         if is_open:
-            body = (markdown_rows if step.kind == "reasoning" else verbatim_rows)(step.text, step.citation, self._find)
+            body = self._body(step)
             for row in body:
                 row.indent += indent + 1
                 row.gap = min(row.gap, 6)
@@ -132,7 +137,7 @@ class Reading:
         return rows
 
     def _card(self, message: Message) -> list[Row]:
-        body = markdown_rows(message.text, message.citation, self._find)
+        body = self._body(message)
         if body:
             body[0].gap = 3 if body[0].kind in (Kind.PARAGRAPH, Kind.HEADING) else 8
         if self.settings.get(BADGES):
@@ -144,6 +149,13 @@ class Reading:
         for row in rows:
             row.on_card = True
         return rows
+
+    def _body(self, message: Message) -> list[Row]:
+        # The Markdown parser is not needed to show the window.
+        from hindsift_desktop.transcript.marking import markdown_rows, verbatim_rows
+
+        build = verbatim_rows if message.kind.startswith("tool") else markdown_rows
+        return build(message.text, message.citation, self._find)
 
     def _speaker(self, message: Message) -> Row:
         facts = [tr(_TRAIL_NAMES.get(message.tool) or _NAMES[message.kind]), clock_time(message.time_ms)]

@@ -14,7 +14,7 @@ from hindsift_desktop.transcript.rows import Action, Cell, Kind, Note, Row, Styl
 from hindsift_desktop.widgets.marked_text import span_boxes, text_range
 from hindsift_desktop.widgets.utf16 import code_points, units
 
-PADDING, INDENT, QUOTE, BADGE_GAP = 14, 22, 14, 5
+PADDING, INDENT, QUOTE, BADGE_GAP, CODE_PADDING = 14, 22, 14, 5, 3
 _CELL_PADDING = 10
 _BREAKS = str.maketrans({"\n": "\u2028", "\u2029": "\u2028", "\r": "\u200b", "\ufffc": "\ufffd"})
 _ALIGNMENTS = {"right": Qt.AlignmentFlag.AlignRight, "center": Qt.AlignmentFlag.AlignHCenter}
@@ -47,6 +47,13 @@ def _look(style: Style, linked: bool, size: int, tokens: Colours) -> QTextCharFo
         look.setFontStrikeOut(True)
     if ink := "link" if linked else next((ink for flag, ink in _INKS.items() if flag in style), None):
         look.setForeground(QColor(getattr(tokens, ink)))
+    return look
+
+
+def _spaced(pixels: int) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+    look.setFontLetterSpacing(pixels)
     return look
 
 
@@ -125,15 +132,16 @@ class SetCell:
             linked = run.action is not None and run.action.verb is not Verb.TOGGLE
             if start < end and (run.style or linked):
                 looks.append(text_range(*self._span(start, end), _look(run.style, linked, face.pixelSize(), tokens)))
+            if Style.CODE in run.style:  # room for its tinted box
+                for edge in filter(None, (start, end)):
+                    looks.append(text_range(*self._span(edge - 1, edge), _spaced(CODE_PADDING)))
         if marks_terms and self.cell.marks:
             marked = QTextCharFormat()
             marked.setForeground(QColor(tokens.on_mark))
             looks += [text_range(*self._span(start, end), marked) for start, end, _ in self.cell.marks]
         for at, note in enumerate(self._notes):
-            room = QTextCharFormat()
+            room = _spaced(note.badge.size().width() + BADGE_GAP - 2)
             room.setForeground(QColor(Qt.GlobalColor.transparent))
-            room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-            room.setFontLetterSpacing(note.badge.size().width() + BADGE_GAP - 2)
             position = self._units(note.offset + at)
             looks.append(text_range(position, position + 1, room))
         return looks

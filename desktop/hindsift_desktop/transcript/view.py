@@ -15,6 +15,7 @@ from hindsift_desktop.widgets.looks import plain_tip
 class TranscriptView(Viewport):
     action_requested = Signal(int, object)  # a message's position, and an Action
     menu_requested = Signal(int, object, QPoint)  # also the Action under the pointer, if any
+    escaped = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -164,6 +165,9 @@ class TranscriptView(Viewport):
             self.go_to(0 if key == Qt.Key.Key_Home else self.column.length - 1)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._offer_menu()
+        elif key == Qt.Key.Key_Escape:
+            self._select(None)
+            self.escaped.emit()
         else:
             event.ignore()
 

@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
         sidebar, conversation, navigator = self.sidebar, self.conversation, self.conversation.navigator
         self.services.notice.connect(self.toast.show_text)
         sidebar.open_requested.connect(self.open)
-        sidebar.reading_requested.connect(conversation.setFocus)
+        sidebar.reading_requested.connect(conversation.view.setFocus)
         sidebar.web_search_requested.connect(self.search_web)
         sidebar.list.menu_requested.connect(self._offer_row_menu)
         # The first list comes before anything that would compete with it.
@@ -81,6 +81,7 @@ class MainWindow(QMainWindow):
         conversation.header.more.clicked.connect(self._offer_session_menu)
         self.sessions.search_requested.connect(self.search_from)
         self.sessions.recheck_requested.connect(self.check_again)
+        self.sessions.forgot.connect(sidebar.search)
         self.centre.web_tab_made.connect(self._wire_web_tab)
         self.upkeep.overview_changed.connect(self._show_overview)
         self.upkeep.failed.connect(self.status.show_failure)

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit, QTextEdit
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMenu
 
 from hindsift import __version__
 from hindsift.messages import tr
 from hindsift.research.options import PRIVATE
 from hindsift.sessions.records import Session
-from hindsift_desktop.transcript.view import TranscriptView
 from hindsift_desktop.widgets.dialogs import tell
 from hindsift_desktop.window.centre import CONVERSATION, WEB
 from hindsift_desktop.window.shortcut_sheet import ShortcutSheet
@@ -30,6 +30,12 @@ def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: str | Standar
     # Qt runs neither of two equal shortcuts, even of one action.
     action.setShortcuts(list({each.toString(): each for binding in bindings for each in binding}.values()))
     return action
+
+
+def _type(key: Standard) -> None:
+    if focus := QApplication.focusWidget():
+        keys = QKeySequence(key)[0]  # type: ignore[index]
+        QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, keys.key(), keys.keyboardModifiers()))
 
 
 class Menus(QObject):
@@ -64,7 +70,7 @@ class Menus(QObject):
         own = [
             _add(menu, tr("Add a folder…"), library.choose_folder, "Ctrl+Shift+O"),
             _add(menu, tr("Import an export…"), library.choose_export, Standard.Open),
-            _add(menu, tr("Look for new messages"), library.refresh, "Ctrl+Shift+U"),
+            _add(menu, tr("Look for new messages"), library.refresh, "Ctrl+Shift+R"),
             menu.addSeparator(),
             _add(menu, tr("Back up the library…"), library.back_up),
             _add(menu, tr("Restore a backup…"), library.restore),
@@ -78,8 +84,15 @@ class Menus(QObject):
         _add(menu, tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
-        _add(menu, tr("Copy"), self._copy, Standard.Copy)
-        _add(menu, tr("Select all"), self._select_all, Standard.SelectAll)
+        for text, key in (
+            (tr("Undo"), Standard.Undo),
+            (tr("Cut"), Standard.Cut),
+            (tr("Copy"), Standard.Copy),
+            (tr("Paste"), Standard.Paste),
+            (tr("Select all"), Standard.SelectAll),
+        ):
+            # The keys themselves go straight to whatever has the focus, a live page included.
+            _add(menu, text, partial(_type, key), key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         menu.addSeparator()
         _add(menu, tr("Search sessions"), self._search_sessions, "Ctrl+K")
         _add(menu, tr("Find here"), self._find, Standard.Find)
@@ -107,7 +120,7 @@ class Menus(QObject):
         _add(menu, tr("Next message"), lambda: conversation.view.step_message(1), "Alt+Down")
         self.for_the_header = [
             _add(menu, tr("Outline of your prompts"), conversation.show_outline, "Ctrl+J"),
-            _add(menu, tr("Pages that this session used"), conversation.show_sources, "Ctrl+U"),
+            _add(menu, tr("Pages that this session used"), conversation.show_sources, "Ctrl+Shift+L"),
         ]
         menu.addSeparator()
         _add(menu, tr("Resume"), self.resume, "Ctrl+R")
@@ -162,24 +175,13 @@ class Menus(QObject):
         if message := self._conversation.current_message():
             self._window.sessions.copy_citation(message.citation)
 
-    def _copy(self) -> None:
-        focus = QApplication.focusWidget()
-        (focus if isinstance(focus, QLineEdit | QTextEdit | QPlainTextEdit) else self._conversation.view).copy()
-
-    def _select_all(self) -> None:
-        focus = QApplication.focusWidget()
-        if isinstance(focus, QLineEdit | QTextEdit | QPlainTextEdit):
-            focus.selectAll()
-        elif isinstance(focus, TranscriptView):
-            focus.select_message()
-
     def _search_sessions(self) -> None:
         self.sidebar.setChecked(True)
         self._window.sidebar.focus_box()
 
     def _read(self) -> None:
         self._window.centre.show_tab(CONVERSATION)
-        self._conversation.setFocus()
+        self._conversation.view.setFocus()
 
     def _find(self) -> None:
         if browser := self._window.focused_browser():

@@ -19,6 +19,7 @@ from hindsift_desktop.wording import Titled
 class SessionCommands(QObject):
     search_requested = Signal(object)
     recheck_requested = Signal(object)
+    forgot = Signal()
 
     def __init__(self, services: Services, window: QWidget) -> None:
         super().__init__(window)
@@ -99,6 +100,7 @@ class SessionCommands(QObject):
     async def _forget(self, session: Titled) -> None:
         forgotten = await asyncio.to_thread(self._library.forget, session)
         self._services.library_changed.emit()
+        self.forgot.emit()
         if forgotten.still_in:
             titles = "\n".join(f"•  {other.title[:80]}" for other in forgotten.still_in[:12])
             text = tr("These still hold some of its text. Forget them too to erase it all.\n\n{titles}", titles=titles)

@@ -48,7 +48,7 @@ class ShortcutSheet(QDialog):
         sheet = QHBoxLayout(self)
         sheet.setContentsMargins(28, 22, 28, 10)
         sheet.setSpacing(36)
-        for groups in ([edit, _syntax()], [session, research], [view, file, _keys()]):
+        for groups in ([edit, _syntax()], [session, research, _keys()], [view, file]):
             column = QVBoxLayout()
             column.setSpacing(6)
             for title, lines in groups:

@@ -46,6 +46,7 @@ class Upkeep(QObject):
                 await asyncio.to_thread(self._connect_sources)
             except HindsiftError as error:
                 self._services.notice.emit(error.message)
+            self._services.spawn(asyncio.to_thread(self._warm_up), self)
             while True:
                 try:
                     self._publish(await asyncio.to_thread(self._next_overview, self.overview, stopped))
@@ -67,6 +68,11 @@ class Upkeep(QObject):
         else:
             self._library.discover()
         self._library.watch()
+
+    def _warm_up(self) -> None:
+        from hindsift_desktop.transcript.warming import warm_up
+
+        warm_up(self._library.settings)
 
     def _publish(self, overview: Overview) -> None:
         before, self.overview = self.overview, overview

@@ -65,8 +65,8 @@ def test_a_real_agents_answer_is_checked_and_its_pages_are_found_later(qtbot, wi
 
 
 def test_verdicts_follow_their_sentences_and_an_uncited_claim_offers_a_search(qtbot, window_on, site):
-    answer = f"🎉 The default **pool** holds 100 connections [1]. Most crawlers use 8 connections a host.\n\n[1]: {site.url}/pooling"
-    window = window_on(only=["How many?", answer])
+    answer = "🎉 The default **pool** holds 100 connections [1]. Most crawlers use 8 connections a host."
+    window = window_on(only=["How many?", f"{answer}\n\n[1]: {site.url}/pooling"])
     view = open_row(qtbot, window)
     check(qtbot, view)
     (first, supported, _), (second, uncited, _) = notes_of(view)

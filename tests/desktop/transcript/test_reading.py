@@ -20,12 +20,13 @@ def drag(qtbot, view, first, last):
 
 def test_text_is_selected_across_messages_and_copied(qtbot, window_on):
     answer = "See https://docs.python.org/3/ 🎉 now\n\n- one\n- two\n\n```python\nx = 1\ny = 2\n```"
-    window = window_on(only=["🎉 Start here please", answer])
+    window = window_on(only=["🎉 Start there please", answer])
     view = open_row(qtbot, window)
-    drag(qtbot, view, "here", "x = 1")
+    drag(qtbot, view, "there", "x = 1")
     press(qtbot, window, "Ctrl+C")
     assert (
-        QApplication.clipboard().text() == "here please\n\nSee https://docs.python.org/3/ 🎉 now\n• one\n• two\n\nx = 1"
+        QApplication.clipboard().text()
+        == "there please\n\nSee https://docs.python.org/3/ 🎉 now\n• one\n• two\n\nx = 1"
     )
     qtbot.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=box_of(view, "now").center().toPoint())
     assert view.selected_text() == "now"

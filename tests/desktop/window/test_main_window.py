@@ -34,7 +34,7 @@ def drop(window, path):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ShiftModifier,
     )
-    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *offered))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *offered))
     QApplication.sendEvent(window, event := QDropEvent(QPointF(window.rect().center()), *offered))
     assert event.dropAction() == Qt.DropAction.CopyAction
 
