@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from hindsift.folding import find_spans, fold, utf16_spans
 
-AWKWARD = "aAeEiİıßẞﬁ…½㈱ \n\u3000\u00a0é\u0301\u0323\u0345\u1ab0øŁかがｶﾞ\u3099йи\u0306Σςǰㄱㅏ한ᄀИ한ொொำ大麦，Ａ😀´"
+AWKWARD = (
+    "aAeEiİıßẞﬁ…½㈱ \n\u3000\u00a0é\u0301\u0323\u0345\u1ab0\u034føŁかがｶﾞ\u3099йи\u0306Σςǰㄱㅏ한ᄀИ한ொொำ大麦，Ａ😀´"
+)
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,13 @@ def test_fold(text, folded):
 )
 def test_spans_are_in_the_original_characters(text, term, marked):
     assert [text[start:end] for start, end in find_spans(text, [term])] == marked
+
+
+@pytest.mark.parametrize("lead", range(6))
+def test_long_text_folds_like_its_words(lead):
+    text = "x" * lead + " か\u3099e\u0301" * 3000
+    assert fold(text) == ("x" * lead + " がe" * 3000).strip()
+    assert find_spans(text + " end", ["end"]) == [(len(text) + 1, len(text) + 4)]
 
 
 def test_overlapping_terms_are_one_mark():

@@ -13,12 +13,17 @@ _ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
 # Unicode does not decompose these, but people type them without the stroke.
 _STROKED = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i"}
 _STROKES = "".join(_STROKED)
+_ACCENT = re.compile(f"[{_ACCENTS}]")
 _ACCENTED = re.compile(f"[{_ACCENTS}{_STROKES}]")
 _ACCENTS_ON_LATIN = re.compile(f"(?<=[a-z\u00df-\u00f6\u00f8-\u024f])[{_ACCENTS}]+")
 # May merge with the character before: accents, kana voicing marks, and the separate letters of Hangul.
 _JOINING = re.compile(f"[{_ACCENTS}\u3099\u309a\uff9e-\uffdc\u1160-\u11ff\u3131-\u318e]")
 # Anything but ASCII, Han and full-width forms, which always fold one for one.
 _UNUSUAL_RUN = re.compile("[^\x00-\x7f\u3000-\u3002\u4e00-\u9fff\uff01-\uff5e]+")
+_SHORT_RUN = 4
+# Normalising a heap of marks takes quadratic time, so long text is folded in pieces, cut where nothing can join.
+_LONGEST_PIECE = 4096
+_PIECE = re.compile(rf".{{1,{_LONGEST_PIECE}}}(?=[\0-\x7f，。]|\Z)|.{{{_LONGEST_PIECE}}}", re.DOTALL)
 
 
 def fold(text: str) -> str:
@@ -107,20 +112,32 @@ def _shifts(text: str, folded: str) -> Iterator[_Shift]:
         return
     growth = 0
     for run in _UNUSUAL_RUN.finditer(text):
-        first = max(run.start() - 1, 0)  # the run may open with an accent on the letter before it
-        piece = text[first : run.end()]
-        if _keeps_offsets(piece, _fold_characters(piece)):
-            continue
-        for start, end in _clusters(text, first, run.end()):
-            length = len(_fold_characters(text[start:end]))
-            if length != 1 or end - start != 1:
-                yield _Shift(start + growth, start + growth + length, start, end)
-                growth += length - (end - start)
+        first, end = run.span()
+        if first and _is_mark(text[first]):
+            first -= 1
+        uneven = _remembered_uneven_clusters if end - first <= _SHORT_RUN else _uneven_clusters
+        for start, stop, length in uneven(text[first:end]):
+            yield _Shift(first + start + growth, first + start + growth + length, first + start, first + stop)
+            growth += length - (stop - start)
+
+
+def _uneven_clusters(run: str) -> list[tuple[int, int, int]]:
+    """The start, end and folded length of each cluster that does not fold one for one."""
+    if _keeps_offsets(run, _fold_characters(run)):
+        return []
+    measured = ((start, end, len(_fold_characters(run[start:end]))) for start, end in _clusters(run))
+    return [(start, end, length) for start, end, length in measured if length != 1 or end - start != 1]
+
+
+# Most runs are a quotation mark, a dash or an ellipsis.
+_remembered_uneven_clusters = lru_cache(maxsize=1024)(_uneven_clusters)
 
 
 def _fold_characters(text: str) -> str:
     if text.isascii():
         return text.lower()
+    if len(text) > _LONGEST_PIECE:
+        return "".join(map(_fold_characters, _PIECE.findall(text)))
     text = normalize("NFKD", text).casefold()
     if _ACCENTED.search(text):
         for stroked, letter in _STROKED.items():
@@ -135,16 +152,20 @@ def _keeps_offsets(text: str, folded: str) -> bool:
     return len(text) == len(folded) and not _JOINING.search(text) and is_normalized("NFC", text)
 
 
-def _clusters(text: str, start: int, end: int) -> Iterator[Span]:
+def _clusters(run: str) -> Iterator[Span]:
     """The shortest pieces that fold the same alone as together."""
-    for offset in range(start + 1, end):
-        character = text[offset]
-        if not combining(normalize("NFKD", character)[0]):
-            cluster = text[start:offset]
+    start = 0
+    for offset, character in enumerate(run[1:], 1):
+        if not _is_mark(character):
+            cluster = run[start:offset]
             if _fold_characters(cluster + character) == _fold_characters(cluster) + _fold_characters(character):
                 yield start, offset
                 start = offset
-    yield start, end
+    yield start, len(run)
+
+
+def _is_mark(character: str) -> bool:
+    return bool(combining(normalize("NFKD", character)[0]) or _ACCENT.match(character))
 
 
 @lru_cache(maxsize=64)

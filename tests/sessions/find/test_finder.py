@@ -155,6 +155,19 @@ def test_tool_text_is_searched_when_asked_for(history, indexed):
     assert history.ids("make not:segfault", tools=True) == ["talk"]
 
 
+def test_a_log_that_can_no_longer_be_read_leaves_the_rest_searchable(history):
+    history.add(good=["Run", ("tool_result", "segfault")], bad=["Run", ("tool_result", "segfault")])
+    history.paths["bad"].write_bytes(b"not a log")
+    assert history.ids("segfault", tools=True) == ["good"]
+
+
+def test_time_picks_tool_events(history):
+    history.add(early=["Run", ("tool_result", "segfault")], late=["Run", ("tool_result", "segfault")])
+    between = logs.START_MS + 60_000
+    assert history.ids("segfault", tools=True, filters=Filters(after_ms=between)) == ["late"]
+    assert history.ids("segfault", tools=True, filters=Filters(before_ms=between)) == ["early"]
+
+
 def add_near_misses(history):
     """Each session has nine messages with the grams of "there", so all must be read."""
     history.add(**{f"s{count}": ["there"] * count + ["the here"] * (9 - count) for count in range(1, 9)})

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,3 +36,10 @@ def test_it_fits_and_holds_the_match(before, after, term, length):
     assert len(line) <= length
     assert term in fold(line)
     assert "\n" not in line
+
+
+@pytest.mark.parametrize("place", [0, 8190, 8192, 20_000])
+def test_a_match_is_found_anywhere_in_a_very_long_message(place):
+    text = "…" * place + "red\nfox" + "…" * 30_000 + "red"
+    assert "red fox" in snippet(text, ["red fox"], 240)
+    assert "red fox" in snippet(text, ["fox", "red"], 240)

@@ -45,7 +45,6 @@ class Evidence:
         self._excluded: dict[str, set[int]] = defaultdict(set)
         self.links: dict[int, Link] = {}  # by session
         self.exhibits: dict[int, Exhibit] = {}  # by session: its best tool event
-        self.unread = 0
 
     def add_links(self, records: Records) -> None:
         query = self._request.query

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from hindsift.errors import Cancelled, HindsiftError, InputError, NotFoundError
+from hindsift.errors import InputError, NotFoundError
 from hindsift.home import StrPath
 from hindsift.messages import tr
 from hindsift.sessions.citations import parse_citation, unwrapped
@@ -94,7 +95,7 @@ class Finder:
                 matches = dict(zip(sessions.tolist(), ranking.matches[sessions].tolist(), strict=True))
                 best = ranking.best_messages(sessions)
                 hits = read_page(snapshot.db, request, matches, best, evidence)
-                return Hits(hits, request.query, len(ranking.leaders) > end, final, scanning, damaged, evidence.unread)
+                return Hits(hits, request.query, len(ranking.leaders) > end, final, scanning, damaged)
 
             for _ in ranking.rounds():
                 self._snapshots.check_open()
@@ -129,13 +130,9 @@ class Finder:
         for ref in self._snapshots.read(partial(_sessions_with_files, request)):
             request.check()
             self._snapshots.check_open()
-            try:
+            with suppress(NotFoundError):  # deleted since it was listed
                 session = records.session(ref)
                 evidence.add_tool_events(session, records.events(session, _TOOL_KINDS))
-            except Cancelled:
-                raise
-            except HindsiftError:
-                evidence.unread += 1
             request.offer(lambda: replace(self._rank(quiet, evidence), final=False))
 
 
@@ -150,10 +147,9 @@ def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None
 
 def _sessions_with_files(request: Request, snapshot: Snapshot) -> list[str]:
     visible = snapshot.directory.visible(request)
-    found = snapshot.db.execute(
-        "SELECT number, source || ':' || id FROM sessions WHERE NOT kept ORDER BY updated_ms DESC"
-    )
-    return [ref for number, ref in found if visible[number]]
+    since = max(filters.after_ms or 0 for filters in request.filters)
+    query = "SELECT number, source || ':' || id, updated_ms FROM sessions WHERE NOT kept ORDER BY updated_ms DESC"
+    return [ref for number, ref, updated_ms in snapshot.db.execute(query) if visible[number] and updated_ms >= since]
 
 
 def _matching_positions(session: int, request: Request, snapshot: Snapshot) -> list[int]:

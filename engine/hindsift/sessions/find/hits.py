@@ -41,7 +41,6 @@ class Hits(Sequence[Hit]):
     final: bool = True  # False while the search goes on: later hits may still overtake these
     scanning: bool = False  # much of the text has no index yet, which is slower and just as exact
     damaged: bool = False
-    unread: int = 0  # sessions whose tool calls could not be read
     complete: bool = True  # False while the library is behind the agents' files
 
     @property
@@ -57,8 +56,6 @@ class Hits(Sequence[Hit]):
             notes.append(tr("The index is damaged and will be rebuilt. Until then searches are complete, but slower."))
         elif self.scanning:
             notes.append(tr("Some messages are not indexed yet. Searches are complete, but slower."))
-        if self.unread:
-            notes.append(tr("Sessions whose commands and tool output could not be read: {count}.", count=self.unread))
         return tuple(notes)
 
     def __len__(self) -> int:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from hindsift.folding import FoldedText, Span
+from hindsift.folding import FoldedText, Span, fold
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_BLOCK = 8192
 _PLACES_WEIGHED = 40
 _LONGEST_WORD = 15  # a cut moves this far to fall between words
 
@@ -14,7 +15,10 @@ _LONGEST_WORD = 15  # a cut moves this far to fall between words
 def snippet(text: str, terms: Sequence[str], length: int) -> str:
     """On one line and at most `length` characters, from the paragraph in which most of the terms come together."""
     text = text.lstrip()
-    start, end = _densest(text, terms, length - 2) if terms else (0, 0)
+    start, end = 0, 0
+    if terms:
+        first, last = _best_block(text, terms, length)
+        start, end = (first + offset for offset in _densest(text[first:last], terms, length - 2))
     # Indentation shrinks to one space, so more than `length` is read.
     left, right = max(start - length, 0), end + 2 * length
     *earlier, before = _PARAGRAPH_BREAK.split(text[left:start])
@@ -34,6 +38,19 @@ def snippet(text: str, terms: Sequence[str], length: int) -> str:
         return line if closes else line + "…"
     space = line.rfind(" ", max(length - _LONGEST_WORD, len(lead) + matched), length)
     return line[: space if space > 0 else length - 1] + "…"
+
+
+def _best_block(text: str, terms: Sequence[str], length: int) -> Span:
+    """Of a long text, the first of its overlapping blocks that holds most of the terms."""
+    size = _BLOCK + length + 4 * max(map(len, terms))
+    best, most = 0, 0
+    for start in range(0, len(text), _BLOCK) if len(text) > size else ():
+        folded = fold(text[start : start + size])
+        if (count := sum(term in folded for term in terms)) > most:
+            best, most = start, count
+            if most == len(terms):
+                break
+    return best, best + size
 
 
 def _densest(text: str, terms: Sequence[str], width: int) -> Span:
