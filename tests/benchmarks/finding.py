@@ -43,14 +43,17 @@ def row(label, figure):
     print(f"{label:<58}{figure}", flush=True)
 
 
-def report_searches(label, search, queries):
+def report_searches(label, search, queries, in_process=False):
     """Each query is asked once, so that no cache of answers could help."""
-    times, found = {}, 0
+    times, busy, found = {}, [], 0
     for query in queries:
-        begun = time.perf_counter()
+        begun, used = time.perf_counter(), time.thread_time()
         found += bool(search(query))
         times[query] = (time.perf_counter() - begun) * 1000
+        busy.append((time.thread_time() - used) * 1000)
     row(label, f"{spread(times.values())}  found {found}/{len(times)}")
+    if in_process:
+        row("    in CPU time, which other programs disturb less", spread(busy))
     return times
 
 
@@ -61,21 +64,24 @@ def spread(times):
 
 
 def index_apart(home, history):
-    """Seconds, and the peak memory in MB of a fresh process that reads and indexes the history."""
-    begun, peak = time.perf_counter(), 0
+    """The time and peak memory of a fresh process that reads and indexes the history."""
+    begun, peak, busy = time.perf_counter(), 0, 0
     with psutil.Popen([sys.executable, "-c", SYNC, home, history]) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
+                busy = sum(process.cpu_times()[:4])
             time.sleep(0.02)
     assert process.returncode == 0
-    return time.perf_counter() - begun, peak / 1e6
+    return f"{time.perf_counter() - begun:.1f} s ({busy:.1f} s of CPU); peak {peak / 1e6:.0f} MB"
 
 
 def measure_find(library, mix):
     queries = list(dict.fromkeys(query for kind in mix.values() for query in kind))
     assert not library.find("").scanning
-    times = report_searches(f"Library.find, top 50 with snippets, {len(queries)} queries", library.find, queries)
+    times = report_searches(
+        f"Library.find, top 50 with snippets, {len(queries)} queries", library.find, queries, in_process=True
+    )
     for kind, of_kind in mix.items():
         row(f"    {kind}", spread(times[query] for query in of_kind))
 
@@ -90,7 +96,12 @@ def measure_find(library, mix):
 
 def measure_agent(library, queries):
     for label, projects in (("one project", ("/home/dev/project-03",)), ("all projects", None)):
-        report_searches(f"find with secrets masked, {label}", library.scoped(Scope(None, projects, mask)).find, queries)
+        report_searches(
+            f"find with secrets masked, {label}",
+            library.scoped(Scope(None, projects, mask)).find,
+            queries,
+            in_process=True,
+        )
 
 
 def measure_command(home, queries):
@@ -130,7 +141,7 @@ def measure_peer(name, history, folder, options, queries):
     with PEERS[name](history, folder, options.programs) as peer:
         for label, search in peer.searches.items():
             search("warm")
-            report_searches(label, search, queries)
+            report_searches(label, search, queries, in_process=name == "fts5")
     if peer.index_seconds:
         row(
             "    first index; on disk",
@@ -142,18 +153,18 @@ def measure_peer(name, history, folder, options, queries):
 def measure(options, scratch):
     parts, home = set(options.parts), scratch / "library"
     if "one-log" in parts:
-        seconds, peak = index_apart(scratch / "one-log", histories.build_one_log(options.log_megabytes))
-        row(f"one log of {options.log_megabytes:g} MB: first index; peak memory", f"{seconds:.1f} s; {peak:.0f} MB")
+        cost = index_apart(scratch / "one-log", histories.build_one_log(options.log_megabytes))
+        row(f"first index of one {options.log_megabytes:g} MB log", cost)
         if parts == {"one-log"}:
             return
     history, mix = histories.build(options.megabytes, options.form), query_mix()
     queries = list(dict.fromkeys(query for kind in mix.values() for query in kind))
     sample = queries[:: options.every]
-    seconds, peak = index_apart(home, history)
+    cost = index_apart(home, history)
     with Library.open(home) as library:
         print(f"{options.megabytes:g} MB of text in {library.count()} {options.form} sessions; {os.cpu_count()} cores")
         disk = size_of(home) / 1e6 / options.megabytes
-        row("first index; on disk; peak memory", f"{seconds:.1f} s; {disk:.2f} × text; {peak:.0f} MB")
+        row("first index; on disk", f"{cost}; {disk:.2f} × text")
         if "find" in parts:
             measure_find(library, mix)
         if "agent" in parts:
@@ -161,7 +172,9 @@ def measure(options, scratch):
         if "newest" in parts:
             measure_newest(scratch / "fresh", history, histories.needle(library.count() - 1))
         if "command" in parts or options.peers:
-            report_searches(f"Library.find, the {len(sample)} queries used below", library.find, sample)
+            report_searches(
+                f"Library.find, the {len(sample)} queries used below", library.find, sample, in_process=True
+            )
         if "command" in parts:
             measure_command(home, sample)
         if "idle" in parts:
