@@ -6,7 +6,7 @@ import unicodedata
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]+|[^\W{HAN}]+(?:\.\d+)*(?:\+\+|#)?")
-_SENTENCE_END = re.compile(r"""[。！？]+[”’」』）)]*|[.!?]+["”’)]*(?:\[\d+\])*(?=\s+[^a-z\s]|\s*$)|\n""")
+_SENTENCE_END = re.compile(r"""[。！？]+[”’」』）)]*|(?<![.!?])[.!?]++["”’)]*(?:\[\d+\])*(?=\s+[^a-z\s]|\s*$)|\n""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Inc|vs|cf|e\.g|i\.e|approx)|^\s*\d{1,2})\.$"
 )

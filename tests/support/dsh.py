@@ -2,6 +2,7 @@
 
 import json
 import uuid
+import warnings
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,7 +89,8 @@ def scripted_model(replies):
 def run_dsh(dsh_home, cwd, prompt, replies):
     """One turn in a new session. Its log is complete on return."""
     Path(cwd).mkdir(parents=True, exist_ok=True)
-    with scripted_model(replies) as model:
+    with scripted_model(replies) as model, warnings.catch_warnings():
+        warnings.simplefilter("ignore", ResourceWarning)  # the SDK never closes its pipes
         environment = {"DSH_TELEMETRY_DISABLED": "1", "DEEPSEEK_SEARCH_BASE_URL": model.url}
         home = str(new_dsh_home(dsh_home))
         with DeepSeekHarness(dsh_home=home, cwd=str(cwd), base_url=model.url, api_key="mock", env=environment) as dsh:

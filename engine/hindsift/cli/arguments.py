@@ -133,7 +133,13 @@ def _configuring(command: Callable[..., Adder]) -> None:
     add = command("configuring", "models", "manage the optional local models")
     add("action", choices=("install", "status", "remove"))
     add("--from", dest="folder", metavar="FOLDER", help="install from downloaded copies")
-    command("configuring", "completion", "print a shell completion script")("shell", choices=("bash", "zsh", "fish"))
+    add = command("configuring", "sites", "adjust credibility: your own choices, and lists that you subscribe to")
+    add("action", choices=("list", "rate", "block", "lower", "raise", "pin", "reset", "subscribe", "unsubscribe"))
+    add("target", nargs="?", metavar="SITE-OR-LIST", help="a list is a URL or a file; subscribing again refreshes it")
+    add("--level", choices=("high", "medium", "low"), default="low", help="what a list's sites are rated (low)")
+    command("configuring", "completion", "print a shell completion script")(
+        "shell", choices=("bash", "zsh", "fish", "powershell")
+    )
 
 
 def _connecting(command: Callable[..., Adder]) -> None:

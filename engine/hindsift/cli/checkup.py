@@ -86,7 +86,7 @@ def _keyring(settings: Settings) -> Iterator[Finding]:
             return await web.keyring_problem()
 
     if found := asyncio.run(problem()):
-        yield Finding("note", found, "Keys can also come from environment variables, such as TAVILY_API_KEY.")
+        yield Finding("note", found)
     else:
         yield Finding("ok", "Keys can be saved.")
 
@@ -107,7 +107,7 @@ def _display(_: Settings) -> Iterator[Finding]:
 def _web_engine(_: Settings) -> Iterator[Finding]:
     # In a process of its own, since Qt aborts when a system library is missing.
     if getattr(sys, "frozen", False):
-        command = [str(Path(sys.executable).with_stem("hindsift-desktop")), "--hindsift-probe"]
+        command = [str(Path(sys.executable).with_stem("hindsift-desktop")), "--hindsift-try-web-engine"]
     else:
         command = [sys.executable, "-P", "-m", "hindsift_desktop.browser.probe"]
     environment = os.environ | ({} if _has_display() else {"QT_QPA_PLATFORM": "offscreen"})

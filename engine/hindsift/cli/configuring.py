@@ -22,9 +22,8 @@ def config(options: Namespace) -> int:
             terminal.print_json({setting.key: settings.get(setting) for setting in chosen})
         else:
             for setting in chosen:
-                print(
-                    f"{styled(setting.key, 'bold')} = {safe(_typed(settings.get(setting)))}  {styled('# ' + setting.label, 'dim')}"
-                )
+                value = safe(_typed(settings.get(setting)))
+                print(styled(setting.key, "bold"), "=", value, styled(f" # {setting.label}", "dim"))
         return 0 if chosen else 1
     if not options.key or (options.action == "set") != (options.value is not None):
         raise InputError(
@@ -35,9 +34,9 @@ def config(options: Namespace) -> int:
         settings.set(setting, setting.parse(options.value))
     elif options.action == "reset":
         settings.reset(setting)
-    value = settings.get(setting)
-    line = _typed(value) if options.action == "get" else f"{setting.key} = {_typed(value)}"
-    return report(options.json, {"key": setting.key, "value": value}, line)
+    current = settings.get(setting)
+    line = _typed(current) if options.action == "get" else f"{setting.key} = {_typed(current)}"
+    return report(options.json, {"key": setting.key, "value": current}, line)
 
 
 def keys(options: Namespace) -> int:
@@ -57,7 +56,7 @@ def keys(options: Namespace) -> int:
             if options.action == "set":
                 state = await web.save_key(name, typed)
                 if state.origin != "keyring":
-                    variable = f" Or set {provider.variables[0]} in the environment." if provider.variables else ""
+                    variable = f" {provider.label}'s is {provider.variables[0]}." if provider.variables else ""
                     raise HindsiftError(f"The key was not saved. {state.problem}{variable}")
                 settings.set(provider.enabled, True)
                 cost = " Its searches cost money." if provider.paid else ""
@@ -94,6 +93,36 @@ def models(options: Namespace) -> int:
     states = local.status(settings)
     lines = (f"{one.repository}: {one.state}. {one.problem or ''}".strip() for one in states)
     return report(options.json, {"models": list(map(asdict, states))}, *lines)
+
+
+def sites(options: Namespace) -> int:
+    import asyncio
+
+    from hindsift.research.ratings import Ratings
+    from hindsift.web import Web
+
+    async def subscribe() -> None:
+        async with Web(Settings()) as web:
+            await ratings.subscribe(options.target, options.level, fetch=web.fetch_text)
+
+    ratings = Ratings()
+    if options.action != "list" and not options.target:
+        raise InputError(f"Name a site or a list: hindsift sites {options.action} SITE-OR-LIST")
+    if options.action == "rate":
+        rating = ratings.rate(options.target)
+        return report(options.json, asdict(rating), f"{rating.label}. {rating.reason}")
+    if options.action == "subscribe":
+        asyncio.run(subscribe())
+    elif options.action == "unsubscribe":
+        ratings.unsubscribe(options.target)
+    elif options.action != "list":
+        ratings.choose(options.target, None if options.action == "reset" else options.action)
+    choices, lists = ratings.choices(), ratings.lists()
+    lines = [f"{choice}\t{site}" for site, choice in choices.items()]
+    lines += [f"{one.level}\t{one.source} ({terminal.counted(one.rules, 'rule')})" for one in lists]
+    return report(
+        options.json, {"choices": choices, "lists": list(map(asdict, lists))}, *lines or ["No choices or lists."]
+    )
 
 
 def completion(options: Namespace) -> int:

@@ -19,6 +19,7 @@ def mcp(options: Namespace) -> int:
     from hindsift.agents.server import serve
 
     gc.freeze()  # what was imported stays, so no collection need ever walk it
+    gc.set_threshold(2000)
     gc.enable()
     with Library.open() as library:
         serve(library, options.agent, options.search_port)

@@ -18,8 +18,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = parse(sys.argv[1:] if argv is None else list(argv))
     module = options.module
-    # Start-up makes many objects and no garbage; collecting meanwhile takes a tenth of a short command's time.
-    gc.set_threshold(50_000)
+    # Start-up makes many objects and no garbage, and NumPy's idle threads take time to start: together, a
+    # quarter of a short command's time.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status: int = getattr(import_module(f"hindsift.cli.{module}"), options.command)(options)
         sys.stdout.flush()
@@ -39,4 +41,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         traceback.print_exc()
         return 2  # Python's own 1 would read as "nothing found"
+    finally:
+        gc.freeze()  # spares the collections at exit
     return status

@@ -148,6 +148,5 @@ def _heading(session: Session) -> str:
 
 def _event(event: Message) -> str:
     speaker = styled(event.kind, {"user": "green", "assistant": "blue"}.get(event.kind, "yellow"))
-    return (
-        f"{speaker} {facts(event.tool, f'#{event.seq}', local_time(event.time_ms), event.citation)}\n{safe(event.text)}"
-    )
+    about = facts(event.tool, f"#{event.seq}", local_time(event.time_ms), event.citation)
+    return f"{speaker} {about}\n{safe(event.text).rstrip()}"

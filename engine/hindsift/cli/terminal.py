@@ -47,7 +47,7 @@ def local_time(time_ms: int) -> str:
 
 
 def megabytes(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB"
+    return f"{size / 1e6:,.1f} MB" if size >= 100_000 else f"{size / 1e3:.0f} kB"
 
 
 def print_json(value: object) -> None:

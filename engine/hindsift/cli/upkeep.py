@@ -118,7 +118,8 @@ def _counts(counts: SyncCounts) -> str:
 def _summary(state: Status) -> list[str]:
     return [
         f"{counted(state.sessions, 'session')} ({counted(state.kept, 'kept copy', 'kept copies')}, "
-        f"{counted(state.trails, 'trail')}), {counted(state.messages, 'message')}, {megabytes(state.text_bytes)} of text.",
+        f"{counted(state.trails, 'trail')}), {counted(state.messages, 'message')}, "
+        f"{megabytes(state.text_bytes)} of text.",
         *(f"Unreadable: {file.path}: {file.reason}" for file in state.unreadable),
         f"{counted(state.bad_lines, 'damaged line')} skipped." if state.bad_lines else "",
         "The index is damaged, so searches scan the text. `hindsift index` mends it." if state.index_damaged else "",

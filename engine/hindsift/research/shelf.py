@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections.abc import Iterable
+from concurrent.futures import Future
 from typing import NamedTuple
 
 from hindsift.errors import HindsiftError, InputError
 from hindsift.messages import tr
 from hindsift.research import articles
 from hindsift.research.articles import Article
-from hindsift.threads import off_loop
+from hindsift.threads import in_background, off_loop
 from hindsift.urls import typed_url
 from hindsift.web.records import Page
 from hindsift.web.service import Web
@@ -27,12 +28,15 @@ class Shelf:
     def __init__(self, web: Web) -> None:
         self._web = web
         self._copies: dict[str, Copy] = {}
+        self._warming: Future[Article] | None = None
 
     async def get(self, url: str, fresh: bool = False) -> Copy:
         address = web_address(url)
         known = self._copies.get(_without_fragment(address))
         if known and not fresh and _now_ms() - known.read_ms < _FRESH_MS:
             return known
+        if not self._warming:
+            self._warming = in_background(lambda: articles.extract("<p>The reader loads meanwhile.</p>"))
         return await self.put(await self._web.fetch(address), asked=address)
 
     async def put(self, page: Page, asked: str = "") -> Copy:

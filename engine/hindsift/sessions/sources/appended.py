@@ -20,7 +20,6 @@ _CHECKED_END = 64 << 10
 
 
 class AppendedFormat(Format):
-    folders: tuple[str, ...]  # the parts of the agent's home that hold logs; nothing else in it is opened
     depth: int
 
     @abstractmethod
@@ -46,7 +45,7 @@ class AppendedFormat(Format):
         if root.is_file():
             yield log_at(root)
             return
-        for folder in [root / name for name in self.folders if (root / name).exists()] or [root]:
+        for folder in self.log_folders(root):
             yield from walk(folder, self.pick, self.depth)
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hindsift.errors import InputError
 
@@ -65,13 +65,16 @@ class Chunk:
     bad_lines: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Log:
+class Log(NamedTuple):
     """A file to read. It has changed when its path, size or time has."""
 
-    path: Path
+    location: str  # making a Path for each of thousands of logs would be most of a listing's time
     size: int
     modified_ns: int
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +99,19 @@ class Format(ABC):
     expires = False  # the agent deletes its own old logs
     imported = False  # always an export, which the user may well throw away after adding it
     marks_copies = False  # an event that is not marked `inherited` is always the session's own
+    folders: tuple[str, ...] = ()  # the parts of the agent's home that hold logs
 
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
         """Where this agent keeps its history, whether or not it is installed."""
         return []
+
+    def log_folders(self, root: Path) -> list[Path]:
+        """Nothing else in an agent's home is listed. Any other folder is taken whole."""
+        return [root / name for name in self.folders if (root / name).exists()] or [root]
+
+    def watched(self, root: Path) -> list[Path]:
+        """Where a change matters, whether or not it exists yet."""
+        return [root] if self.log_folders(root) == [root] else [root / name for name in self.folders]
 
     def is_import(self, root: Path) -> bool:
         """Whether a source that is being added is a one-off export rather than an agent's live history."""

@@ -23,6 +23,10 @@ class Dsh(AppendedFormat):
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
         return [Path(environment.get("DSH_HOME") or user_home / ".dsh").expanduser()]
 
+    def watched(self, root: Path) -> list[Path]:
+        folders = super().watched(root)
+        return folders if folders == [root] else [*folders, root / "storages"]
+
     def pick(self, names: list[str]) -> list[str]:
         # An upgrade leaves the older generation behind.
         generations = [(int(match[1] or 0), name) for name in names if (match := _LOG_NAME.fullmatch(name))]

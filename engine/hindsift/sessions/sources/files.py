@@ -18,7 +18,7 @@ Picker = Callable[[list[str]], list[str]]  # the logs among the names in one fol
 
 def log_at(path: Path) -> Log:
     status = path.stat()
-    return Log(path, status.st_size, status.st_mtime_ns)
+    return Log(str(path), status.st_size, status.st_mtime_ns)
 
 
 def walk(folder: str | Path, pick: Picker, depth: int) -> Iterator[Log]:
@@ -30,7 +30,7 @@ def walk(folder: str | Path, pick: Picker, depth: int) -> Iterator[Log]:
             status = entries[name].stat()
         except FileNotFoundError:
             continue
-        yield Log(Path(entries[name].path), status.st_size, status.st_mtime_ns)
+        yield Log(entries[name].path, status.st_size, status.st_mtime_ns)
     for entry in entries.values() if depth else ():
         if entry.is_dir() and entry.name not in ("node_modules", "__MACOSX"):
             try:

@@ -19,6 +19,7 @@ class Gemini(Format):
     name = "gemini"
     label = "Gemini CLI"
     expires = True
+    folders = ("tmp",)
 
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
         return [user_home / ".gemini"]
@@ -32,7 +33,7 @@ class Gemini(Format):
         if root.is_file():
             yield log_at(root)
         else:
-            yield from walk(root / "tmp" if (root / "tmp").exists() else root, _pick, depth=3)
+            yield from walk(self.log_folders(root)[0], _pick, depth=3)
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
         found, replay = Collector(rules), _Replay()

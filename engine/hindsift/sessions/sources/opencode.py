@@ -51,7 +51,7 @@ class OpenCode(Format):
             log = log_at(path)
             with suppress(FileNotFoundError):
                 journal = log_at(journal_of(path))
-                log = Log(path, log.size + journal.size, max(log.modified_ns, journal.modified_ns))
+                log = Log(str(path), log.size + journal.size, max(log.modified_ns, journal.modified_ns))
             yield log
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:

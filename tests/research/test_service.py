@@ -1,0 +1,126 @@
+import pytest
+
+from hindsift import Library
+from hindsift.errors import LimitError
+from hindsift.research.options import EXCERPTS, PRIVATE, REWRITE
+from hindsift.research.service import CitedClaim, Research
+from hindsift.web.errors import FetchError
+from hindsift.web.options import ALLOWED_HOSTS
+from tests.support.logs import write_dsh
+from tests.support.loopback import Reply
+from tests.support.pages import POOLS, RUST_TALK
+from tests.support.providers import serve
+
+TRUE = "A pool holds at most 100 connections by default."
+
+
+@pytest.fixture
+def library(home):
+    with Library.open(home) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def research(server, settings, library):
+    settings.set(ALLOWED_HOSTS, ["127.0.0.1"])
+    server.routes["/pools"] = POOLS
+    serve(server, "searxng", [(f"{server.url}/pools", "Connection pools", "About pool limits")])
+    async with Research(settings, library) as opened:
+        yield opened
+
+
+def sent(server):
+    return [request.query["q"] for request in server.requests if request.path.startswith("/searxng")]
+
+
+def add_session(library, folder, session_id, turns):
+    write_dsh(folder, session_id, turns)
+    library.add_source(folder)
+    library.sync()
+
+
+async def test_what_is_sent_is_what_the_user_kept(research, library, server, settings, tmp_path):
+    add_session(library, tmp_path, "rust", [*RUST_TALK, "Now, about Go and goroutines"])
+    history = research.context("rust", until=1)
+    assert [turn.text for turn in history] == RUST_TALK
+    assert research.suggest("error handling", history).added == ["Rust"]
+    await research.search("error handling", history=history, added=[])
+    assert sent(server) == ["error handling"]
+    findings = await research.search("error handling", history=history, deep=True, fresh=True)
+    assert (
+        set(sent(server)[1:])
+        == set(findings.queries)
+        == {"error handling", research.suggest("error handling", history).query}
+    )
+    settings.set(REWRITE, False)
+    assert (await research.search("error handling", history=history)).queries == ("error handling",)
+
+
+async def test_results_are_tied_to_sessions_but_not_to_trails(research, library, server, settings, tmp_path):
+    add_session(library, tmp_path, "cites", ["What about pool limits?", f"See {server.url}/pools#limits."])
+    add_session(library, tmp_path, "apart", ["The carpool has its limits"])
+    await research.search("pool limits")
+    settings.set(EXCERPTS, 1)
+    findings = await research.search("the pool limits", deep=True)
+    assert [use.session.session_id for use in findings.results[0].cited_in] == ["cites"]
+    assert [hit.session_id for hit in findings.discussed] == ["cites"]
+    assert "saves a handshake" in findings.results[0].excerpt
+    assert (await research.search("pool limits", origin="cites")).discussed == []
+
+
+async def test_each_page_is_fetched_once_and_a_saved_check_shows_what_changed(research, server):
+    page, told = f"{server.url}/pools", {}
+    claims = [
+        CitedClaim(TRUE, (page + "#a",)),
+        CitedClaim(TRUE.replace("100", "10"), (page,)),
+        CitedClaim(TRUE, (page + "x",)),
+    ]
+    checks = await research.check(claims, told.__setitem__)
+    assert [check.status for check in checks] == ["supported", "contradicted", "unreachable"]
+    assert told == dict(enumerate(checks))
+    assert checks[0].passage in (await research.read(page)).article.text
+    assert [request.path for request in server.requests].count("/pools") == 1
+    server.routes["/pools"] = POOLS.replace("100", "10")
+    changes = await research.check_again(research.trail.session)
+    assert [(change.after.status, change.changed) for change in changes] == [
+        ("contradicted", True),
+        ("supported", True),
+        ("unreachable", False),
+    ]
+    with pytest.raises(LimitError, match="limit is 10"):
+        await research.check(claims * 4)
+
+
+async def test_a_page_read_once_is_found_and_opened_offline(research, library, server, settings):
+    page = f"{server.url}/pools"
+    reading = await research.read(page)
+    await research.read(page)
+    library.clear_index()
+    [hit] = library.find('"Limits(max_connections=100)"')
+    assert (hit.source, hit.matches) == ("hindsift", 1)
+    server.routes["/pools"] = Reply("gone", 500)
+    async with Research(settings, library) as later:
+        offline = await later.read(page)
+        assert (offline.offline, offline.article) == (True, reading.article)
+        library.forget(hit)
+        with pytest.raises(FetchError):
+            await later.read(page)
+    await research.search("pools")
+    assert [session.title for session in library.sessions()] == ["pools"]
+
+
+async def test_private_mode_leaves_nothing(research, library, server, settings, home):
+    settings.set(PRIVATE, True)
+    findings = await research.search("quokka husbandry")
+    await research.brief(research.top_urls(findings), "quokka husbandry")
+    await research.check([CitedClaim(TRUE, (f"{server.url}/pools",))])
+    assert not (await research.read(f"{server.url}/pools")).saved
+    assert library.sessions() == []
+    files = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
+    assert not any(text in content for content in files for text in (b"quokka", b"About pool"))
+
+
+async def test_a_time_limit_keeps_what_arrived(research, server):
+    serve(server, "tavily", [], delay=60)
+    findings = await research.search("pools", deep=True, seconds=3)
+    assert (len(findings.results), findings.waiting) == (1, ("tavily",))
