@@ -75,6 +75,15 @@ def test_the_best_message_has_the_words_as_typed(history):
     assert history.library.find("red fox")[0].snippet == "a red fox"
 
 
+def test_the_earliest_message_is_shown_whichever_log_was_read_first(history, tmp_path):
+    parent = logs.write_dsh(tmp_path / "aside", "parent", ["tea first", "tea second"])
+    history.write("fork", ["milk"], fork_of=parent)
+    history.library.sync()
+    history.write("parent", ["tea first", "tea second", "tea third"], start_ms=logs.START_MS)
+    history.library.sync()
+    assert [(hit.session_id, hit.snippet) for hit in history.library.find("tea")] == [("parent", "tea first")]
+
+
 def test_subagents_are_hidden_and_inherited_messages_count_once(history):
     parent = history.write("parent", ["tea"])
     history.write("fork", ["milk"], fork_of=parent)

@@ -12,11 +12,11 @@ from hindsift.sessions.find.directory import Directory
 from hindsift.sessions.find.evidence import Evidence
 from hindsift.sessions.find.lookup import Lookup
 from hindsift.sessions.find.request import Request
-from hindsift.sessions.index.arrays import Flags, Numbers, run_edges
+from hindsift.sessions.index.arrays import Flags, Numbers, first_maxima, run_edges
 
 _RECENCY_BITS = 32
-_ID_BITS = 48
-_LAST_ID = (1 << _ID_BITS) - 1
+_TIME_BITS = 48
+_LAST_TIME = (1 << _TIME_BITS) - 1
 
 
 class Ranking:
@@ -67,19 +67,22 @@ class Ranking:
         The best has most terms, then has them side by side as typed, then came first.
         """
         chosen = self._flags(sessions)
-        best = np.zeros(self._directory.size, np.int64)
+        best: dict[int, tuple[int, int]] = {}  # merit, and the id negated
         for lookup, positions, counts, owners in self._confirmed:
             kept = chosen.take(owners)
-            positions, merits = positions.compress(kept), counts.compress(kept) * 2
+            positions, owners, merits = positions.compress(kept), owners.compress(kept), counts.compress(kept) * 2
+            if not len(positions):
+                continue
             if len(self._terms) > 1:
                 as_typed = lookup.holding(" ".join(self._terms), positions.compress(merits == 2 * len(self._terms)))
                 merits[positions.searchsorted(as_typed)] += 1
-            np.maximum.at(best, owners.compress(kept), merits << _ID_BITS | _LAST_ID - lookup.ids(positions))
-        return {
-            session: (_LAST_ID - (merit & _LAST_ID), merit >> _ID_BITS + 1)
-            for session, merit in zip(sessions.tolist(), best[sessions].tolist(), strict=True)
-            if merit
-        }
+            # Ids are not in reading order where messages passed from a fork to its parent.
+            merits = merits << _TIME_BITS | _LAST_TIME - lookup.batch.rows["time_ms"][positions].clip(0, _LAST_TIME)
+            tops = first_maxima(merits, run_edges(owners))
+            found = zip(owners[tops].tolist(), merits[tops].tolist(), lookup.ids(positions[tops]).tolist(), strict=True)
+            for session, merit, message in found:
+                best[session] = max(best.get(session, (0, 0)), (merit, -message))
+        return {session: (-negated, merit >> _TIME_BITS + 1) for session, (merit, negated) in best.items()}
 
     def _contenders(self) -> tuple[Numbers, Numbers, Numbers]:
         """The sessions that may match, highest bound first; their bounds; and how many messages each may need read."""

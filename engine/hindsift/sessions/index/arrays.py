@@ -17,6 +17,13 @@ def run_edges(values: Numbers) -> Numbers:
     return edges.nonzero()[0]
 
 
+def first_maxima(values: Numbers, edges: Numbers) -> Numbers:
+    """Where the largest value between each two edges first appears."""
+    largest = np.maximum.reduceat(values, edges[:-1])
+    places = np.flatnonzero(values == largest.repeat(np.diff(edges)))
+    return places.take(places.searchsorted(edges[:-1]))
+
+
 def distinct(ordered: Numbers) -> Numbers:
     first = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
