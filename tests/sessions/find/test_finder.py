@@ -126,6 +126,10 @@ def test_a_pasted_citation_finds_its_message(history):
     for pasted in (citation, f" `{citation}`.", "database:1"):
         assert [(hit.citation, hit.snippet) for hit in history.library.find(pasted)] == [(citation, "second")]
     assert history.library.find("data:1")[0].snippet == "connect to data:1"
+    history.library.forget("database")
+    hits = history.library.find(citation)
+    assert not hits
+    assert "is gone" in hits.notes[0]
 
 
 def test_a_pasted_address_finds_sessions_that_used_the_page(history):

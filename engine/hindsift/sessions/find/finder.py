@@ -105,7 +105,7 @@ class Finder:
         return self._snapshots.read(rank)
 
     def _find_cited(self, records: Records, request: Request, evidence: Evidence) -> Hits | None:
-        """None unless the whole query is the citation of an event that this reader can see."""
+        """None unless the whole query is a citation."""
         pasted = unwrapped(request.query.text)
         numbered = _NUMBERED_EVENT.fullmatch(pasted)
         if not parse_citation(pasted) and not numbered:
@@ -115,8 +115,8 @@ class Finder:
             if numbered and not numbered[1].endswith(records.session(numbered[1]).session_id):
                 return None
             cited = records.resolve(pasted)
-        except (NotFoundError, InputError):
-            return None
+        except (NotFoundError, InputError) as error:
+            return None if numbered else Hits([], request.query, gone=error.message)
         number, message = cited.session.number, cited.message
         opening = snippet(message.text, (), evidence.snippet_length)
         evidence.exhibits[number] = Exhibit(str(message.kind), opening, message.citation)

@@ -41,12 +41,13 @@ class Hits(Sequence[Hit]):
     final: bool = True  # False while the search goes on: later hits may still overtake these
     scanning: bool = False  # much of the text has no index yet, which is slower and just as exact
     damaged: bool = False
+    gone: str = ""  # why a pasted citation leads nowhere
     complete: bool = True  # False while the library is behind the agents' files
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What to tell the person who searched."""
-        notes = []
+        notes = [self.gone] if self.gone else []
         if self.query.ignored:
             most = len(self.query.terms) + len(self.query.excluded)
             left_out = " ".join(self.query.ignored)
