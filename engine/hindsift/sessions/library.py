@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from hindsift.errors import StorageError
 from hindsift.home import StrPath
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.reader import Reader
@@ -28,9 +29,9 @@ from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.sessions.sources import detect
 from hindsift.sessions.store import roots
 from hindsift.sessions.store.database import Database, read_note, read_revision
-from hindsift.sessions.store.editor import editing, follow_exclusions
-from hindsift.sessions.store.erasure import forget_session
+from hindsift.sessions.store.exclusions import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
+from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.upkeep.monitor import Task, published_progress
 from hindsift.sessions.upkeep.survey import needs_upkeep, survey_sources
 from hindsift.settings import Settings
@@ -133,13 +134,18 @@ class Library(Reader):
         until = time.monotonic() + seconds
         follow_exclusions(self._database, self.settings)
         survey = survey_sources(self._database)
+        with self._database.connection() as connection:
+            is_first, erasing = not read_note(connection, "imported"), read_note(connection, ERASURE_DUE)
         if self.settings.get(PAUSED):
-            return not survey.changed
+            return (not erasing or self._perform(Task.ERASE, progress, until=until)) and not survey.changed
         if not survey and not needs_upkeep(self._database, self.settings):
             return True
-        with self._database.connection() as connection:
-            is_first = not read_note(connection, "imported")
-        return self._perform(Task.SYNC, progress) if is_first else self._perform(Task.CATCH_UP, progress, until=until)
+        if is_first:
+            return self._perform(Task.SYNC, progress)
+        try:
+            return self._perform(Task.CATCH_UP, progress, until=until)
+        except StorageError:
+            return False  # what is stored can still be searched, and the status has the error
 
     def watch(self) -> None:
         """Follow the sources in a background process until `close`. Returns at once."""
@@ -151,6 +157,9 @@ class Library(Reader):
 
     def forget(self, ref: SessionRef, progress: OnProgress | None = None) -> Forgotten:
         """Erase a session and its subagents for good, and never read them again. Agents' files are left alone."""
+        from hindsift.sessions.store.editor import editing
+        from hindsift.sessions.store.erasure import forget_session
+
         with editing(self._database, durable=True) as editor:
             session = find_session(editor.connection, EVERYTHING, ref, hidden_too=True)
             subagents, holders = forget_session(editor, session)

@@ -16,8 +16,7 @@ from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.store.drafts import page_digest
-from hindsift.sessions.store.editor import follow_exclusions
+from hindsift.sessions.store.exclusions import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
 from hindsift.sessions.transcript import Transcript
 from hindsift.settings import Settings
@@ -118,6 +117,8 @@ class Reader:
 
     def sessions_using(self, url: str) -> list[Link]:
         """One link for each session that cited or fetched the page, latest activity first."""
+        from hindsift.sessions.store.drafts import page_digest
+
         if self.scope.masked(url) != url:
             return []
         with self._reading() as connection:
@@ -160,11 +161,15 @@ class Reader:
     def _cited_transcript(self, citation: str, tag: int, key: int) -> Transcript:
         """Once a session is deleted, a fork that holds the same message stands in for it."""
         stand_in = (
-            "number IN (SELECT session FROM messages WHERE key = ?2) AND NOT EXISTS"
-            " (SELECT 1 FROM sessions WHERE tag = ?1 UNION ALL SELECT 1 FROM forgotten WHERE tag = ?1)"
+            "number IN (SELECT session FROM messages WHERE key = :key) AND NOT EXISTS"
+            " (SELECT 1 FROM sessions WHERE tag = :tag UNION ALL SELECT 1 FROM forgotten WHERE tag = :tag)"
         )
         with self._reading() as connection:
-            found = list(select_sessions(connection, self.scope, f"shown AND (tag = ?1 OR {stand_in})", [tag, key]))
+            found = list(
+                select_sessions(
+                    connection, self.scope, f"shown AND (tag = :tag OR {stand_in})", {"tag": tag, "key": key}
+                )
+            )
         if not found:
             raise NotFoundError(
                 tr(

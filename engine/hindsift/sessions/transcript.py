@@ -15,7 +15,7 @@ from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import TOOLS, Event, Kind, UnreadableLog
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.store.editor import follow_exclusions
+from hindsift.sessions.store.exclusions import follow_exclusions
 from hindsift.sessions.store.schema import Role
 from hindsift.sessions.store.texts import first_line, text_of
 from hindsift.settings import Settings

@@ -44,7 +44,8 @@ def test_a_forgotten_session_is_not_read_from_another_place(library, read, tmp_p
     assert library.sessions() == []
 
 
-def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(library, read, dsh, home, monkeypatch):
+@pytest.mark.parametrize("paused", [False, True])
+def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(library, read, dsh, home, monkeypatch, paused):
     def crash(*_, **__):
         raise KeyboardInterrupt
 
@@ -54,6 +55,7 @@ def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(library, 
         patch.setattr(Upkeep, "run", crash)
         library.forget("s1")
     assert files_holding(home, "quokka")
+    library.settings.set(options.PAUSED, paused)
     library.catch_up(60)
     assert files_holding(home, "quokka") == []
 

@@ -260,8 +260,10 @@ def test_a_full_disk_is_named_and_loses_nothing(library, read, dsh, claude, home
 
     with monkeypatch.context() as patch:
         patch.setattr(Database, "connect", connect_to_full_disk)
-        with Library.open(home) as cramped, pytest.raises(StorageError, match="is full"):
-            cramped.sync()
+        with Library.open(home) as cramped:
+            assert not cramped.catch_up(60)
+            with pytest.raises(StorageError, match="is full"):
+                cramped.sync()
     assert found(library, '"walrus one"') == {"expired": 1}
     read(dsh)
     assert len(found(library, "海象")) == 12

@@ -13,7 +13,6 @@ from hindsift.sessions.store.drafts import Draft, Drafts
 from hindsift.sessions.store.exclusions import Exclusions
 from hindsift.sessions.store.owners import settle_owners
 from hindsift.sessions.store.schema import Role
-from hindsift.settings import Settings
 
 # Best first: a shorter copy never takes the place of a longer one.
 _COPIES = """
@@ -69,16 +68,6 @@ def editing(database: Database, durable: bool = False) -> Iterator["Editor"]:
         editor = Editor(connection)
         yield editor
         editor.settle()
-
-
-def follow_exclusions(database: Database, settings: Settings) -> None:
-    """Every reader calls this first, so that an exclusion holds from the moment that it is set."""
-    chosen = Exclusions.chosen(settings)
-    with database.connection() as connection:
-        if Exclusions.applied(connection) == chosen:
-            return
-    with editing(database) as editor:
-        editor.exclude(Exclusions.chosen(settings))
 
 
 class Editor:

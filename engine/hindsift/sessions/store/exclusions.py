@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hindsift.sessions.citations import session_tag
 from hindsift.sessions.options import EXCLUDED_PROJECTS, EXCLUDED_SESSIONS
 from hindsift.sessions.scope import folder_parts, is_within
-from hindsift.sessions.store.database import read_note, write_note
+from hindsift.sessions.store.database import Database, read_note, write_note
 from hindsift.settings import Settings
 
 _DEEPEST_SUBAGENT = 20
@@ -46,6 +46,18 @@ class Exclusions:
 
     def _name(self, source: str, session_id: str) -> bool:
         return session_id in self.sessions or f"{source}:{session_id}" in self.sessions
+
+
+def follow_exclusions(database: Database, settings: Settings) -> None:
+    """Every reader calls this first, so that an exclusion holds from the moment that it is set."""
+    chosen = Exclusions.chosen(settings)
+    with database.connection() as connection:
+        if Exclusions.applied(connection) == chosen:
+            return
+    from hindsift.sessions.store.editor import editing
+
+    with editing(database) as editor:
+        editor.exclude(Exclusions.chosen(settings))
 
 
 def _is_in_project(cwd: str | None, project: str) -> bool:

@@ -17,7 +17,7 @@ _NAMED_CANDIDATES = 5
 
 
 def select_sessions(
-    connection: sqlite3.Connection, scope: Scope, condition: str, values: Sequence[Any] = ()
+    connection: sqlite3.Connection, scope: Scope, condition: str, values: Sequence[Any] | dict[str, Any] = ()
 ) -> Iterator[Session]:
     """Latest activity first."""
     query = f"SELECT {_COLUMNS} FROM sessions WHERE {condition} ORDER BY updated_ms DESC, number DESC"

@@ -25,7 +25,7 @@ SELECT key, role, time_ms, size, text, seq, inherited, steps, coalesce(tool, '')
 FROM entries CROSS JOIN messages ON messages.id = entries.message LEFT JOIN details ON details.message = messages.id
 WHERE copy = ? AND position >= ? AND position < ? ORDER BY position
 """
-_LINKS = "SELECT position - ?2 + 1, page, fetched, url FROM links WHERE copy = ?1 AND position >= ?2 AND position < ?3"
+_LINKS = "SELECT position - ? + 1, page, fetched, url FROM links WHERE copy = ? AND position >= ? AND position < ?"
 
 
 def merge_library(other: Database, database: Database) -> int:
@@ -82,7 +82,7 @@ def _merge_copy(theirs: sqlite3.Connection, editor: Editor, sources: dict[int | 
         span = their_copy, start, start + _MESSAGES_AT_ONCE
         drafts = Drafts(
             [Draft(*each) for each in theirs.execute(_MESSAGES, span)],
-            [DraftLink(*each) for each in theirs.execute(_LINKS, span)],
+            [DraftLink(*each) for each in theirs.execute(_LINKS, (start, *span))],
             opening,
             steps if start + _MESSAGES_AT_ONCE >= length else 0,
         )

@@ -17,14 +17,14 @@ SELECT messages.id, messages.session, EXISTS (SELECT 1 FROM entries WHERE messag
 )
 FROM json_each(?) CROSS JOIN messages ON messages.id = value
 """
-FORKS = """
+_FORKS = """
 SELECT DISTINCT fork.number FROM sessions AS origin
 CROSS JOIN entries AS own ON own.copy = origin.copy
 CROSS JOIN entries AS shared ON shared.message = own.message AND shared.copy != own.copy
 CROSS JOIN copies ON copies.id = shared.copy
 CROSS JOIN sessions AS fork ON fork.number = copies.session AND fork.copy = copies.id
 CROSS JOIN messages ON messages.id = own.message
-WHERE origin.number = ?1 AND messages.session = ?1 AND fork.shown AND NOT fork.subagent
+WHERE origin.number = ? AND messages.session = origin.number AND fork.shown AND NOT fork.subagent
 """
 
 
@@ -43,8 +43,8 @@ def settle_owners(connection: sqlite3.Connection, message_ids: Iterable[int]) ->
         connection.executemany("DELETE FROM messages WHERE id = ?", unheld)
         connection.executemany("DELETE FROM details WHERE message = ?", unheld)
     for session in concerned - {None}:
-        forks = len(connection.execute(FORKS, (session,)).fetchall())
-        connection.execute("UPDATE sessions SET forks = ?1 WHERE number = ?2 AND forks != ?1", (forks, session))
+        forks = len(connection.execute(_FORKS, (session,)).fetchall())
+        connection.execute("UPDATE sessions SET forks = ? WHERE number = ?", (forks, session))
 
 
 def _hand_over(connection: sqlite3.Connection, message: int, owner: int | None) -> None:

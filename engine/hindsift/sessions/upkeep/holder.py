@@ -59,7 +59,7 @@ class Holder:
             return
         self._reviewed = now
         roots = [root for root in roots_of(self._database) if not root.removed]
-        self._sweep_due |= self._changes.follow(root.path for root in roots)
+        self._sweep_due |= self._changes.follow(path for root in roots for path in root.watched())
         setup = [root.id for root in roots], self._settings.path.exists() and self._settings.path.stat().st_mtime_ns
         self._sweep_due |= setup != self._setup
         self._sweep_due |= now - self._swept > (_BLIND_SWEEP_SECONDS if self._changes.failed else _SWEEP_SECONDS)

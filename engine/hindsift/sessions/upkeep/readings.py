@@ -95,7 +95,7 @@ class Reading:
 
     def _row(self, editor: Editor) -> int:
         if not self._log_id:
-            execute, place = editor.connection.execute, (self.root.id, os.fsencode(self.log.path))
+            execute, place = editor.connection.execute, (self.root.id, os.fsencode(self.log.location))
             execute("INSERT OR IGNORE INTO logs (source, path) VALUES (?, ?)", place)
             (self._log_id,) = execute("SELECT id FROM logs WHERE source = ? AND path = ?", place).fetchone()
         return self._log_id

@@ -38,6 +38,12 @@ class Root:
     noted: str | None  # the digest of the annotations last applied
     annotations: dict[str, Annotation] = field(default_factory=dict)
 
+    def watched(self) -> list[Path]:
+        try:
+            return self.format.watched(self.path)
+        except OSError:
+            return []  # the survey reports why
+
     def annotations_digest(self) -> str:
         notes = sorted((session, note.title, note.archived) for session, note in self.annotations.items())
         return str(digest(json.dumps(notes)))
@@ -106,7 +112,7 @@ def _survey_known_logs(database: Database, root: Root, paths: list[str], survey:
         if root.removed or not all(connection.execute(query, (root.id, os.fsencode(p))).fetchone() for p in paths):
             return False
     try:
-        statuses = {Path(path): os.stat(path) for path in paths}
+        statuses = {path: os.stat(path) for path in paths}
     except OSError:
         return False
     root.annotations = root.format.annotations(root.path)
@@ -133,7 +139,7 @@ def _survey_root(database: Database, root: Root, survey: Survey) -> None:
         problem = tr("Cannot read {path}: {reason}.", path=error.filename or root.path, reason=error.strerror or error)
 
     for log in logs:
-        row = known.pop(os.fsencode(log.path), None)
+        row = known.pop(os.fsencode(log.location), None)
         if not row or row[2] != log.size or row[3] != log.modified_ns:
             survey.changed.append(Changed(root, log))
     if not problem:

@@ -15,8 +15,9 @@ from hindsift.sessions.index.schema import index_folder
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.rules import reading_settings
 from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
-from hindsift.sessions.store.editor import editing, follow_exclusions
+from hindsift.sessions.store.editor import editing
 from hindsift.sessions.store.erasure import demand_erasure, scrub
+from hindsift.sessions.store.exclusions import follow_exclusions
 from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.upkeep.ingest import Ingest
@@ -25,6 +26,7 @@ from hindsift.sessions.upkeep.survey import Survey, index_needs_work, survey_sou
 from hindsift.settings import Settings
 
 _LOGS_CLEARED_AT_ONCE = 200
+_READING_SECONDS = 10
 _INTERLUDE_LOGS, _INTERLUDE_SECONDS = 20, 0.3
 
 
@@ -37,7 +39,7 @@ class Upkeep:
         self, task: Task, monitor: Monitor, touched: Collection[str] | None = None, until: float = math.inf
     ) -> bool:
         """False if reading had not caught up by the monotonic time `until`."""
-        with self._recording(monitor):
+        with self._recording(task, monitor):
             self._follow_settings()
             match task:
                 case Task.CATCH_UP:
@@ -80,13 +82,18 @@ class Upkeep:
     def _read(self, survey: Survey, monitor: Monitor, until: float = math.inf, always_note: bool = False) -> bool:
         if not (survey or always_note):
             return True
-        begun, counts = time.monotonic(), SyncCounts()
+        begun = indexed = time.monotonic()
+        counts = SyncCounts()
         try:
             for step in Ingest(self._database, self._settings, survey, counts).steps():
                 self._open_log = step.open_log
                 monitor.report(step.progress)
                 if step.resumable and time.monotonic() > until:
                     return False
+                # In a long import the newest sessions need not wait for the oldest to become quick to search.
+                if time.monotonic() > indexed + _READING_SECONDS and until == math.inf:
+                    self._index(monitor, whole_backlog=False)
+                    indexed = time.monotonic()
         finally:
             self._open_log = None
         if size := sum(each.log.size for each in survey.changed):
@@ -95,13 +102,14 @@ class Upkeep:
         with self._database.writing() as connection:
             (counts.files,) = connection.execute("SELECT count(*) FROM logs").fetchone()
             write_note(connection, "last_sync", asdict(counts))
-            write_note(connection, "imported", bool(counts.files))
+            if counts.files:
+                write_note(connection, "imported", True)
         return True
 
-    def _index(self, monitor: Monitor, backlog_too: bool = True) -> None:
+    def _index(self, monitor: Monitor, whole_backlog: bool = True) -> None:
         from hindsift.sessions.index.writer import Backlog, Index
 
-        backlog = Backlog.ANY if backlog_too else Backlog.FULL_PART
+        backlog = Backlog.ANY if whole_backlog else Backlog.FULL_PART
         with self._database.connection() as connection:
             index = Index(connection, index_folder(self._settings))
             if index.update(backlog, lambda done, total: monitor.report(Progress("indexing", done, total)), monitor):
@@ -151,7 +159,7 @@ class Upkeep:
         with self._database.connection() as connection:
             demand = read_note(connection, ERASURE_DUE)
         if demand:
-            self._index(monitor, backlog_too=False)
+            self._index(monitor, whole_backlog=False)
             scrub(self._database, demand)
 
     def _follow_settings(self) -> None:
@@ -173,21 +181,26 @@ class Upkeep:
             write_note(connection, "index_folder", place)
 
     @contextmanager
-    def _recording(self, monitor: Monitor) -> Iterator[None]:
-        problem = None
+    def _recording(self, task: Task, monitor: Monitor) -> Iterator[None]:
+        """Keeps the last error until a task that had work to do succeeds."""
         try:
             yield
+            if monitor.reported or task is not Task.CATCH_UP:
+                self._note_error(None)
         except Cancelled:
             raise
         except HindsiftError as error:
-            problem = pack_message(error.message)
+            self._note_error(pack_message(error.message))
             raise
         finally:
-            # On a full disk this fails too, and the first error is the one to tell.
-            with suppress(StorageError), self._database.connection() as connection:
-                if read_note(connection, "last_error") != problem:
-                    write_note(connection, "last_error", problem)
+            with suppress(StorageError):
                 monitor.finish()
+
+    def _note_error(self, problem: str | None) -> None:
+        # On a full disk this fails too, and the first error is the one to tell.
+        with suppress(StorageError), self._database.connection() as connection:
+            if read_note(connection, "last_error") != problem:
+                write_note(connection, "last_error", problem)
 
     def _execute(self, statement: str) -> None:
         with self._database.writing() as connection:
