@@ -14,14 +14,14 @@ from hindsift.research.articles.survey import survey
 from hindsift.urls import host_of
 from tests.benchmarks.quality.extraction import SHINGLE, TOKEN, f1_by_group, pages, shingles
 
-FOLDS, TREES, DEPTH = 5, 220, 6
+FOLDS, TREES, DEPTH = 5, 400, 7
 BOOSTING = {
     "objective": "cross_entropy",
-    "learning_rate": 0.08,
+    "learning_rate": 0.055,
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
     "extra_trees": True,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.2,
     "min_sum_hessian_in_leaf": 20,
     "lambda_l2": 50,
     "max_bin": 63,

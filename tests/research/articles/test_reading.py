@@ -174,11 +174,21 @@ def test_empty_input_has_no_text(html):
         f"<html><body></body></html><p>{PROSE}</p>",
         "<div>" * 1500 + PROSE,
         "<div>" * 5000 + PROSE,
+        "<table><tr><td><code>a" * 1500 + PROSE,
         f"<p>{PROSE}</p>" * 20_000,
         f"<head><x-meta></x-meta><title>T</title><div>{PROSE}</div>",
         PROSE,
     ],
-    ids=["declared", "after the end", "deep", "deeper than the parser goes", "broad", "unclosed head", "no tags"],
+    ids=[
+        "declared",
+        "after the end",
+        "deep",
+        "deeper than the parser goes",
+        "nested tables",
+        "broad",
+        "unclosed head",
+        "no tags",
+    ],
 )
 def test_odd_pages_keep_their_text(html):
     assert PROSE in extract(html, URL).text
@@ -239,7 +249,8 @@ def test_wrapped_lines_are_joined_and_markup_stays_text():
 
 def test_pdf_text_is_mended():
     text = (
-        "The ﬁrst pool is known to keep its sockets well, and infor-\nmation about each one is held in a simple and well-\n"
+        "The ﬁrst pool is known to keep its sockets well, and infor-\n"
+        "mation about each one is held in a simple and well-\n"
         "known table.\f连接池会在请求之间保持套接字打开，因此后续的调\n用可以跳过握手。"
     )
     assert article_of(page(text, "pdf")).text == (
@@ -279,3 +290,15 @@ def test_withheld_content_is_an_error_that_names_the_cause(html, cause):
 )
 def test_whole_pages_are_not_refused(html):
     assert article_of(page(html)).text
+
+
+def test_posts_are_ruled_apart():
+    author = '<div class="author"><a href="/u">ann</a></div>'
+    post = f'<div class="post">{author}<div class="text"><p>{{0}}</p><p>{{0}}</p></div></div>'
+    article = extract(simple("".join(map(post.format, ANSWERS))), "https://site.example/forum/1")
+    assert article.html.count("<hr>") == len(ANSWERS) - 1
+
+
+def test_a_comment_that_opens_a_listing_is_not_a_readers_comment():
+    listing = '<div><pre><span class="hljs-comment"># once</span>\npool.open()</pre></div>'
+    assert "# once\npool.open()" in extract(cluttered(f"<p>{PROSE}</p>" * 3 + listing), "https://a.example/blog/1").text

@@ -98,6 +98,8 @@ def test_an_unusable_file_is_named_and_left_alone(ratings, home, content, cause)
         ("! ads\n||spam.example^", "https://spam.example/", "https://ham.example/"),
         ('domain,note\n"spam.example","copies"', "https://spam.example/", "https://ham.example/"),
         ("spam.example,copies ham.example,ham.example", "https://spam.example/", "https://ham.example/"),
+        ("copies\tspam.example", "https://spam.example/", "https://ham.example/"),
+        ("Not from ham.example\n1. spam.example", "https://spam.example/", "https://ham.example/"),
         ("a.example, spam.example", "https://spam.example/", "https://ham.example/"),
         ("spam.example  copies answers", "https://spam.example/", "https://ham.example/"),
         ("ｓｐａｍ．example", "https://spam.example/", "https://ham.example/"),

@@ -17,10 +17,11 @@ ROLES = {
     "overlay": "modal popup cookie consent dialog overlay tooltip gdpr login",
     "byline": "author byline bio avatar user profile member poster",
     "meta": "meta date time info stat tag$ tags categor label badge count",
-    "caption": "caption fig credit gallery image img photo media video slide carousel",
+    "caption": "caption figcaption credit",
+    "picture": "figure gallery image img photo media video slide carousel",
     "controls": "button btn action control pagina pager pagin form search filter tool edit",
     "signature": "sig$ signature",
-    "quotation": "quote blockquote",
+    "quotation": "quote blockquote tweet",
     "contents": "toc tableofcontents",
     "main": "main",
     "article": "article entry story",
@@ -53,8 +54,8 @@ _WORD = re.compile("|".join(["[a-z]+", *(word for word in _WORDING_OF if not wor
 WORDINGS = len(_WORDINGS)
 
 _THREAD_ADDRESS = re.compile(
-    r"forum|thread(?:s?[/.]|-\d)|(?:view|show)topic|/topic[/-]|/questions?/|/discussions?/|//(?:discuss|communit|bbs|ask)"
-    r"|//(?:answers|boards?|talk|tieba)\.|/bbs/|/t/|/comments/|/issues/\d|/item\?id="
+    r"forum|(?:/|show|view)threads?[/.?-]|(?:view|show)topic|/topic[/-]|/questions?/|/discussions?/|//(?:discuss|communit|bbs|ask)"
+    r"|//(?:answers|boards?|talk|tieba)\.|/bbs/|/t/|/comments/|/(?:issues|pull)/\d|/item\?id="
 )
 _THREAD_MARKUP = re.compile(
     r"discourse-|xenforo|phpbb|vbulletin|discuz|flarum|postbit|bbwrapper|postcell|ipscomment|itemcomment|post_wrapper"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,8 @@ class Measures:
             *self.roles.values(),
             *wordings,
             *_repetitions(pieces),
+            *self._beside(layout.images),
+            *self._beside(layout.controls),
             *self._place(title, wordings),
             *self._surroundings(),
             *self._whole_page(),
@@ -68,6 +71,18 @@ class Measures:
             *_before_and_after(self.proposed * self.size),
             *_distances(self.proposed > 0),
             *_distances(self.prose > 80),
+        ]
+
+    def _beside(self, places: list[int]) -> list[Column]:
+        """How many images, or controls, come just before a piece, just after it, and in the boxes around it."""
+        counts = np.bincount(np.array(places, np.intp), minlength=len(self.size) + 1).astype(float)
+        before = counts[:-1]
+        around = [_sums(before, first, last) / (last - first) for first, last in self._spans[:2]]
+        return [
+            before,
+            counts[1:],
+            *around,
+            group_sums(before, self.groups[0]) / np.bincount(self.groups[0])[self.groups[0]],
         ]
 
     def _surroundings(self) -> list[Column]:
@@ -150,13 +165,15 @@ def _role_shares(layout: Layout, weight: Column) -> Column:
     """For each role, the share of the page's text in the nearest box that has it. A "sidebar" with 90% is not one."""
     shares = np.zeros((len(cues.ROLES), len(weight)))
     before = [0.0, *(np.cumsum(weight) / weight.sum()).tolist()]
-    known: dict[tuple[str, str], list[int]] = {}
+    roles_in = cache(cues.roles_in)
     for box in layout.boxes:
         if box.last > box.first and box.tag not in ("html", "body"):
-            if (look := (box.tag, box.names)) not in known:
-                known[look] = cues.roles_in(" ".join(look))
-            for role in known[look]:
+            for role in roles_in(f"{box.tag} {box.names}"):
                 shares[role, box.first : box.last] = before[box.last] - before[box.first]
+    for place, names in layout.openers.items():
+        if place < len(weight):
+            for role in roles_in(names):
+                shares[role, place] = before[place + 1] - before[place]
     return shares
 
 

@@ -18,7 +18,8 @@ class Forest:
 
     def probabilities(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         batches = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        return 1 / (1 + np.exp(-np.concatenate([self._log_odds(batch) for batch in batches], dtype=float)))
+        log_odds = np.concatenate([self._log_odds(batch) for batch in batches], dtype=float)
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
     def _log_odds(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
         trees, width = self.leaves.shape

@@ -31,6 +31,7 @@ _DECORATIONS = frozenset(
         *("linenos", "lineno", "linenodiv", "line-numbers-rows", "pre-numbering", "hljs-ln-numbers", "lnt", "ln"),
         *("react-syntax-highlighter-line-number", "blob-num", "sr-only", "visually-hidden", "visuallyhidden"),
         *("screen-reader-text", "material-icons", "material-symbols-outlined", "MathJax_Preview"),
+        "language-id",
     }
 )
 _LISTING_LINES = frozenset({"div", "p", "li", "tr"})
@@ -46,8 +47,10 @@ def parse(html: str) -> HtmlElement | None:
     root = etree.fromstring(source, parser)
     if any(error.type == etree.ErrorTypes.ERR_RESOURCE_LIMIT for error in parser.error_log):
         # Tags that are never closed nest past the parser's limit, and it would drop the rest of the page.
-        source = re.sub(rb"(?i)</?(?:span|font|b|i|u|em|strong|small)\b[^<>]*>", b"", source)
-        source = re.sub(rb"(?i)</?(?:div|section|article|center|blockquote|[uo]l)\b[^<>]*>", b"<hr>", source)
+        source = re.sub(rb"(?i)</?(?:span|font|a|b|i|u|em|strong|small|code)\b[^<>]*>", b"", source)
+        source = re.sub(
+            rb"(?i)</?(?:div|section|article|center|blockquote|[uod]l|li|table|t[rd])\b[^<>]*>", b"<hr>", source
+        )
         root = etree.fromstring(source, parser)
     return root if isinstance(root, HtmlElement) else None
 
@@ -59,6 +62,9 @@ class Layout:
         self.pieces: list[Piece] = []
         self.boxes: dict[Box, HtmlElement] = {}
         self.unseen: list[HtmlElement] = []
+        self.images: list[int] = []  # for each, the number of pieces before it
+        self.controls: list[int] = []
+        self.openers: dict[int, str] = {}  # the classes of the inline element that a piece opens with
         self._reveal = reveal
         self._box = Box("")
         self._style = PLAIN
@@ -74,6 +80,8 @@ class Layout:
             if event == "start":
                 outside.append((self._box, self._style))
                 tag = str(element.tag)
+                if tag in ("img", "input", "button"):
+                    (self.images if tag == "img" else self.controls).append(len(self.pieces))
                 if self._is_unseen(element, tag):
                     self.unseen.append(element)
                     walker.skip_subtree()
@@ -88,11 +96,16 @@ class Layout:
                     self._box = box
                 elif box.kind in ("code", "row") and element.tag in _LISTING_LINES:
                     self._end_line()
-                text = element.tail
+                text = element.tail or self._gap_after(element)
             if text:
                 runs = self._cells[-1].runs
                 if runs or self._box.kind == "code" or not text.isspace():
                     runs.append((text, self._style))
+
+    def _gap_after(self, element: HtmlElement) -> str:
+        """The children of a flex box stand apart, with no space in the source."""
+        box = self._box
+        return " " if "flex" in box.names and box.kind != "code" and element.getparent() is self.boxes[box] else ""
 
     def _is_unseen(self, element: HtmlElement, tag: str) -> bool:
         if tag in ("title", "annotation") or (tag == "button" and self._box.kind != "heading"):
@@ -109,6 +122,13 @@ class Layout:
 
     def _enter(self, element: HtmlElement, tag: str) -> None:
         kind = self._box.kind
+        if (
+            tag not in _BLOCKS
+            and kind not in ("code", "row")
+            and not self._cells[0].runs
+            and (names := element.get("class"))
+        ):
+            self.openers[len(self.pieces)] = names
         if tag == "br":
             self._break_line()
         elif kind == "row" and tag in ("td", "th"):
@@ -155,8 +175,8 @@ class Layout:
 
     def _end_line(self) -> None:
         runs = self._cells[-1].runs
-        if runs and not runs[-1][0].endswith(("\n", LINE_BREAK)):
-            runs.append(("\n", PLAIN))
+        if runs and (self._box.kind == "row" or not runs[-1][0].endswith(("\n", LINE_BREAK))):
+            runs.append((LINE_BREAK, PLAIN))
 
     def _flush(self) -> None:
         cells = self._cells

@@ -23,6 +23,15 @@ class _TreeDocument(Document):  # type: ignore[misc]
     def get_clean_html(self) -> str:
         return ""
 
+    def get_link_density(self, element: HtmlElement) -> float:
+        """As readability's own, without the three regular expressions that took a quarter of its time."""
+        linked = sum(map(_length, element.iterdescendants("a")))
+        return linked and linked / max(_length(element), 1)
+
+
+def _length(element: HtmlElement) -> int:
+    return len(" ".join(element.text_content().split()))
+
 
 def proposed(root: HtmlElement, layout: Layout) -> list[bool]:
     """For each piece, whether readability keeps it. The tree is used up."""

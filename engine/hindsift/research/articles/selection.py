@@ -12,6 +12,7 @@ from itertools import compress, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from hindsift.research.articles.cues import Genre
 from hindsift.research.articles.features import Column, Indices, Measures, group_sums, numbered
 from hindsift.research.articles.forest import Forest
 from hindsift.research.articles.pieces import Box, Piece
@@ -24,6 +25,7 @@ WEIGHTS = resource("reader", "forest.npz")
 _MARGINS = ("navigation", "footer", "side")
 _FURNITURE = (*_MARGINS, "related", "sharing", "promotion", "overlay", "signature", "contents")
 _TRIMMINGS = ("byline", "meta", "controls", "header")
+_LEAST_FOR_DATA = 0.3  # code and tables are what a reader misses most
 _PLAIN_PAGE = 8  # kinds of box
 
 
@@ -34,16 +36,19 @@ def main_content(measures: Measures, title: str, model: Forest | None = None) ->
 
 def _decide(measures: Measures, belief: Column) -> list[Piece]:
     pieces = measures.pieces
+    # Pieces that look alike share their fate in part; those of one table or list share it wholly.
     belief = 0.7 * belief + 0.3 * _mean_within(measures.groups[0], belief, np.sqrt(measures.size))
     belief = _mean_within(numbered(map(_structure, pieces)), belief, measures.size)
-    keep = belief >= min(_best_cut(belief, measures.size), belief.max())
+    belief = np.where(_beside_story(measures), belief * 0.3, belief)
+    keep = belief >= min(_best_cut(belief, measures.size) + _strictness(measures.genre), belief.max())
     furniture = _furniture(measures)
     readable = ~furniture & (measures.linked < 0.5)
-    if _is_plain(measures) and readable.any():
-        keep = (keep & ~_within(measures, _MARGINS)) | (readable & ~_within(measures, _TRIMMINGS))
+    if _is_plain(measures) and (body := readable & ~_within(measures, _TRIMMINGS)).any():
+        keep = (keep & ~_within(measures, _MARGINS)) | body
     if measures.genre.thread:
         keep |= _other_posts(measures, keep, readable)
     keep |= _gaps(pieces, keep, readable)
+    keep |= np.array([piece.box.kind in ("code", "row") for piece in pieces]) & (belief > _LEAST_FOR_DATA)
     kept = _with_headings(pieces, keep, readable)
     if measures.genre.thread:
         _mark_posts(pieces, kept)
@@ -74,6 +79,19 @@ def _best_cut(belief: Column, size: Column) -> float:
     correct = np.cumsum((belief * size)[order])
     expected_f1 = (2 * correct / (np.cumsum(size[order]) + correct[-1])).max()
     return float(0.8 * expected_f1 - 0.17)
+
+
+def _strictness(genre: Genre) -> float:
+    """A story has one body among many teasers. In a manual, nearly everything matters."""
+    return 0.04 * bool(genre.story) - 0.06 * bool(genre.documentation)
+
+
+def _beside_story(measures: Measures) -> Mask:
+    """Readers' comments, and the captions of pictures that the reader does not show."""
+    genre, comments = measures.genre, (measures.roles["comment"] > 0) & (measures.proposed == 0)
+    in_prose = np.array([piece.box.kind == "paragraph" for piece in measures.pieces])
+    captions = (measures.roles["caption"] > 0) & (measures.roles["caption"] < 0.2) & in_prose
+    return np.asarray((comments | captions) & bool(genre.story and not genre.thread))
 
 
 def _within(measures: Measures, roles: tuple[str, ...]) -> Mask:

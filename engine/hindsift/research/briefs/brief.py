@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 from operator import attrgetter
-from urllib.parse import quote as percent_encode
 
 from hindsift.messages import tr
+from hindsift.research import markdown
 from hindsift.research.briefs.parts import Quote, Source, Unreachable
 from hindsift.urls import is_web_url
 
-# An underscore inside a word and a bare `&` mean nothing to Markdown, and are common in what programmers read.
-_MARKUP = re.compile(r"[\\`*\[\]<~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=//)|(?<=www)\.|#$|=(?==)")
+# Beyond `plain`: GitHub's Markdown makes links of bare addresses, and a heading would lose a final `#`.
+_LIVE_IN_EXPORTS = re.compile(r":(?=//)|(?<=www)\.|(?<= )#(?=#*$)")
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 16px/1.6 system-ui, sans-serif; max-width: 46em; margin: 3em auto; padding: 0 1em }
@@ -46,13 +46,15 @@ class Brief:
         for heading, quotes in self._sections():
             parts += [f"## {heading}", "\n".join(map(_markdown_quote, quotes))]
         sources = (
-            f"{source.number}. {_markdown_link(_plain(source.title), source.url)}"
+            f"{source.number}. {markdown.link(_plain(source.title), source.url)}"
             f" · **{_badge(source)}** · {_plain(source.rating.reason)}"
             for source in self.sources
         )
         parts += [f"## {tr('Sources')}", "\n".join(sources)]
         if self.unreachable:
-            failures = (f"- {_code_span(page.url)} · {_plain(page.reason)}" for page in self.unreachable)
+            failures = (
+                f"- {markdown.link(_plain(page.url), page.url)} · {_plain(page.reason)}" for page in self.unreachable
+            )
             parts += [f"## {tr('Unreachable')}", "\n".join(failures)]
         return "\n\n".join(parts) + "\n"
 
@@ -105,33 +107,15 @@ def _badge(source: Source) -> str:
 
 
 def _plain(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-
-
-def _backticks_around(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _code_span(text: str) -> str:
-    fence, padding = _backticks_around(text, 1), " " * ("`" in text)
-    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"
+    return _LIVE_IN_EXPORTS.sub(r"\\\g<0>", markdown.plain(text))
 
 
 def _markdown_quote(quote: Quote) -> str:
-    citation = _markdown_link(f"[{quote.source}]", quote.link)
+    citation = f"[{markdown.link(str(quote.source), quote.link)}]"
     if quote.kind != "code":
         return f"- “{_plain(quote.text)}” {citation}"
-    fence = _backticks_around(quote.text, 3)
-    return "- " + "\n  ".join([citation, fence, *quote.text.splitlines(), fence])
-
-
-def _target(url: str) -> str:
-    return percent_encode(url.strip(), safe="%/:?#@!$&*+,;=~[]", errors="replace")
-
-
-def _markdown_link(label: str, url: str) -> str:
-    return f"[{label}]({_target(url)})" if is_web_url(url) else label
+    return "- " + "\n  ".join([citation, *markdown.fenced(quote.text).splitlines()])
 
 
 def _html_link(label: str, url: str) -> str:
-    return f'<a href="{escape(_target(url))}">{label}</a>' if is_web_url(url) else label
+    return f'<a href="{escape(url.strip())}">{label}</a>' if is_web_url(url) else label

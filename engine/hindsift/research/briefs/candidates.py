@@ -14,7 +14,8 @@ _LETTERS_IN_HAN = 2.5
 _MOST_CODE_LINES, _LONGEST_CODE = 14, 900
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _UNITS = (
-    r"percent|per cent|million|billion|trillion|thousand|times|(?<!\d\d[1-9])x|[kmgt]i?b(?:ps|/s)?|bytes?|bits?|[mnµμ]?s|seconds?"
+    r"percent|per cent|million|billion|trillion|thousand|times|(?<!\d\d[1-9])x|[kmgt]i?b(?:ps|/s)?"
+    r"|bytes?|bits?|[mnµμ]?s|seconds?"
     r"|minutes?|hours?|days?|weeks?|months?|years?|[kmg]?hz|[kcmn]m|[km]?g|ml|[kmg]?wh?|mah|miles?|feet|inch(?:es)?"
     r"|pounds?|lbs?|tons?|tonnes?|met(?:er|re)s?|degrees?|dollars?|euros?|usd|fps|qps|tokens?|people|users|requests"
 )

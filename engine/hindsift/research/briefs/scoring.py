@@ -50,7 +50,8 @@ def ranked(candidates: Sequence[Candidate], query: str, sources: Sequence[Source
                 continue
             prominence = 0.7 / (1 + place / 4) + 0.3 * (found.start == found.block.start)
             worth = (2.5 if asked else 0.8) * relevance[place] + 0.7 * centrality + 0.4 * prominence
-            found.score = worth * standing * _form(found)
+            aside = asked and found.kind == "point" and not wanted.share_of(found.terms)
+            found.score = worth * standing * _form(found) * (0.6 if aside else 1)
             kept.append(found)
     return kept
 

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -19,6 +19,7 @@ _MATCH_PATTERN = re.compile(r"(\*|https?)://(\*|\*\.[^/*\s]+|[^/*\s]+)(/\S*)?")
 _REGEX = re.compile(r"(?:u(?:rl)?\s*(?:=~)?\s*)?/(.+)/([imsu]*)")
 _HOSTS_LINE = re.compile(r"(?:0\.0\.0\.0|127\.0\.0\.1|::1?)\s+(.*)")
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+(?:[a-z]{2,}|xn--[\w-]+)|\d+(?:\.\d+){3}")
+_LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)]?)\s")
 _QUOTES = "\"'“”‘’"
 
 
@@ -90,10 +91,15 @@ def _add_line(found: SiteList, line: str) -> bool:
         return sum(_add_site(patterns, name) for name in names) > 0
     if "@if" in rule or "##" in rule or " & " in rule:
         return False
-    # A typed line may hold several sites. In a spreadsheet's row, what follows the first other column is a note.
-    cells = [cell.strip(_QUOTES) for cell in re.split(r"[,;\s，；、]+", rule.lstrip("-• "))]
-    sites = dropwhile(lambda cell: cell.rstrip(".)").isdigit(), filter(None, cells))
-    return bool(list(takewhile(lambda site: _add_pattern(patterns, site) or _add_site(patterns, site), sites)))
+    # A typed line may hold several sites. A spreadsheet's row has its site in any column, and notes in the others.
+    added = False
+    for cell in filter(None, re.split(r"[,;\t，；、]", rule)):
+        words = _LIST_MARK.sub("", cell.strip().strip(_QUOTES)).split()
+        sites = list(takewhile(lambda word: _add_pattern(patterns, word) or _add_site(patterns, word), words))
+        if added and len(sites) < len(words):
+            break
+        added |= bool(sites)
+    return added
 
 
 def _add_pattern(patterns: Patterns, rule: str) -> bool:
@@ -142,7 +148,7 @@ def _add_regex(patterns: Patterns, source: str, flags: str) -> bool:
 
 def _compiled(source: str, megabytes: int) -> Any:
     """RE2 matches in linear time, so no list can hang a search. None for what it refuses, such as look-around."""
-    import re2  # type: ignore[import-untyped]
+    import re2
 
     options = re2.Options()
     options.log_errors, options.never_capture, options.max_mem = False, True, megabytes << 20
