@@ -1,4 +1,4 @@
-"""Deep search on six mock providers, on the window's event loop: latency after replies, pacing, and growth over many searches.
+"""Deep search on six mock providers, on the window's event loop: latency, pacing, and growth over many searches.
 
 python -m tests.benchmarks.deep_search [SEARCHES]
 """

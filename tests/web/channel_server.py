@@ -1,15 +1,21 @@
 """A real MCP search server on stdio."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
-from mcp.server.mcpserver import MCPServer
-
-server = MCPServer("notes")
+from hindsift.web import Channel
 
 
-@server.tool()
+def notes_channel(process_list, **variables):
+    isolation = {name: os.environ[name] for name in ("PYTHONPATH", "HINDSIFT_TEST_ESCAPES")}
+    environment = {"PROCESS_LIST": str(process_list), **isolation, **variables}
+    return Channel(
+        "notes", "look_up", sys.executable, (__file__,), environment, query_argument="words", limit_argument="most"
+    )
+
+
 def look_up(words: str, most: int = 1) -> list[dict[str, str]]:
     with Path(os.environ["PROCESS_LIST"]).open("a") as processes:
         print(os.getpid(), file=processes)
@@ -24,4 +30,9 @@ def look_up(words: str, most: int = 1) -> list[dict[str, str]]:
     return [] if words == "nothing" else rows
 
 
-server.run()
+if __name__ == "__main__":
+    from mcp.server.mcpserver import MCPServer
+
+    server = MCPServer("notes")
+    server.tool()(look_up)
+    server.run()

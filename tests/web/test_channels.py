@@ -1,8 +1,6 @@
 import asyncio
 import json
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import psutil
 import pytest
@@ -12,6 +10,7 @@ from hindsift.web import Channel, channels_of, options
 from hindsift.web.providers import molasearch, tool_results
 from hindsift.web.providers.base import Reply
 from tests.support.providers import serve, tool_text
+from tests.web.channel_server import notes_channel
 from tests.web.waiting import until
 
 PAGE = {"title": "Tides", "url": "https://a.example/Tide_(sea)", "snippet": "Twice a day"}
@@ -25,11 +24,7 @@ def processes(tmp_path):
 
 @pytest.fixture
 def notes(processes):
-    script = str(Path(__file__).with_name("channel_server.py"))
-    environment = {"PROCESS_LIST": str(processes), "NOTES_TOKEN": "notes_token"}
-    return Channel(
-        "notes", "look_up", sys.executable, (script,), environment, query_argument="words", limit_argument="most"
-    )
+    return notes_channel(processes, NOTES_TOKEN="notes_token")
 
 
 async def test_a_real_stdio_server_is_a_channel(web, notes, processes, home, monkeypatch):
@@ -85,6 +80,7 @@ async def test_a_channel_by_url_gets_its_header(web, server, settings):
         {"bing": {"tool": "t", "command": "c"}},
         {"two words": {"tool": "t", "command": "c"}},
         {"mine": {"tool": "t"}},
+        {"mine": {"command": "c"}},
         {"mine": "text"},
         {"mine": {"tool": "t", "command": "c", "args": "a b"}},
         {"mine": {"tool": "t", "command": "c", "limit": "n"}},

@@ -131,6 +131,12 @@ async def test_redirects_carry_cookies_and_are_limited(fetch, server):
     assert [request.headers["Cookie"] for request in server.requests] == [None] * 11
 
 
+async def test_a_stub_page_is_followed_like_any_redirect(fetch, server):
+    server.routes["/new"] = "Moved here"
+    assert (await fetch('<meta http-equiv="refresh" content="0; url=new">')).text == "Moved here"
+    assert (await fetch('<meta http-equiv="refresh" content="300; url=new">')).url.endswith("/page")
+
+
 async def test_size_is_limited_after_decompression_without_inflating_it_all(fetch, settings):
     settings.set(options.FETCH_MEGABYTES, 1)
     assert (await fetch(gzip.compress(b"small"), Content_Encoding="gzip")).text == "small"

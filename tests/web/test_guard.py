@@ -16,6 +16,7 @@ class StubNetwork(httpcore.AsyncNetworkBackend):
 
     def __init__(self):
         self.names, self.redirects, self.connected, self.dead = {"public.example": [PUBLIC]}, [], [], set()
+        self.body = "page"
 
     async def resolve(self, host):
         answer = self.names.get(host, [])
@@ -26,7 +27,7 @@ class StubNetwork(httpcore.AsyncNetworkBackend):
             raise httpcore.ConnectError
         self.connected.append(host)
         status = f"302 Found\r\nLocation: {self.redirects.pop(0)}" if self.redirects else "200 OK"
-        return httpcore.AsyncMockStream([f"HTTP/1.1 {status}\r\nContent-Length: 4\r\n\r\npage".encode()])
+        return httpcore.AsyncMockStream([f"HTTP/1.1 {status}\r\n\r\n{self.body}".encode()])
 
 
 @pytest.fixture
@@ -66,6 +67,12 @@ async def test_private_addresses_are_refused_by_name_by_number_and_after_a_redir
 async def test_other_spellings_and_schemes_are_refused(web, stub, url):
     assert await is_refused(web.fetch(url))
     stub.redirects = [url]
+    assert await is_refused(web.fetch("http://public.example/"))
+    assert stub.connected == [PUBLIC]
+
+
+async def test_a_stub_page_cannot_lead_past_the_guard(web, stub):
+    stub.body = '<meta http-equiv="refresh" content="0; url=http://10.0.0.1/">'
     assert await is_refused(web.fetch("http://public.example/"))
     assert stub.connected == [PUBLIC]
 

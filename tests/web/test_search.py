@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from hindsift.errors import InputError, LimitError
-from hindsift.web import PROVIDERS, Filters, options
+from hindsift.web import PROVIDERS, Filters, Web, options
 from tests.support.loopback import Reply
 from tests.support.providers import MOCK_QUERIES, challenge, pages_about, query_of, route, serve
 from tests.support.searx import searx  # noqa: F401
@@ -149,6 +149,19 @@ async def test_closing_ends_a_search(web, server):
     await web.aclose()
     with pytest.raises(asyncio.CancelledError):
         await search
+
+
+@pytest.mark.parametrize("steps", [0, 1, 3, 6])
+async def test_closing_waits_for_a_search_that_was_just_cancelled(web, server, settings, steps):
+    asked = serve(server, "searxng", delay=60)
+    search = asyncio.create_task(web.search("tides"))
+    await until(lambda: asked)
+    search.cancel()
+    for _ in range(steps):
+        await asyncio.sleep(0)
+    await web.aclose()
+    async with Web(settings) as reopened:
+        assert [entry.outcome for entry in await reopened.requests()] == ["cancelled"]
 
 
 async def test_a_query_as_pasted_is_sent_clean(web, server):

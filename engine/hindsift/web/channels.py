@@ -76,7 +76,7 @@ def _read_channel(name: str, fields: Mapping[str, Any]) -> Channel:
             tr("“{name}” cannot name a channel. Use one lower-case word that no provider has already.", name=name)
         )
     try:
-        channel = msgspec.convert({**fields, "name": name}, Channel)
+        channel = msgspec.convert({"tool": "", **fields, "name": name}, Channel)
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(tr("The channel {name} is not valid: {reason}.", name=name, reason=error)) from error
     if unknown := fields.keys() - asdict(channel).keys():

@@ -71,8 +71,18 @@ class _Backend(httpcore.AsyncNetworkBackend):
         return await self._connect(last, port, timeout)
 
     async def _connect(self, address: Address, port: int, timeout: float | None) -> httpcore.AsyncNetworkStream:
-        self.latest = await self._dialer.sockets.connect_tcp(str(address), port, timeout)
-        return self.latest
+        async def connect() -> httpcore.AsyncNetworkStream:
+            self.latest = await self._dialer.sockets.connect_tcp(str(address), port, timeout)
+            return self.latest
+
+        # In a task apart: anyio swallows a cancel that arrives just as it connects, and the request would run on.
+        connecting = asyncio.create_task(connect())
+        try:
+            await asyncio.wait([connecting])
+        except asyncio.CancelledError:
+            await cancel_all([connecting])
+            raise
+        return connecting.result()
 
 
 class Transport(httpx.AsyncHTTPTransport):

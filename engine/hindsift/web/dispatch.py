@@ -18,6 +18,7 @@ from hindsift.web.ledger import Ledger
 from hindsift.web.options import LONGEST_WAIT, PROVIDER_SECONDS, PROXY, REST_SECONDS, RETRIES
 from hindsift.web.pacing import Pacer
 from hindsift.web.providers.base import Ask, Call, Pace, Provider, Reply
+from hindsift.web.providers.reading import unreadable
 from hindsift.web.records import Hit
 from hindsift.web.request_log import RequestLog
 from hindsift.web.wire import Wire
@@ -25,6 +26,7 @@ from hindsift.web.wire import Wire
 _UNSTATED_PAUSE = 1.0
 _UNSTATED_REST = 60.0
 _SHORTEST_REAL_KEY = 8
+_LITTLE_JSON = 32_000
 
 
 def _digest(*parts: object) -> str:
@@ -73,9 +75,7 @@ class Dispatcher:
     async def _fetch(self, job: Job, private: bool) -> list[Hit]:
         await self._wire.prepare(job.call)
         hits = await self._by_suitable_route(job, private)
-        if job.is_test:
-            self._pacer.rest(job.account, 0, "")
-        else:
+        if not job.is_test:
             self.cache.put(job.provider.name, job.key, hits, private=private or self._private())
         return hits
 
@@ -117,6 +117,8 @@ class Dispatcher:
             await asyncio.sleep(pause)
 
     def _give_up(self, job: Job, error: ProviderError) -> ProviderError:
+        if error.status == 401 and not job.ask.key:
+            return ProviderError(tr("It wants a key or a sign-in (401). Check this provider in Settings."))
         rest = self._settings.get(REST_SECONDS)
         usual = rest if isinstance(error, Blocked) else min(rest, _UNSTATED_REST) if isinstance(error, Throttled) else 0
         if seconds := usual if error.wait is None else error.wait:
@@ -141,13 +143,18 @@ class Dispatcher:
                     await self._pacer.wait_turn(job.account, paces, get(LONGEST_WAIT), despite_rest=job.is_test)
                     started = time.time()
                     reply = _without_keys(await self._wire.send(job.call), job.ask)
-                    hits = await off_loop(job.call.read, reply)
+                    hits = await _read(job.call, reply)
             except TimeoutError:
                 if not started:
                     raise Blocked(
                         tr("Its turn did not come within {seconds} s.", seconds=f"{seconds:g}"), wait=0
                     ) from None
-                raise Unreachable(tr("It did not answer within {seconds} s.", seconds=f"{seconds:g}")) from None
+                raise Unreachable(
+                    tr(
+                        "It did not answer within {seconds} s. Check your connection, or try again.",
+                        seconds=f"{seconds:g}",
+                    )
+                ) from None
             outcome = "results" if hits or job.is_test else "empty"
         except ProviderError as error:
             outcome, detail = error.outcome, error.message
@@ -155,9 +162,20 @@ class Dispatcher:
         finally:
             if started and not (private or self._private()):
                 self.log.add(started, provider.name, job.call.query, outcome, detail)
+        if job.is_test:
+            self._pacer.end_rest(job.account)
         if job.call.backoff and (backoff := job.call.backoff(reply)):
             self._pacer.rest(job.account, backoff, tr("It asked for a pause."))
         return hits
+
+
+async def _read(call: Call, reply: Reply) -> list[Hit]:
+    """A little JSON is read in less time than it takes to hand it to a thread."""
+    is_little = len(reply.body) < _LITTLE_JSON and reply.body.startswith(b"{")
+    try:
+        return call.read(reply) if is_little else await off_loop(call.read, reply)
+    except (ValueError, TypeError, LookupError, RecursionError) as error:  # one odd reply must not end the search
+        raise unreadable() from error
 
 
 def _without_keys(reply: Reply, ask: Ask) -> Reply:

@@ -4,9 +4,10 @@ import io
 import logging
 import re
 import threading
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from hindsift.messages import tr
 from hindsift.urls import host_of
@@ -15,6 +16,7 @@ from hindsift.web.providers.base import Reply
 from hindsift.web.records import Page
 
 MOST_PDF_PAGES = 2000
+_LONGEST_STUB = 4000
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream", "application/download", "application/force-download")
 _TEXT_TYPE = re.compile(r"text/.*|application/(?:.*\+)?(?:x-)?(?:json|xml|javascript|yaml|toml|sh)")
 
@@ -62,6 +64,19 @@ def page_of(reply: Reply, abandoned: threading.Event) -> Page:
     if "\0" in text[:1024] and _media_type(reply) != "text/html":
         raise _other_type(_media_type(reply) or "application/octet-stream")
     return Page(reply.url, _kind(reply, text), text)
+
+
+def moved_to(page: Page) -> str:
+    """Where a stub page sends browsers on to, which is how static documentation sites redirect."""
+    if page.kind != "html" or len(page.text) > _LONGEST_STUB or "refresh" not in page.text.lower():
+        return ""
+    from w3lib.html import get_meta_refresh
+
+    with suppress(ValueError):
+        seconds, url = get_meta_refresh(page.text, page.url)
+        if url and seconds is not None and seconds <= 1 and urldefrag(url).url != urldefrag(page.url).url:
+            return url
+    return ""
 
 
 def _kind(reply: Reply, text: str) -> Literal["html", "text", "markdown"]:

@@ -8,10 +8,10 @@ from hindsift.messages import tr
 from hindsift.settings import Settings
 from hindsift.threads import off_loop
 from hindsift.urls import host_of
-from hindsift.web.documents import page_of, require_readable
+from hindsift.web.documents import moved_to, page_of, require_readable
 from hindsift.web.errors import FetchError
 from hindsift.web.guard import Guard
-from hindsift.web.options import ALLOWED_HOSTS, FETCH_SECONDS
+from hindsift.web.options import ALLOWED_HOSTS, FETCH_REDIRECTS, FETCH_SECONDS
 from hindsift.web.records import Page
 
 if TYPE_CHECKING:
@@ -23,10 +23,14 @@ async def fetch_page(network: "Network", settings: Settings, url: str, *, trust_
     seconds, abandoned = settings.get(FETCH_SECONDS), threading.Event()
     try:
         async with asyncio.timeout(seconds):
-            reply = await network.exchange(
-                url, guard=guard, follows=lambda _: True, inspect=require_readable, as_browser=True
-            )
-            return await off_loop(page_of, reply, abandoned)
+            for _ in range(settings.get(FETCH_REDIRECTS) + 1):
+                reply = await network.exchange(
+                    url, guard=guard, follows=lambda _: True, inspect=require_readable, as_browser=True
+                )
+                page = await off_loop(page_of, reply, abandoned)
+                if not (url := moved_to(page)):
+                    return page
+            raise FetchError(tr("{host} redirects too many times.", host=host_of(page.url)), "limit")
     except TimeoutError:
         message = tr("The page from {host} took longer than {seconds} s.", host=host_of(url), seconds=f"{seconds:g}")
         raise FetchError(message) from None

@@ -32,11 +32,14 @@ class Flights(Generic[T]):
 
     def __init__(self) -> None:
         self._flights: dict[Hashable, _Flight[T]] = {}
+        self._unfinished: set[asyncio.Task[T]] = set()  # with those that are cancelled and still tidying up
 
     async def share(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         flight = self._flights.get(key)
         if flight is None or flight.task.done():
             flight = self._flights[key] = _Flight(asyncio.create_task(work()))
+            self._unfinished.add(flight.task)
+            flight.task.add_done_callback(self._unfinished.discard)
         flight.passengers += 1
         try:
             await asyncio.wait([flight.task])
@@ -50,4 +53,4 @@ class Flights(Generic[T]):
                     await cancel_all([flight.task])
 
     async def aclose(self) -> None:
-        await cancel_all(flight.task for flight in self._flights.values())
+        await cancel_all(self._unfinished)

@@ -5,6 +5,7 @@ Importing this and making a `Network` both take a while; do them off the loop.
 
 import asyncio
 import ssl
+import sys
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, suppress
@@ -40,6 +41,11 @@ def user_agent(settings: Settings, as_browser: bool = False) -> str:
 
 
 def system_certificates() -> ssl.SSLContext:
+    if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
+        # truststore would use this same file, but read it again for every connection.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_default_certs()
+        return context
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 

@@ -32,10 +32,19 @@ class Pacer:
                 await asyncio.sleep(wait)
 
     def rest(self, account: str, seconds: float, reason: str) -> None:
-        """A rest of no time ends any earlier one."""
         now = time.time()
         row = (account, now, now + min(seconds, _LONGEST_REST), pack_message(reason))
-        self._ledger.tell(lambda db: db.execute("REPLACE INTO rests VALUES (?, ?, ?, ?)", row))
+
+        def write(db: sqlite3.Connection) -> None:
+            db.execute(
+                "DELETE FROM rests WHERE account = ? AND (since > ? OR until < ?)", (account, time.time(), row[2])
+            )
+            db.execute("INSERT OR IGNORE INTO rests VALUES (?, ?, ?, ?)", row)  # a longer rest stands
+
+        self._ledger.tell(write)
+
+    def end_rest(self, account: str) -> None:
+        self._ledger.tell(lambda db: db.execute("DELETE FROM rests WHERE account = ?", (account,)))
 
 
 def _refusal(wait: float, reason: str) -> str:
@@ -55,10 +64,9 @@ def _take(db: sqlite3.Connection, account: str, paces: Sequence[Pace], despite_r
     levels = {f"{account}/{pace.bucket}": _level(db, f"{account}/{pace.bucket}", pace, now) for pace in paces}
     if wait := max(wait for _, _, wait in levels.values()):
         return wait, ""
-    for bucket, (tokens, spent, _) in levels.items():
+    for pace, (bucket, (tokens, spent, _)) in zip(paces, levels.items(), strict=True):
         db.execute("REPLACE INTO buckets VALUES (?, ?, ?, ?)", (bucket, tokens - 1, now, spent + 1))
         db.execute("REPLACE INTO sent VALUES (?, ?, ?)", (bucket, spent + 1, now))
-    for pace, (bucket, (_, spent, _)) in zip(paces, levels.items(), strict=True):
         db.execute("DELETE FROM sent WHERE bucket = ? AND number <= ?", (bucket, spent + 1 - _allowance(pace)))
     return 0, ""
 

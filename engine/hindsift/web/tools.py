@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Hashable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 import anyio
@@ -26,6 +27,7 @@ from hindsift.web.network import Network, explain, user_agent
 from hindsift.web.providers.base import Reply, ToolCall
 from hindsift.web.providers.reading import dig
 
+import_module("httpcore2")  # otherwise the first request imports it on the loop
 # The package gives a busy server 2 s and then 2 s more to leave, but quitting has one second in all.
 stdio.PROCESS_TERMINATION_TIMEOUT = stdio.FORCE_KILL_TIMEOUT = 0.25
 # Without a handler, its tracebacks about a server's stray output would go to the user's terminal.
@@ -103,8 +105,11 @@ class Tools:
                 session.refusals[sent] = Reply(response.status_code, await response.aread(), dict(response.headers))
 
         if call.command:
+            proxies = {name: value for name, value in os.environ.items() if name.upper().endswith("_PROXY")}
             program = StdioServerParameters(
-                command=os.path.expanduser(call.command[0]), args=list(call.command[1:]), env=dict(call.environment)
+                command=os.path.expanduser(call.command[0]),
+                args=list(call.command[1:]),
+                env={**proxies, **call.environment},
             )
             # What a server prints for its own developers may quote a key.
             transport = stdio.stdio_client(program, errlog=stack.enter_context(open(os.devnull, "w")))  # noqa: SIM115

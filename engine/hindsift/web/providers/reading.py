@@ -62,6 +62,8 @@ def _moment(text: str) -> datetime | None:
 
 
 def _day(value: Any) -> str:
+    if not value:
+        return ""
     with suppress(ValueError, OverflowError, OSError):
         if isinstance(value, int):
             return time.strftime("%Y-%m-%d", time.gmtime(value))
@@ -152,7 +154,13 @@ def failure(reply: Reply, meaning: int | None = None, words: str | None = None) 
         message = tr("The key was refused ({status}: {words}). Check it in Settings.", status=status, words=words)
         return ProviderError(message, status=status)
     if meaning == 402:
-        return NoCredit(tr("The account's credit or quota is used up ({status}: {words}).", status=status, words=words))
+        return NoCredit(
+            tr(
+                "Its credit or quota is used up ({status}: {words}). Top it up, or use another provider.",
+                status=status,
+                words=words,
+            )
+        )
     if meaning == 429:
         return Throttled(
             tr("It is limiting requests ({status}). Try again later.", status=status), wait=asked_wait(reply)
@@ -165,7 +173,15 @@ def failure(reply: Reply, meaning: int | None = None, words: str | None = None) 
             "It answered with a redirect ({status}). Check this provider's address in Settings.", status=status
         )
         return ProviderError(message, status=status)
-    return ProviderError(tr("It reported an error ({status}: {words}).", status=status, words=words), status=status)
+    if meaning in (403, 404, 405):
+        message = tr(
+            "It reported an error ({status}: {words}). Check this provider in Settings.", status=status, words=words
+        )
+    else:
+        message = tr(
+            "It reported an error ({status}: {words}). Try again, or use another provider.", status=status, words=words
+        )
+    return ProviderError(message, status=status)
 
 
 def require_success(reply: Reply) -> None:
