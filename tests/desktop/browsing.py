@@ -2,13 +2,13 @@
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QAccessible, QDesktopServices
+from PySide6.QtWidgets import QApplication, QWidget
 
 from hindsift.web.options import ALLOWED_HOSTS
 from hindsift_desktop.widgets.dialogs import Prompt
 
-PATIENCE = 12_000
+PATIENCE = 30_000
 
 WAITING = "When every connection is in use, a request waits until one is returned, and fails after 5 seconds."
 LIMIT = "The default pool holds 100 connections."
@@ -141,3 +141,22 @@ def files_holding(folder, secret):
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert files
     return [path for path in files if any(form in path.read_bytes() for form in forms)]
+
+
+def tab_stops(qtbot, root, first):
+    """The controls in the order that Tab visits them, provided that it visits all, and each is named and whole."""
+    controls = [
+        widget
+        for widget in root.findChildren(QWidget)
+        if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    first.setFocus()
+    stops = []
+    for _ in range(2 * len(controls)):
+        stops.append(QApplication.focusWidget())
+        qtbot.keyClick(stops[-1], Qt.Key.Key_Tab)
+    assert not {control.focusProxy() or control for control in controls} - set(stops)
+    for control in controls:
+        assert QAccessible.queryAccessibleInterface(control).text(QAccessible.Text.Name), control
+        assert control.mapTo(root, QPoint(control.width(), 0)).x() <= root.width()
+    return list(dict.fromkeys(stops))

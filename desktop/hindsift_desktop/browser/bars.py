@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QLineEdit
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit
 
 from hindsift.messages import tr
 from hindsift_desktop.widgets.chips import Chip
@@ -26,11 +26,8 @@ class ToolBar(QFrame):
         self.reader, self.live = Chip(tr("Reader")), Chip(tr("Live"))
         self.reader.setToolTip(plain_tip(tr("The page’s text alone. Nothing runs, and nothing else is loaded.")))
         self.live.setToolTip(plain_tip(tr("The page as its site serves it, in a private browser.")))
-        modes = QButtonGroup(self)
         for mode in (self.reader, self.live):
             mode.setCheckable(True)
-            modes.addButton(mode)
-        self.reader.setChecked(True)
         self.more = IconButton("more", tr("More"))
         self.close_panel = IconButton("close", tr("Close the panel"))
         row = QHBoxLayout(self)
@@ -48,6 +45,10 @@ class ToolBar(QFrame):
         ):
             row.addWidget(control)
             row.addSpacing(gap)
+
+    def show_mode(self, live: bool) -> None:
+        self.live.setChecked(live)
+        self.reader.setChecked(not live)
 
     def show_address(self, url: str) -> None:
         """Qt spells a look-alike host in ASCII. Only the safe scheme is left unsaid."""

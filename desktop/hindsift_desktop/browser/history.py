@@ -49,7 +49,10 @@ class History:
         return self._visits[self._at] if self._visits else None
 
     def add(self, visit: Visit) -> None:
-        self._visits = [*self._visits[: self._at + 1], visit][-_LONGEST:]
+        """Another look at the same page replaces the last one, so Back always leads somewhere else."""
+        last = self.current
+        again = isinstance(last, PageVisit) and isinstance(visit, PageVisit) and last.url == visit.url
+        self._visits = [*self._visits[: self._at + (not again)], visit][-_LONGEST:]
         self._at = len(self._visits) - 1
 
     def can_step(self, step: int) -> bool:

@@ -150,6 +150,8 @@ class BrowserPanel(QWidget):
         stage.reader.text.link_clicked.connect(self.open_page)
         stage.brief.link_clicked.connect(self.open_page)
         stage.brief.passage_requested.connect(self._open_quote)
+        for text in (stage.reader.text, stage.brief.text):
+            text.zoom_requested.connect(lambda notches: self._zoom_to(self._zoom + notches))
         for page in (stage.reader.text, stage.brief.text, stage.live):
             page.found.connect(self.find_bar.show_count)
 
@@ -176,7 +178,7 @@ class BrowserPanel(QWidget):
     def _leave(self) -> None:
         self.find_bar.dismiss()
         visit = self._history.current
-        if isinstance(visit, PageVisit) and self.stage.currentWidget() is self.stage.reader:
+        if isinstance(visit, PageVisit) and self.stage.shows(visit):
             visit.scrolled = self.stage.reader.text.verticalScrollBar().value()
 
     def _present(self) -> None:
@@ -198,6 +200,7 @@ class BrowserPanel(QWidget):
     def _prefer(self, live: bool) -> None:
         self._prefers_live = live
         self._set_mode(live)
+        self._show_place()
 
     def _set_mode(self, live: bool) -> None:
         self._prefers_live &= live
@@ -223,7 +226,7 @@ class BrowserPanel(QWidget):
         bar.back.setEnabled(self._can_step(-1))
         bar.forward.setEnabled(self._can_step(1))
         bar.reload.setEnabled(visit is not None)
-        (bar.live if self.stage.is_live else bar.reader).setChecked(True)
+        bar.show_mode(self.stage.is_live if visit else self._prefers_live)
         bar.live.setEnabled(not isinstance(visit, BriefVisit))
 
     def _show_loading(self, loading: bool) -> None:

@@ -73,6 +73,7 @@ class Reader(QWidget):
         self.cited.setText(cited_in(len(reading.cited_in)))
         self.cited.setVisible(bool(reading.cited_in))
         self._show_rating(reading.rating)
+        self._follow_settings(RATINGS_KEY)  # a page from the history may have been rated since
 
     def point_at(self, passage: str, near: int, verdict: "Checked | None") -> None:
         from hindsift.research.articles import find_passage

@@ -1,7 +1,7 @@
 """Shows one visit: fetches what it needs, and explains when that fails."""
 
-from collections.abc import Coroutine
-from typing import Any
+import asyncio
+from collections.abc import Awaitable, Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
@@ -20,6 +20,8 @@ from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.widgets.elided import ElidedLabel
 from hindsift_desktop.widgets.empty import EmptyState, Offer
 from hindsift_desktop.widgets.looks import button, styled
+
+_GRACE_SECONDS = 0.15
 
 
 class Stage(QStackedWidget):
@@ -77,8 +79,13 @@ class Stage(QStackedWidget):
         }
         return pages.get(self.currentWidget())
 
+    def shows(self, visit: PageVisit) -> bool:
+        return self.currentWidget() is self.reader and self.reader.reading is visit.reading
+
     def present(self, visit: Visit, fresh: bool = False) -> None:
         self.stop()
+        if self.is_live:
+            self._say("file", "")
         if isinstance(visit, BriefVisit):
             self._present_brief(visit)
         elif visit.live:
@@ -87,7 +94,7 @@ class Stage(QStackedWidget):
         elif visit.reading and not fresh:
             self._show_reading(visit)
         else:
-            self._wait(tr("Reading {site}…", site=site_of(visit.url)), self._read(visit, fresh))
+            self._wait(tr("Reading {site}…", site=site_of(visit.url)), lambda: self._read(visit, fresh))
 
     def read_live_page(self, visit: PageVisit) -> None:
         if self.live.showing_page:
@@ -102,10 +109,23 @@ class Stage(QStackedWidget):
         for page in (self.reader.text, self.brief.text, self.live):
             page.set_zoom(zoom)
 
-    def _wait(self, title: str, work: Coroutine[Any, Any, None]) -> None:
-        self._say("file", title)
+    def _wait(self, title: str, work: Callable[[], Awaitable[None]]) -> None:
+        async def wait() -> None:
+            # What is already at hand replaces the last page without a flash of this message.
+            grace = _GRACE_SECONDS if isinstance(self.page, TextView) and self.isVisible() else 0
+            saying = asyncio.get_running_loop().call_later(grace, self._say, "file", title)
+            try:
+                await work()
+            except Exception:
+                self._say("warning", tr("Something went wrong"), "", (tr("Try again"), self.retry_requested.emit))
+                self.loading.emit(False)
+                raise
+            finally:
+                saying.cancel()
+            self.loading.emit(False)
+
         self.loading.emit(True)
-        self._fetching.start(work)
+        self._fetching.start(wait())
 
     async def _read(self, visit: PageVisit, fresh: bool) -> None:
         try:
@@ -114,7 +134,6 @@ class Stage(QStackedWidget):
             self._explain(visit, error)
         else:
             self._show_reading(visit)
-        self.loading.emit(False)
 
     async def _read_live(self, visit: PageVisit) -> None:
         visit.reading = await (await self._services.research()).read(self.live.url, html=await self.live.html())
@@ -163,7 +182,7 @@ class Stage(QStackedWidget):
             return
         count = len(visit.urls)
         title = tr("Reading the page…") if count == 1 else tr("Reading {count} pages…", count=count)
-        self._wait(title, self._compose(visit))
+        self._wait(title, lambda: self._compose(visit))
 
     async def _compose(self, visit: BriefVisit) -> None:
         try:
@@ -172,7 +191,6 @@ class Stage(QStackedWidget):
             self._say("warning", tr("There is no brief"), error.message, (tr("Try again"), self.retry_requested.emit))
         else:
             self._present_brief(visit)
-        self.loading.emit(False)
 
     def _say(self, icon: str, title: str, text: str = "", *offers: Offer) -> None:
         self.message.show_message(icon, title, text, offers)

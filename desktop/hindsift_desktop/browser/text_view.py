@@ -3,8 +3,16 @@
 from dataclasses import asdict
 from string import Template
 
-from PySide6.QtCore import QPoint, QUrl, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QPoint, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QGuiApplication,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from hindsift.folding import find_spans, fold, utf16_spans
@@ -18,6 +26,7 @@ from hindsift_desktop.widgets.looks import styled
 
 Span = tuple[int, int]
 _TEXT_SIZE, _MARGIN, _WIDEST_LINE, _MOST_MARKS = 15, 24, 720, 500
+_NOTCH = 120
 
 # Sizes are relative to the document's font, so zooming needs no new document.
 _STYLE = Template("""
@@ -52,12 +61,13 @@ def _framed_code(html: str) -> str:
 class TextView(QTextBrowser):
     link_clicked = Signal(str)
     found = Signal(int, int)
+    zoom_requested = Signal(int)
 
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self._html, self._sought, self._zoom = "", "", 1.0
         self._matches: list[Span] = []
-        self._current = 0
+        self._current = self._turned = 0
         self._kept_in_view: Span | None = None
         self.passage: Span | None = None
         styled(self, "plain")
@@ -114,6 +124,15 @@ class TextView(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> bytes:
         # Given nothing at all, the document would go on to read the name as a local file.
         return b""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+            return
+        self._turned += event.angleDelta().y()  # a touchpad turns by fractions of a notch
+        if notches := int(self._turned / _NOTCH):
+            self._turned = 0
+            self.zoom_requested.emit(notches)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

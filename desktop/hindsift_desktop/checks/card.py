@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hindsift.messages import phrase, tr
+from hindsift_desktop.settings.form import Note
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.badges import BadgeButton, verdict_badge
 from hindsift_desktop.widgets.looks import label, plain_tip
@@ -33,8 +34,9 @@ def badge_label(status: str) -> BadgeButton:
 class VerdictCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.checked: Checked | None = None
         self.badge = badge_label("checking")
-        self.claim, self.detail = label(wrap=True), label(look="muted", wrap=True)
+        self.claim, self.detail = Note(), Note()
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 10, 12, 10)
         grid.setHorizontalSpacing(10)
@@ -43,18 +45,18 @@ class VerdictCard(QWidget):
         grid.addWidget(self.badge, 0, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(self.claim, 0, 1)
         grid.addWidget(self.detail, 1, 1)
-        grid.addWidget(label(tr(ABOUT_WORDS), "caption", wrap=True), 2, 1)
+        grid.addWidget(label(tr(ABOUT_WORDS), "caption", wrap=True), 2, 0, 1, 2)
         self.hide()
 
     def show_verdict(self, checked: "Checked | None") -> None:
+        self.checked = checked
         self.setVisible(checked is not None)
         if checked:
             badge = verdict_badge(checked.status)
             self.badge.set_badge(badge)
-            self.claim.setText(quoted(checked.claim))
+            self.claim.say(quoted(checked.claim), "")
             self.claim.setToolTip(plain_tip(checked.claim))
-            self.detail.setText(checked.detail)
-            self.detail.setVisible(bool(checked.detail))
+            self.detail.say(checked.detail, "muted")
             self.setAccessibleName(f"{badge.text}: {checked.claim}")
             self.update()
 

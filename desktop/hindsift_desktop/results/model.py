@@ -27,7 +27,7 @@ class ResultModel(QAbstractListModel):
     def rank(self, ranked: Sequence["Result"], held: Collection[int]) -> None:
         """Rows keep their places on screen and change their contents, so the view's selection needs no moving."""
         order = steady_order(self.results, ranked, held, key=lambda result: page_key(result.url))
-        before, after = len(self.results), len(order)
+        earlier, before, after = self.results, len(self.results), len(order)
         if after > before:
             self.beginInsertRows(ROOT, before, after - 1)
             self.results = order
@@ -38,8 +38,9 @@ class ResultModel(QAbstractListModel):
             self.endRemoveRows()
         else:
             self.results = order
-        if order:
-            self.dataChanged.emit(self.index(0), self.index(after - 1))
+        for row, (old, new) in enumerate(zip(earlier, order, strict=False)):
+            if old != new:
+                self.dataChanged.emit(self.index(row), self.index(row))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.results)

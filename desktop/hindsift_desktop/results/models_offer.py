@@ -26,7 +26,7 @@ class ModelsOffer(QFrame):
         self.job.succeeded.connect(self._show_installed)
         words = QVBoxLayout()
         words.setSpacing(2)
-        words.addWidget(label(tr("Rank and check better with local models"), "section", wrap=True))
+        words.addWidget(label(tr("Rank better with local models"), "section", wrap=True))
         words.addWidget(self.text)
         words.addWidget(self.job)
         row = QHBoxLayout(self)
@@ -43,7 +43,7 @@ class ModelsOffer(QFrame):
         write_atomically(made, b"")
         self.text.setText(
             tr(
-                "One download of {size} from {host}. They run on this computer, and are in Settings too.",
+                "{size} from {host}, once. Also in Settings.",
                 size=size_text(models.download_size(self._settings)),
                 host=host_of(self._settings.get(MODELS_ADDRESS)),
             )

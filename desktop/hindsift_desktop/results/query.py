@@ -19,7 +19,7 @@ from hindsift_desktop.widgets.chips import Chip, ChoiceChip
 from hindsift_desktop.widgets.dialogs import ask_for_text
 from hindsift_desktop.widgets.flow import FlowLayout
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import button, plain_tip
+from hindsift_desktop.widgets.looks import plain_tip, styled
 from hindsift_desktop.widgets.search_box import SearchBox
 
 
@@ -73,6 +73,9 @@ class QueryForm(QWidget):
             plain_tip(tr("Quick takes the first provider that answers. Deep asks them all and merges the results."))
         )
         self.mode.chosen.connect(self._show_mode)
+        self.add = IconButton("plus", tr("Add a query"))
+        self.add.clicked.connect(self.add_query)
+        self.box.set_trailing(self.add)
         self.box.set_trailing(self.mode)
         self.context = ContextRow(services)
         self.box.query_changed.connect(self.context.follow)
@@ -92,15 +95,14 @@ class QueryForm(QWidget):
         self.site.clicked.connect(self._ask_for_sites)
         self.fresh = _Toggle(tr("Fresh"))
         self.fresh.setToolTip(plain_tip(tr("Ask the providers again, even for a search that was just made.")))
-        self.add = button(tr("Add a query"), "link", self.add_query)
         for changed in (self.time.chosen, self.language.chosen):
             changed.connect(self.refined)
 
         self._boxes = QVBoxLayout()
-        self._boxes.setSpacing(6)
+        self._boxes.setSpacing(4)
         self._boxes.addWidget(self.box)
         filters = FlowLayout(spacing=2)
-        for control in (self.time, self.language, self.site, self.fresh, self.add):
+        for control in (self.time, self.language, self.site, self.fresh):
             filters.addWidget(control)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -145,7 +147,7 @@ class QueryForm(QWidget):
         self.set_sites("")
 
     def add_query(self) -> None:
-        box = self._new_box(tr("Another way to ask"))
+        box = styled(self._new_box(tr("Another way to ask")), "")
         remove = IconButton("close", tr("Remove this query"))
         remove.clicked.connect(lambda: self._remove_query(box))
         box.set_trailing(remove)

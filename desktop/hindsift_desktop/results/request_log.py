@@ -20,6 +20,7 @@ from hindsift_desktop.widgets.empty import EmptyState
 from hindsift_desktop.widgets.looks import button, label, plain_tip
 from hindsift_desktop.widgets.when import clock_time
 
+_DETAIL = Qt.ItemDataRole.UserRole
 _OUTCOMES = {
     "results": phrase("Results"),
     "empty": phrase("Nothing found"),
@@ -46,6 +47,8 @@ class RequestLog(QDialog):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        self.detail = label(look="muted", wrap=True)
+        self.table.currentItemChanged.connect(lambda row: self.detail.setText(row.data(0, _DETAIL) if row else ""))
         empty = EmptyState()
         empty.show_message("list", tr("No requests yet"), tr("Search the web, and each request is listed here."))
         self._views = QStackedWidget()
@@ -64,6 +67,7 @@ class RequestLog(QDialog):
         column.addWidget(label(tr("Request log"), "heading"))
         column.addWidget(label(tr("Each query exactly as it left this computer. Keys are never logged."), "muted"))
         column.addWidget(self._views, 1)
+        column.addWidget(self.detail)
         column.addLayout(buttons)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -86,6 +90,7 @@ class RequestLog(QDialog):
                 tr("{milliseconds} ms", milliseconds=round(request.ms)),
             ]
             row = QTreeWidgetItem(self.table, cells)
+            row.setData(0, _DETAIL, str(request.detail))
             row.setToolTip(2, plain_tip(request.query))
             row.setToolTip(3, plain_tip(request.detail))
         self._views.setCurrentIndex(0 if requests else 1)

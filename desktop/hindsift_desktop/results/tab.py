@@ -70,10 +70,7 @@ class WebTab(QWidget):
         self._say(
             "globe",
             tr("Search the web"),
-            tr(
-                "Type a question and press Enter; no key is needed. "
-                "In a conversation, “Search the web from here” brings its context along."
-            ),
+            tr("Type a question and press Enter. No key is needed."),
         )
 
     @property

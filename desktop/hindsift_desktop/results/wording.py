@@ -25,6 +25,7 @@ def found_by(providers: Sequence[str], labels: Mapping[str, str]) -> str:
 
 
 def month_of(published: str) -> str:
+    # The pattern is a Qt date format, which each translation gives in its own order.
     return QLocale().toString(QDate.fromString(published, Qt.DateFormat.ISODate), tr("MMM yyyy"))
 
 

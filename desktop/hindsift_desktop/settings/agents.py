@@ -90,6 +90,7 @@ class ConnectionRow(Row):
         prompt.body.addWidget(diff)
         prompt.rejected.connect(self._look)
         prompt.offer(tr("Connect") if plan.launch else tr("Disconnect"), lambda: self._apply(plan))
+        prompt.setFixedWidth(720)
 
     def _apply(self, plan: Plan) -> None:
         agent = self._agent.label

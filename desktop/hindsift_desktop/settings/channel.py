@@ -22,6 +22,7 @@ def _field(text: str, hint: str, name: str = "") -> QLineEdit:
 
 def _side_by_side(*widgets: QWidget) -> QHBoxLayout:
     row = QHBoxLayout()
+    row.setSpacing(8)
     for widget in widgets:
         row.addWidget(widget)
     return row
@@ -49,11 +50,12 @@ class ChannelDialog(QDialog):
         self.arguments, self.environment = Lines(tr("One on each line")), Lines(tr("NAME=value, one on each line"))
         self.arguments.setPlainText("\n".join(known.args))
         self.environment.setPlainText("\n".join(f"{name}={value}" for name, value in known.env.items()))
-        self.tool = _field(known.tool, tr("Tool"))
+        self.tool = _field(known.tool, tr("The one that searches"), tr("Tool"))
         self.query_argument = _field(known.query_argument, tr("Query argument"))
         self.limit_argument = _field(known.limit_argument, tr("Limit argument, if any"))
         self.secrets: list[tuple[QLineEdit, QLineEdit]] = []
         self._secret_rows = QVBoxLayout()
+        self._secret_rows.setSpacing(6)
         for name in known.secrets or ("",):
             self._add_secret(name)
         self.paid = QCheckBox(tr("A search costs money"))

@@ -70,6 +70,7 @@ class SettingsDialog(QDialog):
         self._tint_icons()
 
     def show_page(self, name: str = "") -> None:
+        self.names.setFocus()
         self.names.setCurrentRow(list(PAGES).index(name) if name else max(0, self.names.currentRow()))
         self.show()
         self.raise_()

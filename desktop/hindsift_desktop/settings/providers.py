@@ -109,7 +109,11 @@ class ProvidersPage(Page):
         )
         self._follow_switches = button(tr("Use all that are on"), "link", lambda: services.change(DEEP_PROVIDERS, []))
         deep = self.section(tr("Deep search")).add(
-            Row(tr(DEEP_PROVIDERS.label), tr("They are all asked at once."), self._follow_switches)
+            Row(
+                tr(DEEP_PROVIDERS.label),
+                tr("All are asked at once, even one that is off above. A paid one bills each query."),
+                self._follow_switches,
+            )
         )
         self._deep_flow = FlowLayout(deep.add_below(QWidget()))
         self.add_declared("providers")
@@ -155,4 +159,6 @@ class ProvidersPage(Page):
         self._follow_switches.setVisible(bool(chosen))
         for name, row in self.rows.items():
             usable = settings.get(row.provider.enabled) and not lacks_address(row.provider, settings)
-            self.deep[name].setChecked(name in chosen if chosen else usable)
+            chip = self.deep[name]
+            chip.setChecked(name in chosen if chosen else usable)
+            chip.setText(f"✓ {row.provider.label}" if chip.isChecked() else row.provider.label)

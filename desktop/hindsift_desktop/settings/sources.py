@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -13,7 +14,7 @@ from hindsift.messages import tr
 from hindsift.sessions.records import Source
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.form import Note, Page, Row
-from hindsift_desktop.widgets.dialogs import ask, choose_path
+from hindsift_desktop.widgets.dialogs import Prompt, choose_path
 from hindsift_desktop.widgets.icon_button import IconButton
 from hindsift_desktop.widgets.looks import button, label, plain_tip, styled
 from hindsift_desktop.widgets.when import number
@@ -21,9 +22,11 @@ from hindsift_desktop.widgets.when import number
 if TYPE_CHECKING:
     from hindsift.sessions.library import Library
 
+Change = Callable[[Callable[[], object]], None]
+
 
 class SourceRow(Row):
-    def __init__(self, library: "Library", source: Source, change: Callable[[Callable[[], object]], None]) -> None:
+    def __init__(self, library: "Library", source: Source, change: Change) -> None:
         super().__init__(source.label, str(source.path))
         styled(self.title, "section")
         self.count = label(look="caption")
@@ -32,16 +35,7 @@ class SourceRow(Row):
         self.keep.setToolTip(plain_tip(tr("Sessions stay searchable after their files are deleted.")))
         self.keep.clicked.connect(lambda keep: change(lambda: library.set_keep(source.id, keep)))
         self.remove = IconButton("trash", tr("Remove {name}", name=source.label))
-        self.remove.clicked.connect(
-            lambda: ask(
-                self,
-                tr("Remove {name}?", name=source.label),
-                tr("Its sessions leave Hindsift. The files in {path} are not touched.", path=source.path),
-                tr("Remove"),
-                lambda: change(lambda: library.remove_source(source.id)),
-                danger=True,
-            )
-        )
+        self.remove.clicked.connect(lambda: self._confirm_removal(library, source, change))
         self.line.addWidget(self.count)
         self.line.addSpacing(10)
         self.line.addWidget(self.keep)
@@ -51,6 +45,16 @@ class SourceRow(Row):
         sessions = source.sessions
         self.count.setText(tr("1 session") if sessions == 1 else tr("{count} sessions", count=number(sessions)))
         self.problem.say(source.problem or "", "error")
+
+    def _confirm_removal(self, library: "Library", source: Source, change: Change) -> None:
+        def remove() -> None:
+            change(partial(library.remove_source, source.id, kept_copies_too=copies.isChecked()))
+
+        text = tr("Its sessions leave Hindsift. The files in {path} are not touched.", path=source.path)
+        prompt = Prompt(self.window(), tr("Remove {name}?", name=source.label), text)
+        copies = QCheckBox(tr("Also erase those that exist nowhere else"))
+        prompt.body.addWidget(copies)
+        prompt.offer(tr("Remove"), remove, danger=True)
 
 
 class SourcesPage(Page):

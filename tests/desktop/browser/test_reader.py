@@ -15,6 +15,7 @@ from tests.desktop.browsing import (
     filler,
     highlighted_in_view,
     paths_asked,
+    tab_stops,
     type_in,
     until,
     wait_for_reader,
@@ -175,3 +176,12 @@ def test_the_header_leads_to_the_citing_message_and_says_what_is_saved(panel, si
     with qtbot.waitSignal(panel.citation_requested) as jump:
         click(qtbot, reader.cited)
     assert library.resolve(*jump.args).message.text.startswith("See ")
+
+
+def test_the_keyboard_reaches_everything_in_a_narrow_panel(panel, site, qtbot):
+    panel.resize(360, 500)
+    reader = read(qtbot, panel, site.url + "/pooling")
+    panel.show_find()
+    qtbot.wait(1)
+    stops = tab_stops(qtbot, panel, panel.bar.reload)
+    assert panel.width() == 360 and stops[-3:] == [reader.badge, reader.brief, reader.text]

@@ -1,4 +1,5 @@
 import threading
+from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -11,7 +12,7 @@ from hindsift.web.options import DEEP_PROVIDERS, DEEP_QUERIES
 from hindsift.web.providers import PROVIDERS
 from hindsift_desktop.results.request_log import RequestLog
 from hindsift_desktop.results.tab import WebTab
-from tests.desktop.browsing import click, click_result, popup, search, shown, type_in, until
+from tests.desktop.browsing import click, click_result, popup, search, shown, tab_stops, type_in, until
 from tests.support.logs import write_dsh
 from tests.support.providers import challenge, pages_about, query_of, serve
 
@@ -254,3 +255,16 @@ def test_models_are_offered_once_and_fetched_only_on_request(tab, server, servic
     later = shown(qtbot, WebTab(services))
     search(qtbot, later, "pool")
     assert later.list.results and not later.offer.isVisible()
+
+
+def test_tab_goes_through_the_controls_from_the_top(tab, server, qtbot):
+    serve(server, "searxng")
+    tab.resize(360, 560)
+    tab.form.set_deep(True)
+    tab.search_from("Panics", RUST, "error handling")
+    until(qtbot, lambda: words(tab))
+    click(qtbot, tab.form.add)
+    search(qtbot, tab, "error handling")
+    qtbot.wait(1)
+    rows = [stop.mapTo(tab, stop.rect().center()).y() for stop in tab_stops(qtbot, tab, tab.form.box)]
+    assert len(rows) > 12 and all(later > earlier - 8 for earlier, later in pairwise(rows)), rows
