@@ -125,3 +125,10 @@ def test_misshapen_records_never_crash_a_reader(tmp_path, name, data):
                 assert event.text.strip()
                 stored += [event.text, event.tool, event.seq, event.key, event.time_ms]
             assert [database.execute("SELECT ?", [value]).fetchone()[0] for value in stored] == stored
+
+
+def test_an_unknown_sender_is_counted_and_not_taken_for_the_assistant(tmp_path):
+    conversation = samples.claude_ai_conversation()
+    conversation["chat_messages"][0]["sender"] = "system"
+    [chunk] = FORMATS["claude-ai"].read(write(tmp_path / "chat.json", json_lines([conversation])), ReadRules())
+    assert (chunk.bad_lines, [event.text for event in chunk.events]) == (1, ["hmm", "answer"])

@@ -42,6 +42,8 @@ class ClaudeAi(ExportFormat):
 def _read_message(found: Collector, message: Row) -> None:
     blocks = message.get("content") or []
     text = text_in(blocks, "text", "voice_note") if blocks else _PLACEHOLDER.sub("", message.get("text") or "")
+    if message["sender"] not in ("human", "assistant"):
+        raise ValueError("unknown sender")
     if message["sender"] == "human":
         uploads = [attachment.get("extracted_content") or "" for attachment in message.get("attachments") or ()]
         found.add(Kind.INJECTED, "\n\n".join(uploads))
