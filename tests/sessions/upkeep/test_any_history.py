@@ -54,10 +54,6 @@ class History:
                 self.settings.set(INDEX_TOOLS, not self.settings.get(INDEX_TOOLS))
 
 
-def ranks(library):
-    return [[(hit.session_id, hit.matches, hit.forks) for hit in library.find(query)] for query in QUERIES]
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_it_equals_a_clean_build(library, settings, tmp_path, seed):
     history = History(tmp_path, settings, seed)
@@ -74,6 +70,5 @@ def test_it_equals_a_clean_build(library, settings, tmp_path, seed):
             clean.add_source(tmp_path / "first")
             clean.add_source(tmp_path / "second")
             clean.sync()
-            assert contents(library) == contents(clean)
-            assert ranks(library) == ranks(clean)
+            assert contents(library, QUERIES) == contents(clean, QUERIES)
             assert library.status().messages == clean.status().messages
