@@ -1,6 +1,7 @@
 """The running program: it opens the window, swaps it for the samples', and alone decides when to quit."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,7 @@ from hindsift.sessions.library import Library
 from hindsift_desktop.crash import CrashNotice
 from hindsift_desktop.demo import open_demo_library
 from hindsift_desktop.event_loop import qt_event_loop
+from hindsift_desktop.garbage import collecting_on_this_thread
 from hindsift_desktop.instance import SingleInstance
 from hindsift_desktop.language import Language
 from hindsift_desktop.services import Services
@@ -114,7 +116,7 @@ def run(demo: bool) -> NoReturn:
     qt, home = _start_qt(), state_folder()
     # Painting calls into Python many times, and each call may have to wait this long for a busy thread.
     sys.setswitchinterval(0.0005)
-    with qt_event_loop(qt) as loop:
+    with collecting_on_this_thread(), qt_event_loop(qt) as loop:
         application, instance = Application(home), SingleInstance(home)
         CrashNotice(home, application).install(loop)
         try:
@@ -128,6 +130,7 @@ def run(demo: bool) -> NoReturn:
         if sys.platform != "win32":
             for number in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(number, lambda: application.quit() if application.window else qt.exit(2))
+        gc.freeze()  # modules live for ever, and looking through them again would stall the window
         status = qt.exec()
         instance.release()
         leave(status)

@@ -1,6 +1,7 @@
 """`hindsift-desktop`. It imports no Qt until it can explain why Qt did not load."""
 
 import argparse
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -14,6 +15,7 @@ def main() -> NoReturn:
     parser.add_argument("--demo", action="store_true", help="open sample sessions, kept apart from your library")
     parser.add_argument("--version", action="version", version=f"Hindsift {__version__}")
     demo = parser.parse_args().demo
+    gc.disable()  # importing makes no garbage worth the time, and the Qt thread collects it later
     if sys.platform == "linux":
         prepare_input_method(os.environ)
     # NumPy's thread pool would only take memory, and time to start.

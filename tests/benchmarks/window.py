@@ -62,6 +62,7 @@ async def use(window, lists, panels, transcripts):
     from tests.benchmarks.finding import spread
 
     sidebar, view = window.sidebar, window.conversation.view
+    sidebar.listed.connect(sidebar.empty.update)  # one empty result after another would paint nothing
     await asyncio.sleep(2)
 
     async def type_last_key(query):

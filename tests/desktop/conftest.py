@@ -1,14 +1,23 @@
 import asyncio
+import gc
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 
 from hindsift_desktop.event_loop import qt_event_loop
+from hindsift_desktop.garbage import collecting_on_this_thread
 from hindsift_desktop.services import Services
 from tests.support.logs import write_dsh
 
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _garbage(qapp):
+    with collecting_on_this_thread():
+        yield
+        gc.collect()
 
 
 @pytest.fixture
@@ -21,6 +30,7 @@ def loop(qapp):
     # Stopping the loop told Qt to exit, and it would refuse to wait for anything until it has run again.
     QTimer.singleShot(0, qapp.exit)
     qapp.exec()
+    gc.collect(0)
     for failure in failures:
         raise failure.get("exception") or AssertionError(failure["message"])
 
