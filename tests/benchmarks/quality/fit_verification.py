@@ -18,8 +18,8 @@ import numpy as np
 from hindsift.research import models
 from hindsift.research.claims.entailment import MOST_TOKENS, premise
 from hindsift.research.claims.evidence import Evidence
-from hindsift.research.claims.features import model_features, plain_conflict, word_features
-from hindsift.research.claims.judging import is_barred, judge
+from hindsift.research.claims.features import model_features, page_kinds, word_features
+from hindsift.research.claims.judging import is_barred, is_restated, judge, plain_conflict
 from hindsift.research.claims.pages import Page
 from hindsift.research.claims.statements import Statement
 from tests.benchmarks.quality.verification import SETS, print_figures
@@ -27,9 +27,15 @@ from tests.support.models import link_models
 from tests.support.shared import rows
 
 FOLDS = 5
-RIDGE = 2e-3
+RIDGE = 0.02
+# A kind of page learns mostly from its own rows, and a little from the others.
+BORROWED = 0.1
+REFUTED = 3
 # Below the limit of 7%, to leave room for chance on other data.
-FALSE_SUPPORTED = 0.05
+FALSE_SUPPORTED = 0.04
+# Few rows are labelled for longer texts, and with more features than these they overfit.
+CORE = {"bias", "nearby", "lacking_figures", "conflict_negation", "conflict_number", "conflict_opposite"}
+WIDER = CORE | {"in_main", "in_evidence", "lacking_names", *model_features([0, 0, 0])}
 
 
 @dataclass
@@ -67,12 +73,11 @@ def add_entailment(examples, model, kept):
         kept.write_text(json.dumps(answers))
 
 
-def regress(inputs, targets, importance):
+def regress(inputs, targets, importance, active):
     """Logistic regression in which no weight but the last, the bias, is negative: no evidence counts backwards."""
-    active = np.ones(inputs.shape[1], bool)
     while True:
         used, weights = inputs[:, active], np.zeros(active.sum())
-        ridge = np.diag([RIDGE] * (len(weights) - 1) + [0])
+        ridge = np.diag(RIDGE * used.var(axis=0) + 1e-9)
         for _ in range(12):
             chance = 1 / (1 + np.exp(-used @ weights))
             curvature = (used.T * importance * chance * (1 - chance)) @ used + ridge
@@ -85,16 +90,38 @@ def regress(inputs, targets, importance):
 
 
 def fit(examples):
-    names = list(examples[0].features)
+    names = [*examples[0].features, "bias"]
     inputs = np.array([[*example.features.values(), 1] for example in examples])
-    targets = np.array([example.label == "supported" for example in examples])
+    labels = np.array([example.label for example in examples])
     sources = np.array([example.source for example in examples])
-    importance = np.array([1 / len(SETS) / (sources == source).sum() for source in sources])
-    weights = regress(inputs, targets, importance)
-    ruled_out = [bool(plain_conflict(e.evidence)) or is_barred(e.evidence, e.features) for e in examples]
-    odds = np.where(ruled_out, -99, inputs @ weights)
-    weights[-1] -= max(np.quantile(odds[(sources == source) & ~targets], 1 - FALSE_SUPPORTED) for source in SETS)
-    return dict(zip([*names, "bias"], weights.round(3).tolist(), strict=True))
+    kinds = [page_kinds(example.evidence) for example in examples]
+    shares = np.array([list(kind.values()) for kind in kinds])
+    true = labels == "supported"
+    even = 1 / np.sum([(sources == source) * (sources == source).sum() for source in SETS], axis=0)
+    even *= np.where((labels == "refuted") & (sources == "factcheck"), REFUTED, 1)
+    importance = (shares + BORROWED).T * even
+    allowed = {"sentence": names, "passage": WIDER, "page": WIDER if "entailed" in names else CORE}
+    weights = np.array(
+        [
+            regress(inputs, true, row / row.sum(), np.isin(names, list(allowed[kind])))
+            for kind, row in zip(kinds[0], importance, strict=True)
+        ]
+    )
+    ruled = np.array([rule_of(example) for example in examples])
+    # Move each kind's bias until the set that is mostly of that kind has the wanted share of false support.
+    for source in SETS * 6:
+        own = sources == source
+        odds = ((inputs @ weights.T * shares).sum(axis=1) + ruled)[own & ~true]
+        weights[shares[own].sum(axis=0).argmax(), -1] -= np.quantile(odds, 1 - FALSE_SUPPORTED)
+    return {
+        kind: dict(zip(names, row.round(3).tolist(), strict=True)) for kind, row in zip(kinds[0], weights, strict=True)
+    }
+
+
+def rule_of(example):
+    if plain_conflict(example.evidence, example.features) or is_barred(example.evidence, example.features):
+        return -99
+    return 99 * is_restated(example.evidence, example.features)
 
 
 def cross_validate(title, examples):
@@ -114,8 +141,9 @@ def main():
     cross_validate("models", examples)
     tables["with_model"] = fit(examples)
     lines = ["# Written by tests/benchmarks/quality/fit_verification.py."]
-    for title, weights in tables.items():
-        lines += ["", f"[{title}]", *(f"{name} = {weight}" for name, weight in weights.items() if weight)]
+    for title, kinds in tables.items():
+        for kind, weights in kinds.items():
+            lines += ["", f"[{title}.{kind}]", *(f"{name} = {weight}" for name, weight in weights.items() if weight)]
     Path(str(files("hindsift_resources") / "claims" / "weights.toml")).write_text("\n".join(lines) + "\n")
 
 

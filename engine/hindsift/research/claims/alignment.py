@@ -1,6 +1,5 @@
 """Which words of a sentence say what each word of a claim says."""
 
-
 from hindsift.research.claims.statements import Statement, Token
 
 _SHARED_ROOT = 5

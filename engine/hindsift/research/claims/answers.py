@@ -14,35 +14,37 @@ from hindsift.research.claims.verdicts import LONGEST_CLAIM
 _CHATTER = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|great|absolutely|yes|no)[.!]?$|(?:great|good) question|thanks?\b|sorry\b"
     r"|you(?:['’]re| are) (?:\w+ )?(?:right|welcome)|here(?:['’]s| is| are)\b|let(?:['’]s| me| us)\b|hope\b|feel free"
-    r"|happy to|good luck|if you(?:['’]d| would)? (?:like|want|need|have (?:any|more))|please\b|i(?:['’](?:ll|m|ve|d))? "
-    r"|(?:see|read more|learn more|for (?:more|details|further))\b"
-    r"|好的|当然[可没！。]|没问题|谢谢|感谢|抱歉|希望|祝|以下是|下面是|让我|我[来会将已先查找可帮们]|如果[你您]|如[有需]|请|详[见情]|参[见考]|欢迎)",
+    r"|happy to|good luck|if you(?:['’]d| would)? (?:like|have any|have more|(?:want|need) (?:me|more|any))|please\b"
+    r"|i(?:['’](?:ll|m|ve|d))? |(?:see|read more|learn more|for (?:more|details|further))\b"
+    r"|好的|当然[可没！。]|没问题|谢谢|感谢|抱歉|希望|祝|以下是|下面是|让我|我[来会将已先查找可帮们]"
+    r"|如果[你您]|如[有需]|请(?!求)|详[见情]|参[见考]|欢迎)",
     re.IGNORECASE,
 )
+_AS_STATED = "according to|as (?:stated|noted|described|documented|reported|shown) (?:in|by|on)"
+_SAYS = "(?:also )?(?:says?|states?|notes?|reports?|confirms?|shows?|mentions?)"
 _LEAD_IN = re.compile(
-    r"(?:(?:according to|as (?:stated|noted|described|documented|reported|shown) (?:in|by|on)|per|based on)\b[^,]{0,120},"
+    rf"(?:(?:{_AS_STATED}|per|based on)\b[^,]{{0,120}},|note that|i (?:found|confirmed|learned|read) that|{_SAYS} that"
     r"|(?:sure|yes|no|also|however|additionally|in addition|finally|in short|in summary|note|tl;dr)[,:]"
-    r"|note that|i (?:found|confirmed|learned|read) that"
-    r"|(?:the|its|their|this) (?:[\w.'’-]+ ){0,3}?(?:docs|documentation|page|article|changelog|notes|readme|report|site|post)"
-    r" (?:also )?(?:says?|states?|notes?|reports?|confirms?|shows?|mentions?)(?: that|:|,)?(?= )"
-    r"|(?:根据|据(?!说)|按照)[^，,：:]{0,40}[，,：:]|[^，,。]{0,12}(?:文档|报告|文章|官网)(?:中|里)?(?:指出|显示|提到|称|说明|说)[，,：:]"
+    r"|(?:the|its|their|this) (?:[\w.'’-]+ ){0,3}?(?:docs|documentation|page|article|changelog|notes|readme|report)"
+    rf" {_SAYS}(?: that|:|,)?(?= )"
+    r"|(?:根据|据(?!说)|按照)[^，,：:]{0,40}[，,：:]"
+    r"|[^，,。]{0,12}(?:文档|报告|文章|官网)(?:中|里)?(?:指出|显示|提到|称|说明|说)[，,：:]"
     r"|(?:是的|此外|另外|不过|总之|注意)[，,：:])\s*",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(
-    r"(?:,? (?:according to|as (?:stated|noted|described|documented|reported) (?:in|by|on)) [^,]{0,120}?"
-    r"|[,;，；—–-] ?(?:see|per|source|详见|参见|见|来源)\b[^,]{0,60}?|[，；](?:详见|参见|来源)[^，]{0,30}?| ?[:：—–-])(?=[.。!]?$)",
+    rf"(?:,? (?:{_AS_STATED})\b[^,]{{0,120}}?|(?:[,;]| [—–-]) (?:see|source)\b[^,]{{0,60}}?"
+    r"|[，；](?:详见|参见|来源)[^，]{0,30}?| ?[:：—–-])(?=[.。!]?$)",
     re.IGNORECASE,
 )
-_POINTER = re.compile(
-    r"(?:the )?(?:sources?|link|here|ref|docs?|来源|链接|出处|原文|[\w-]+(?:\.[a-z]{2,})+)(?: ?\d+)?", re.I
-)
-_ASIDE = re.compile(
-    r"[(（](?:(?:see|sources?|via|per|from|来源|参见|详见|见)[:： ]*)?[\0,;，；、 ]*\0[\0,;，；、 ]*[)）]", re.I
-)
+_POINTER = re.compile(r"(?:sources?|link|here|ref|docs?|来源|链接|出处|原文|[\w-]+(?:\.[a-z]{2,})+)(?: ?\d+)?", re.I)
+_OPENING = re.compile(r"(?:[(（](?:see|source:|via|来源：|见)?|\)[,;、，])$", re.I)
+_ASIDE = re.compile(r"[(（](?:(?:see|sources?|via|per|from|来源|参见|详见|见)[:： ]*)?\0[\0,;，；、 ]*[)）]", re.I)
 _EMPHASIS = re.compile(
-    r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|~~|(?<!\w)_{1,2}(?=\w+ )|(?<=[^\W_])_{1,2}(?!\w)|</?(?:sup|br|b|i|em|strong) ?/?>"
+    r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|~~|(?<!\w)_{1,2}(?=[^\W_])|(?<=[^\W_])_{1,2}(?!\w)"
+    r"|</?(?:sup|br|b|i|em|strong) ?/?>"
 )
+_BOLD_HEADING = re.compile(r"\s*\*\*[^*.。\d\[]+\*\*\s*")
 _CODE = "\1"
 
 
@@ -59,20 +61,17 @@ def claims_in(answer: str, fetched_urls: Iterable[str] = ()) -> list[Claim]:
     claims: list[Claim] = []
     introduced: tuple[str, ...] = ()
     for block in outline.blocks:
+        if _BOLD_HEADING.fullmatch(block.text):
+            continue
         found, trailing = _claims_of(block, outline.references)
         # "According to [the docs](…):" cites for the list, table or quotation that follows.
         is_continuation = block.in_list or block.is_row or block.text.startswith(" ")
         inherited = tuple(block.sources) or (introduced if is_continuation else ())
-        if (
-            not found
-            and trailing
-            and not block.text.rstrip("* ").endswith((":", "："))
-            and claims
-            and not claims[-1].urls
-        ):
+        introduces = block.text.rstrip("* ").endswith((":", "："))
+        if not found and trailing and not introduces and claims and not claims[-1].urls:
             claims[-1] = replace(claims[-1], urls=trailing, cited=True)
         if not is_continuation:
-            introduced = trailing if block.text.rstrip("* ").endswith((":", "：")) else ()
+            introduced = trailing if introduces else ()
         claims += [claim if claim.urls else replace(claim, urls=inherited, cited=bool(inherited)) for claim in found]
     general = tuple(dict.fromkeys(outline.sources))
     if not general and not any(claim.urls for claim in claims):
@@ -105,13 +104,11 @@ def _without_pointers(text: str, markup: list[Markup]) -> list[Markup]:
     """A link's words belong to the sentence, unless the link only points: "… 30 s ([docs](…))." """
     result = []
     for piece in markup:
-        before, after = text[max(0, piece.start - 12) : piece.start].rstrip(), text[piece.end : piece.end + 4].lstrip()
-        in_brackets = (
-            re.search(r"(?:[(（](?:see|source:|via|来源：|见)?|\)[,;、，])$", before, re.I) and after[:1] in ")）,;、，"
-        )
-        stands_last = not after.strip(".。|") and (
-            _POINTER.fullmatch(piece.shown) or before.endswith((".", "。", "—", "|"))
-        )
+        before = text[max(0, piece.start - 12) : piece.start].rstrip()
+        after = text[piece.end : piece.end + 8].lstrip()
+        in_brackets = _OPENING.search(before) and after[:1] in ")）,;、，"
+        follows_end = before.endswith((".", "。", "—", "|"))
+        stands_last = not after.strip(".。| ") and (follows_end or _POINTER.fullmatch(piece.shown))
         result.append(replace(piece, shown="") if piece.urls and (in_brackets or stands_last) else piece)
     return result
 
@@ -159,7 +156,7 @@ def _clean(block: Block, start: int, end: int, markup: list[Markup]) -> str:
     if not introduces:
         text = _TRAILER.sub("", text)
     codes = (piece.shown for piece in markup if piece.is_code)
-    return re.sub(_CODE, lambda _: next(codes, ""), text).strip() + (":" if introduces and not text else "")
+    return re.sub(_CODE, lambda _: next(codes, ""), text).strip()
 
 
 def _is_checkable(text: str, markup: list[Markup], is_cited: bool) -> bool:

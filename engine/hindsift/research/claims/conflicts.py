@@ -11,6 +11,8 @@ from hindsift.research.claims.roles import swapped_parties
 from hindsift.research.claims.statements import Statement, Token
 from hindsift.research.claims.vocabulary import vocabulary
 
+_LINKS = frozenset(("by", "of", "for", "with", "to", "from", "than", "as", "由", "被", "比"))
+_REACH = 5
 _SURNAMES = frozenset(
     "王李张刘陈杨黄赵吴徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶苏魏吕丁任沈姚卢姜崔钟谭陆汪范雷"
 )
@@ -112,7 +114,7 @@ def _same_role(alignment: Alignment, token: Token, rival: Token) -> bool:
 def _misplaced(alignment: Alignment, token: Token, own: Token, rival: Token) -> bool:
     """ "Costs rose 15%" against "sales rose 15% and costs rose 51%": the subject stands with the rival."""
     claim, sentence = alignment.claim, alignment.sentence
-    if rival.clause == own.clause:
+    if rival.clause == own.clause or (token.is_name and rival in alignment.used):
         return False
     for word in claim.content:
         clauses = {other.clause for other in alignment.matches.get(word, ())}
@@ -120,8 +122,14 @@ def _misplaced(alignment: Alignment, token: Token, own: Token, rival: Token) -> 
             continue
         for step in (-1, 1):
             anchor = claim.beside(word, step)
-            for other in alignment.matches.get(anchor, ()) if anchor else ():
-                filler = sentence.beside(other, -step) if other.clause == own.clause else None
+            if not anchor or anchor.is_name:
+                continue
+            anchors = alignment.matches.get(anchor, [])
+            # The two clauses must run in parallel, or they are not two statements of one kind.
+            echoes = [rival] if anchor is token else anchors
+            if not any(sentence.beside(other, step) in echoes for other in alignment.matches[word]):
+                continue
+            for filler in (sentence.beside(other, -step) for other in anchors if other.clause == own.clause):
                 if filler and _is_stranger(alignment, filler, token.clause) and _same_class(word, filler):
                     return True
     return False
@@ -141,20 +149,22 @@ def _negation(alignment: Alignment, opposites: list[Conflict]) -> list[Conflict]
     """One side denies words that the two share, and the other does not."""
     disputed = {token for conflict in opposites for token in conflict.tokens}
     claimed = {token.denial for token in [*alignment.matches, *disputed]} - {0}
-    stated = {
-        others[0].denial
-        for token, others in alignment.matches.items()
-        if all(other.denial for other in others) or (token.denial and _denied_in_context(alignment, token))
-    }
-    if bool(claimed) == bool(stated) and not _denials_differ(alignment):
+    stated = any(_counterpart(alignment, token).denial for token in alignment.matches)
+    if bool(claimed) == stated and not _denials_differ(alignment):
         return []
     return [Conflict(Kind.NEGATION, (), "not" if claimed else "")]
 
 
-def _denied_in_context(alignment: Alignment, token: Token) -> bool:
-    """Of a word both affirmed and denied, whether the denial is the one in the claim's company."""
-    company = [other.clause for others in alignment.matches.values() for other in others]
-    return bool(max(alignment.matches[token], key=lambda other: (company.count(other.clause), other.denial)).denial)
+def _counterpart(alignment: Alignment, token: Token) -> Token:
+    """Of a word's occurrences, the one in the claim's company; at a tie, the one that agrees with the claim."""
+    company = [clause for others in alignment.matches.values() for clause in {other.clause for other in others}]
+    return max(
+        alignment.matches[token],
+        key=lambda other: (
+            company.count(other.clause) + _likeness(alignment, token, other),
+            bool(other.denial) == bool(token.denial),
+        ),
+    )
 
 
 def _denials_differ(alignment: Alignment) -> bool:
@@ -175,7 +185,10 @@ def _replacements(alignment: Alignment) -> Iterator[Conflict]:
         for edge, step in ((run[0], 1), (run[-1], -1)):
             if fillers := _in_place_of(alignment, edge, step):
                 names, others = _names(claim, run), _names(sentence, fillers)
-                if names and others:
+                # Beside a shared name, the difference may be a short form or a middle name.
+                anchor = claim.beside(edge, -step)
+                is_within_name = anchor and anchor.is_name and abs(anchor.place - edge.place) == 1
+                if names and others and not is_within_name:
                     yield Conflict(Kind.NAME, tuple(names), claim.quote(names), sentence.quote(others))
                 else:
                     yield Conflict(Kind.WORD, tuple(run), claim.quote(run), sentence.quote(fillers))
@@ -190,7 +203,8 @@ def _in_place_of(alignment: Alignment, edge: Token, step: int) -> list[Token]:
         onward = [token for token in sentence.content[::step] if (token.place - other.place) * step > 0]
         clause = (token for token in onward if token.clause == other.clause and not token.quantity)
         fillers = list(takewhile(lambda token: token not in alignment.used, clause))[:4]
-        if fillers and anchor and _link(claim, anchor, edge) == _link(sentence, other, fillers[0]):
+        is_near = fillers and abs(fillers[0].place - other.place) <= _REACH
+        if is_near and anchor and _link(claim, anchor, edge) == _link(sentence, other, fillers[0]):
             return fillers[::step]
     return []
 
@@ -198,14 +212,14 @@ def _in_place_of(alignment: Alignment, edge: Token, step: int) -> list[Token]:
 def _link(statement: Statement, one: Token, other: Token) -> set[str]:
     first, last = sorted((one.place, other.place))
     words = {token.key for token in statement.tokens[first + 1 : last]}
-    return words & {"by", "of", "for", "with", "to", "from", "than", "as", "由", "被", "比"}
+    return words & _LINKS
 
 
 def _names(statement: Statement, run: list[Token]) -> list[Token]:
     """Chinese has no capitals: there a name is known by its surname or by the word before it."""
     first = run[0]
-    if first.is_character and len(run) > 1:
+    if not first.text.isascii() and len(statement.quote(run)) > 1:
         is_cued = first.place > 0 and statement.tokens[first.place - 1].text in _BEFORE_NAME
-        if is_cued or (first.text in _SURNAMES and len(run) <= 3):
+        if (is_cued and not vocabulary().knows(first.text)) or (first.text in _SURNAMES and len(run) <= 3):
             return run
     return [token for token in run if token.is_name]

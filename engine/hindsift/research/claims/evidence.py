@@ -38,7 +38,6 @@ class Evidence:
         self.rarity = {
             token: token.weight * math.log((total + 8) / (max(len(found), 1) + 1)) for token, found in holding.items()
         }
-        self.spread = {token: len(found) for token, found in holding.items()}
         scores = np.zeros(total)
         for token, found in holding.items():
             scores[found] += self.rarity[token]

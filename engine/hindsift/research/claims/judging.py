@@ -1,22 +1,28 @@
 """From evidence to a status: rules decide what is plain, and fitted weights the rest."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 
 from hindsift.messages import tr
-from hindsift.research.claims.conflicts import Kind
+from hindsift.research.claims.conflicts import Conflict, Kind
 from hindsift.research.claims.evidence import Evidence
-from hindsift.research.claims.features import Features, plain_conflict
+from hindsift.research.claims.features import Features, page_kinds
 from hindsift.research.claims.statements import Token
 from hindsift.research.claims.verdicts import Status
 from hindsift.research.claims.vocabulary import resource
 
-Weights = dict[str, float]
+Weights = dict[str, dict[str, float]]  # for each kind of page
 
 SUPPORTED = 0.5
 _PARTIAL = 0.6
 _SURE = 0.9
+_SUPERLATIVE = re.compile(r"(?!\w*(?:qu|inter|sugg|inv|manif|dig)est)\w{3,}est|best|worst|最.*")
+_SHORT_CLAIM = 7
+_REFUTED = 0.95
+_VOUCHED = 0.7
+_COMPACT = 0.55
 
 
 @dataclass(frozen=True)
@@ -33,11 +39,14 @@ def shipped_weights(with_model: bool) -> Weights:
 
 
 def judge(evidence: Evidence, features: Features, weights: Weights) -> Judgement:
-    odds = weights["bias"] + sum(weights.get(name, 0) * value for name, value in features.items())
+    odds = sum(
+        share * sum(weights[kind].get(name, 0) * value for name, value in (features | {"bias": 1}).items())
+        for kind, share in page_kinds(evidence).items()
+    )
     score = 1 / (1 + math.exp(-odds))
     conflicts = evidence.main.conflicts
     doubt = -features.get("contradicted", 0)
-    if conflict := plain_conflict(evidence):
+    if conflict := plain_conflict(evidence, features):
         return Judgement("contradicted", score * 0.1, conflict.describe())
     if is_barred(evidence, features):
         score *= SUPPORTED * 0.9
@@ -45,7 +54,7 @@ def judge(evidence: Evidence, features: Features, weights: Weights) -> Judgement
         score = max(score, SUPPORTED + score * 0.1)
     if score >= SUPPORTED:
         return Judgement("supported", score, tr("The page says this."))
-    if doubt >= _SURE and features["in_main"] >= 0.5 and features["in_evidence"] >= _PARTIAL:
+    if doubt >= _REFUTED and features["in_main"] >= _PARTIAL and features["compact"] >= _COMPACT:
         detail = conflicts[0].describe() if conflicts else tr("The page says otherwise.")
         return Judgement("contradicted", score, detail)
     if (features["in_main"] + features["in_evidence"]) / 2 < _PARTIAL - 0.1 and features.get("entailed", 0) < 0.5:
@@ -57,16 +66,54 @@ def judge(evidence: Evidence, features: Features, weights: Weights) -> Judgement
     return Judgement("partial", score, tr("The page has these words, but does not clearly say this."))
 
 
+def plain_conflict(evidence: Evidence, features: Features) -> Conflict | None:
+    """A disagreement in a sentence that otherwise says what the claim says."""
+    main = evidence.main
+    conflicts = [conflict for conflict in main.conflicts if conflict.kind is not Kind.WORD]
+    if not conflicts or features["question"] or features["compact"] < _COMPACT:
+        return None
+    disputed = tuple(
+        token for conflict in conflicts for token in conflict.tokens if token not in main.alignment.matches
+    )
+    own = evidence.coverage([main], without=disputed)
+    if own >= _SURE:
+        return conflicts[0]
+    # The subject is often named only in a heading or the sentence before.
+    in_context = evidence.coverage(evidence.chosen, without=disputed)
+    is_likely = own >= 0.6 and own + in_context >= 1.45 and features.get("entailed", 0) < 0.5
+    return (
+        conflicts[0]
+        if is_likely and conflicts[0].kind is not Kind.NAME and not _is_elsewhere(evidence, disputed)
+        else None
+    )
+
+
+def _is_elsewhere(evidence: Evidence, disputed: tuple[Token, ...]) -> bool:
+    """Whether another sentence has the disputed words, together with much of the claim."""
+    return bool(disputed) and any(
+        not other.conflicts
+        and all(token in other.alignment.matches for token in disputed)
+        and evidence.coverage([other]) >= 0.4
+        for other in evidence.chosen[1:]
+    )
+
+
 def is_barred(evidence: Evidence, features: Features) -> bool:
     """What no score can make supported."""
     held = evidence.credit([*evidence.candidates, *evidence.around(evidence.main, 1)])
-    kinds = {conflict.kind for conflict in evidence.main.conflicts}
-    is_vouched = features.get("entailed", 0) >= _SURE
     if any(_is_firm_figure(token) and not held[token] for token in evidence.claim.figures):
         return True
+    if features.get("entailed", 0) >= _VOUCHED:
+        return False
+    if len(held) <= _SHORT_CLAIM and (features["absolute"] or any(_is_pointed(t) and not held[t] for t in held)):
+        return True
     # Without a model, a changed word may be a synonym or the very point of the claim.
-    is_changed = Kind.WORD in kinds and features["in_evidence"] >= 0.5 and _changes_one_thing(evidence)
-    return not is_vouched and (bool(kinds - {Kind.WORD}) or is_changed or bool(features["question"]))
+    return bool(features["question"]) or any(
+        evidence.coverage([evidence.main], without=conflict.tokens) >= (_SURE if conflict.kind is Kind.WORD else 0.75)
+        and features["compact"] >= _COMPACT
+        and (conflict.kind is not Kind.WORD or _is_worded_alike(evidence))
+        for conflict in evidence.main.conflicts
+    )
 
 
 def is_restated(evidence: Evidence, features: Features) -> bool:
@@ -75,18 +122,31 @@ def is_restated(evidence: Evidence, features: Features) -> bool:
         not evidence.main.conflicts
         and len(evidence.main.alignment.matches) == len(evidence.claim.content) > 1
         and not (features["hedged"] or features["absolute"])
-        and features["compact"] >= 0.4
-        and (features.get("entailed", 1) >= 0.5 or features["pairs"] >= 0.8)
+        and features["compact"] >= _COMPACT
+        and (features.get("entailed", 1) >= 0.5 or features["pairs"] >= 0.8 or _converts_figures(evidence))
     )
+
+
+def _converts_figures(evidence: Evidence) -> bool:
+    """The model cannot tell that 2021-10-04 is October 4, or that 2 GB are 2,048 MB."""
+    matches = evidence.main.alignment.matches
+    return any(token.text != matches[token][0].text for token in evidence.claim.figures if token in matches)
+
+
+def _is_worded_alike(evidence: Evidence) -> bool:
+    """Whether the claim follows the sentence's wording, so that one changed word stands out."""
+    alignment = evidence.main.alignment
+    followed = [token for token in alignment.matches if evidence.claim.beside(token, 1) in alignment.matches]
+    return sum(alignment.continues(token, 1) for token in followed) >= 0.8 * len(followed)
+
+
+def _is_pointed(token: Token) -> bool:
+    """A name or a superlative, which no other word can stand for."""
+    return (token.is_name and token.place > 0) or bool(_SUPERLATIVE.fullmatch(token.text))
 
 
 def _is_firm_figure(token: Token) -> bool:
     return bool(token.quantity and not token.quantity.idiomatic)
-
-
-def _changes_one_thing(evidence: Evidence) -> bool:
-    changed = evidence.main.conflicts[0].tokens
-    return evidence.coverage([evidence.main], without=changed) >= 0.9
 
 
 def _lacking(evidence: Evidence) -> str:

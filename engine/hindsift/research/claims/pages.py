@@ -39,7 +39,9 @@ class Page:
 
     def holding(self, token: Token) -> NDArray[np.intp]:
         """The sentences that may hold this word or one like it."""
-        if token.quantity:
+        if token.quantity and token.quantity.dimension == "month":
+            prefixes = {fold(token.text)[:3], f"-{token.quantity.amount:02.0f}-"}
+        elif token.quantity:
             prefixes = set(re.findall(r"\d[\d,.]*\d|\d", token.text)) or {fold(token.text)}
         else:
             forms = vocabulary().forms(token.key)

@@ -9,6 +9,7 @@ _RELATIONS = frozenset(("than", "to", "into", "from", "over", "比", "被", "到
 _PASSIVE = frozenset(("by", "被", "由"))
 _ARTICLES = frozenset(("a", "an", "the", "了", "has", "have", "had"))
 _MUTUAL = frozenset(("marri", "meet", "equal", "same", "border", "join", "match", "vs", "versus", "v", "similar"))
+_REACH = 10
 
 Pair = tuple[Token, Token]
 
@@ -52,6 +53,9 @@ def _crossed(claim: Statement, sentence: Statement, pairs: list[Pair]) -> Pair |
             before.place < link[0][1].place <= link[-1][1].place < after.place
             and left[-1][0].clause == right[0][0].clause
             and link[0][1].clause == after.clause
+            and left[-1][0].weight
+            and right[0][0].weight
+            and after.place - before.place <= len(link) + _REACH
             and not any(token.key in _MUTUAL for token, _ in link)
             and not all(token.is_name or token.quantity for token, _ in link)
             and bool(left[-1][0].quantity) == bool(right[0][0].quantity)

@@ -26,6 +26,7 @@ _REWORDINGS = (
     (re.compile(r"\b(?:turned|switched|is|are) off\b"), "disabled"),
     (re.compile(r"\b(?:went|goes|gone|is|was|were) up\b(?! to)"), "rose"),
     (re.compile(r"\b(?:went|goes|gone) down\b"), "fell"),
+    (re.compile("增加(?=[^\\d,。]{1,9}(?:功能|支持|特性|选项))"), "新增"),
     (re.compile(r"\bcame out\b"), "released"),
     (re.compile(r"\btime[sd]? out\b"), "timeout"),
 )
