@@ -1,9 +1,9 @@
-"""Refits the trees that query rewriting ships: `python -m tests.benchmarks.quality.fit_rewriting`. Needs LightGBM."""
+"""Refits the networks that query rewriting ships: `python -m tests.benchmarks.quality.fit_rewriting`."""
 
 import random
 import re
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -12,12 +12,16 @@ from hindsift.language import singular
 from hindsift.research.rewriting.conversation import read_conversation
 from hindsift.research.rewriting.features import Description, describe
 from hindsift.research.rewriting.fitted import WEIGHTS, Chooser, need_row
-from hindsift.research.rewriting.forest import Forest
-from hindsift.research.rewriting.technologies import table
+from hindsift.research.rewriting.network import Network
 from hindsift.research.turns import Turn
 from tests.support.shared import DATA, rows
 
 FOLDS = 5
+# canard is larger than trec but less like a real chat, so it counts less.
+WORD_WEIGHTS = {"trec": 1.0, "canard": 0.2}
+NEED_WEIGHTS = {"trec": 1.0, "canard": 0.1, "switch": 0.2, "moved": 0.08}
+WORD_TRAINING = {"width": 32, "epochs": 10, "batch": 256, "decay": 0.2, "members": 3}
+NEED_TRAINING = {"width": 16, "epochs": 30, "batch": 64, "decay": 0.3, "members": 3}
 _TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+")
 
 
@@ -51,7 +55,9 @@ class Example:
 
 
 def example(kind, row):
-    description = describe(row["query"], read_conversation(history_of(row), table().public).turns)
+    description = describe(row["query"], read_conversation(history_of(row)).turns)
+    if description is None:
+        return None
     wanted = np.array([not terms(word).isdisjoint(row["added"]) for word in description.words])
     return Example(kind, fold_of(row), description, wanted, row["self_contained"])
 
@@ -60,7 +66,7 @@ def examples():
     sets = {name: rows(f"quality/rewrite/{name}.jsonl.zst") for name in ("trec", "canard", "switch")}
     sets["moved"] = list(_moved(sets["trec"]))
     made = [example(kind, row) for kind, listed in sets.items() for row in listed]
-    return [each for each in made if each.description.words]
+    return [each for each in made if each]
 
 
 def _moved(trec):
@@ -74,76 +80,70 @@ def _moved(trec):
             yield {**other, "query": query, "added": [], "self_contained": True}
 
 
-def boost(rows, labels, weights, *, trees, depth, least):
-    import lightgbm
-
-    options = {
-        "objective": "binary",
-        "learning_rate": 10 / trees,
-        "max_depth": depth,
-        "num_leaves": 2**depth,
-        "min_data_in_leaf": least,
-        "feature_fraction": 0.3,
-        "lambda_l2": 20,
-        "max_bin": 31,
-        "extra_trees": True,
-        "num_threads": 1,
-        "verbose": -1,
-    }
-    booster = lightgbm.train(options, lightgbm.Dataset(rows, np.asarray(labels, int), weight=weights), trees)
-    return _as_forest([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], depth)
+def train(rows, labels, weights, *, width, epochs, batch, decay, members):
+    """Several small networks from different seeds, joined into one that averages them."""
+    blank = Network(rows.mean(axis=0), rows.std(axis=0) + 1e-3, *[None] * 4)
+    data = blank.standardised(rows), np.asarray(labels, np.float32), np.asarray(weights, np.float32)
+    trained = [_descend(*data, width, epochs, batch, decay, seed) for seed in range(members)]
+    hidden, hidden_bias, output, output_bias = map(np.hstack, zip(*trained, strict=True))
+    return Network(*blank[:2], hidden, hidden_bias, output / members, output_bias.mean(keepdims=True))
 
 
-def _as_forest(trees, depth):
-    inner = 2**depth - 1
-    forest = Forest(
-        np.zeros((len(trees), inner), np.uint8),
-        np.full((len(trees), inner), np.inf, np.float32),  # below an early leaf, every row goes left
-        np.zeros((len(trees), inner + 1), np.float32),
-    )
-    pending = [(number, 0, tree) for number, tree in enumerate(trees)]
-    while pending:
-        number, at, node = pending.pop()
-        if at >= inner:
-            forest.leaves[number, at - inner] = node["leaf_value"]
-        elif "leaf_value" in node:
-            pending.append((number, 2 * at + 1, node))
-        else:
-            forest.features[number, at], forest.thresholds[number, at] = node["split_feature"], node["threshold"]
-            pending += [(number, 2 * at + 1, node["left_child"]), (number, 2 * at + 2, node["right_child"])]
-    return forest
+def _descend(rows, labels, weights, width, epochs, batch, decay, seed):
+    """AdamW on the log loss, with a tenth of the inputs dropped at each step."""
+    chance = np.random.default_rng(seed)
+    hidden = 0.08 * chance.standard_normal((rows.shape[1], width), np.float32)
+    output = 0.1 * chance.standard_normal(width, np.float32)
+    hidden_bias, output_bias = np.zeros(width, np.float32), np.log(labels.mean(keepdims=True) / (1 - labels.mean()))
+    parameters = hidden, hidden_bias, output, output_bias
+    moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
+    batches = [
+        part for _ in range(epochs) for part in np.array_split(chance.permutation(len(rows)), len(rows) // batch)
+    ]
+    for step, chosen in enumerate(batches, 1):
+        inputs = rows[chosen] * (chance.random((len(chosen), rows.shape[1]), np.float32) > 0.1) / 0.9
+        active = np.maximum(0, inputs @ hidden + hidden_bias)
+        errors = (1 / (1 + np.exp(-active @ output - output_bias)) - labels[chosen]) * weights[chosen] / len(chosen)
+        back = errors[:, None] * output * (active > 0)
+        gradients = inputs.T @ back, back.sum(axis=0), active.T @ errors, errors.sum()
+        rate = 0.005 * (1 - step / len(batches))
+        for parameter, gradient, (mean, square) in zip(parameters, gradients, moments, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            parameter -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * parameter)
+    return parameters
 
 
 def fit_words(listed):
     needy = [each for each in listed if not each.complete]
-    return boost(
+    return train(
         np.concatenate([each.description.candidates for each in needy]),
         np.concatenate([each.wanted for each in needy]),
-        np.concatenate([np.full(len(each.wanted), 1.0 if each.kind == "trec" else 0.5) for each in needy]),
-        trees=200,
-        depth=5,
-        least=40,
+        np.concatenate([np.full(len(each.wanted), WORD_WEIGHTS[each.kind]) for each in needy]),
+        **WORD_TRAINING,
+    )
+
+
+def fit_need(listed, words):
+    return train(
+        np.array([need_row(each.description, words.probabilities(each.description.candidates)) for each in listed]),
+        [not each.complete for each in listed],
+        [NEED_WEIGHTS[each.kind] * (2 if each.complete else 1) for each in listed],
+        **NEED_TRAINING,
     )
 
 
 def fit(listed):
     words = fit_words(listed)
-    weight = {"trec": 1.0, "canard": 0.3, "switch": 0.4, "moved": 0.25}
-    need = boost(
-        np.array([need_row(each.description, words.probabilities(each.description.candidates)) for each in listed]),
-        [not each.complete for each in listed],
-        [weight[each.kind] for each in listed],
-        trees=200,
-        depth=4,
-        least=15,
-    )
-    return Chooser(words, need)
+    return Chooser(words, fit_need(listed, words))
 
 
 def main():
-    forests = asdict(fit(examples()))
+    fitted = fit(examples())
+    networks = {"words": fitted.words, "need": fitted.need}
     np.savez_compressed(
-        WEIGHTS, **{f"{name}_{part}": a for name, parts in forests.items() for part, a in parts.items()}
+        WEIGHTS,
+        **{f"{name}_{part}": array for name, each in networks.items() for part, array in each._asdict().items()},
     )
 
 

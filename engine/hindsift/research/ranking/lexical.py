@@ -1,7 +1,7 @@
 """Signals of relevance from the words that results share with the query and the conversation."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hindsift.language import singular, words
+from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.research.turns import Turn
 
@@ -20,29 +21,33 @@ _MESSAGES = 12
 _TITLE_STEMS = 15
 _TOPIC_STEMS = 10
 _STEM_LETTERS = 6
+_MOST_WORTH = 6.0
 _CHINESE_PARTICLES = frozenset("的了吗呢吧啊么我你他她它这那是")
 
 
 def lexical_signals(query: str, history: Sequence[Turn], texts: Sequence[str]) -> Signals:
     """A value for each text under each name; all of them rise with relevance."""
-    stems = [list(filter(None, map(_stem, words(text[:_TEXT_CHARACTERS])))) for text in texts]
+    stems = [_stems(text[:_TEXT_CHARACTERS]) for text in texts]
     bodies, titles = _Collection(stems), _Collection([each[:_TITLE_STEMS] for each in stems])
     asked = _weigh(query)
     topic, answer = _context(history)
     on_query, on_topic = bodies.match(asked, saturation=3), bodies.match(topic)
-    asked_pairs = set(pairwise(filter(None, map(_stem, words(query[:_MESSAGE_CHARACTERS])))))
+    covered = bodies.coverage(asked)
+    asked_pairs = set(pairwise(_stems(query[:_MESSAGE_CHARACTERS])))
     pairs = np.array([len(asked_pairs.intersection(pairwise(each))) for each in stems], float)
-    # The less a query says, the less the provider had to go on, and the more the conversation matters.
+    # The less a query says, the less the provider had to go on.
     vagueness = 10 / (10 + sum(asked.values()))
+    # When the results that answer the query say nothing of the conversation, the user has changed the subject.
+    related = min(1, 1.2 - covered.max() + 2 * (covered * on_topic).max()) ** 2
     return {
         "order": (1.2 - vagueness) * 2 / (np.arange(len(texts)) + 2),
         "query": np.log(on_query + 0.1),
+        "query_covered": covered**2,
         "query_in_title": titles.match(asked),
         "query_pairs": pairs / (pairs.max() + 1),
-        "topic": np.log(on_topic + 0.1),
-        "topic_if_vague": on_topic * vagueness,
-        "topic_in_title": titles.match(topic),
-        "answer": bodies.match(answer),
+        "topic": related * np.log(on_topic + 0.1),
+        "topic_in_title": related * titles.match(topic),
+        "answer": related * bodies.match(answer),
     }
 
 
@@ -54,12 +59,20 @@ class _Collection:
 
     def match(self, weights: Mapping[str, float], saturation: float = 1.2) -> NDArray[np.float64]:
         """BM25 as a share of the best. A few results say little about how rare a word is, so that counts weakly."""
-        counts = np.array([[each.get(stem, 0) for stem in weights] for each in self._counts], float)
-        holding = np.count_nonzero(counts, axis=0)
-        worth = np.sqrt(np.log((len(counts) + 1) / (holding + 0.5))) * np.fromiter(weights.values(), float)
+        counts = self._count(weights)
+        rarity = np.log(1 + (len(counts) + 1) / (np.count_nonzero(counts, axis=0) + 0.5))
+        worth = np.sqrt(rarity) * np.fromiter(weights.values(), float)
         scores: NDArray[np.float64] = counts / (counts + saturation * self._lengths[:, None]) @ worth
         # The constant keeps one chance word in one result from counting as a perfect match.
         return scores / (float(scores.max()) + 2)
+
+    def coverage(self, weights: Mapping[str, float]) -> NDArray[np.float64]:
+        worth = np.fromiter(weights.values(), float)
+        held: NDArray[np.float64] = np.sign(self._count(weights)) @ worth
+        return held / max(1.0, float(worth.sum()))
+
+    def _count(self, stems: Iterable[str]) -> NDArray[np.float64]:
+        return np.array([[each.get(stem, 0) for stem in stems] for each in self._counts], float)
 
 
 def _context(history: Sequence[Turn]) -> tuple[dict[str, float], dict[str, float]]:
@@ -79,13 +92,21 @@ def _context(history: Sequence[Turn]) -> tuple[dict[str, float], dict[str, float
 
 
 def _weigh(text: str) -> dict[str, float]:
-    return {stem: _worth(word) for word in words(text[:_MESSAGE_CHARACTERS]) if (stem := _stem(word))}
+    text = text[:_MESSAGE_CHARACTERS]
+    weights = {stem: _worth(word) for word in words(text) if (stem := _stem(word))}
+    # Go and Spring are common words, yet telling where they are names.
+    names = (word for technology in table().named_in_query(text) for word in words(technology.name))
+    return weights | {_stem(word): _MOST_WORTH for word in names if _stem(word) in weights}
+
+
+def _stems(text: str) -> list[str]:
+    return list(filter(None, map(_stem, words(text))))
 
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     """Empty for a word that carries no meaning. Names in code and versions stay whole."""
-    if word in vocabulary().filler or not _CHINESE_PARTICLES.isdisjoint(word):
+    if (word in vocabulary().filler and word not in table().names) or not _CHINESE_PARTICLES.isdisjoint(word):
         return ""
     return singular(word)[:_STEM_LETTERS] if word in vocabulary().counts else singular(word)
 
@@ -94,4 +115,4 @@ def _stem(word: str) -> str:
 def _worth(word: str) -> float:
     known = vocabulary()
     weak = singular(word) in known.generic or known.is_verb(word)
-    return min(known.rarity(word), 6 if word.isascii() else 4) * (0.5 if weak else 1)
+    return min(known.rarity(word), _MOST_WORTH if word.isascii() else 4) * (0.5 if weak else 1)

@@ -2,37 +2,37 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hindsift.research.rewriting.privacy import GAP, Screen
 from hindsift.research.turns import Turn
 
 MOST_MESSAGES = 20
-_CHARACTERS = (2000, 2000, 900, 900, 500, 500, 500, 500)  # read of each message, newest first
-_CHARACTERS_OF_OLDER = 250
+_CHARACTERS = (1600, 1600, 700, 700, 400, 400, 400, 400)  # read of each message, newest first
+_CHARACTERS_OF_OLDER = 200
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\r]")
-_FIRST_BREAK = re.compile(r"\n|[.?!] |[。？！]")
-_LAST_WORD = re.compile(r"(?<![!-~])[!-~]*+\Z")
+_SENTENCE_BREAK = re.compile(r"\n|[.?!] |[。？！]")
+_WORD_BREAK = re.compile(r"[\s，；、]")
 
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
-    written: list[Turn]  # may hold private text: only ever compared with the table of technologies
+    written: list[Turn]  # may hold hosts and ids: only ever compared with the table of technologies
     turns: list[Turn]
     screen: Screen
 
 
-def read_conversation(history: Sequence[Turn], public: Collection[str]) -> Conversation:
+def read_conversation(history: Sequence[Turn]) -> Conversation:
     # The opening message usually names the subject, so it stays when the middle is dropped.
     kept = [*history[:1], *history[max(1, len(history) - MOST_MESSAGES + 1) :]]
+    screen = Screen()
     written = []
     for age, turn in zip(range(len(kept) - 1, -1, -1), kept, strict=True):
         size = _CHARACTERS[age] if age < len(_CHARACTERS) else _CHARACTERS_OF_OLDER
         if text := plain(_clip(turn.text, size)):
-            written.append(Turn(turn.role, text))
-    screen = Screen(public)
-    return Conversation(written, [Turn(turn.role, screen.screen(turn.text)) for turn in written], screen)
+            written.append(Turn(turn.role, screen.without_secrets(text)))
+    return Conversation(written, [Turn(turn.role, screen.words_only(turn.text)) for turn in written], screen)
 
 
 def plain(text: str) -> str:
@@ -47,5 +47,6 @@ def _clip(text: str, size: int) -> str:
     if len(text) <= size:
         return text
     head, tail = text[: size * 3 // 4], text[-(size // 4) :]
-    start = _FIRST_BREAK.search(tail)
-    return _LAST_WORD.sub("", head) + GAP + "\n" + (tail[start.end() :] if start else "")
+    breaks = [*_SENTENCE_BREAK.finditer(head, size // 2)] or [*_WORD_BREAK.finditer(head)]
+    resume = _SENTENCE_BREAK.search(tail)
+    return f"{head[: breaks[-1].end() if breaks else 0]}{GAP}\n{tail[resume.end() :] if resume else ''}"

@@ -1,51 +1,77 @@
 """Keeps secrets, paths, addresses, host names and ids, and the pieces of them, out of what is added to a query.
 
-There are two layers. `screen` cuts anything of such a shape out of a message before it is read. `may_add` then admits
+There are two layers. Anything of such a shape is cut out of a message before it is read. `may_add` then admits
 only words that look like language or like a name in code, and that were no telling piece of what was cut.
 """
 
 import re
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hindsift.language import HAN
 from hindsift.masking import MASK, mask
+from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 
 GAP = " ¦ "  # stands where something was cut, so that no phrase runs across it
-_CUT_SECRET = "0"  # keeps an address with a password in one piece, so that the rest of it is cut too
+_CUT = "_0_"  # takes a value's place, so that a path or address around it stays in one piece and is cut whole
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
 _BREAK = r"\s，。；：！？、（）【】《》“”‘’"
 _PLAIN = rf"[^{_BREAK}{HAN}\"'`(),;<>\[\]{{}}=*|]"
 _QUOTED = r"""(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”)"""
-_VALUE = rf"(?P<value>{_QUOTED}|[^{_BREAK}]+)"
-_SECRET_LABEL = r"pass(?:word|wd|phrase|code)|pwd|secret|credentials?|密码|口令|密钥|秘钥|令牌"
-_NAME_LABEL = (
-    r"token|key|pin|pass|host(?:name)?|server|machine|box|cluster|domain|user(?:name)?|login|account|tenant|bucket"
-    r"|id|uid|folder|directory|主机名?|服务器|机器|域名|用户名|账号|帐号|编号|目录|文件夹"
+_VALUE = rf"({_QUOTED}|[^{_BREAK}]+)"
+_IS = (
+    r"""s?["'`*]*[ \t]*(?:[:=：]+>?|(?:(?:is |was )?(?:called|named)|is|was|are)\b:?"""
+    r"|(?:名|地址)?[是为叫][:：]?|[改设]置?[成为])\s*"
 )
-_LINK = r"""["'`*]*[ \t]*(?:[:=：]+>?|(?:is|was|are|called|named)\b:?|名?[是为叫][:：]?)\s*"""
-_LABELLED = re.compile(
-    rf"(?:passphrase|(?:seed|recovery) phrase|mnemonic|助记词){_LINK}(?P<words>[^\n.。]+)"
-    rf"|(?:{_SECRET_LABEL})(?:(?: (?:for|of|to|on)(?: \S+){{1,3}}?)?{_LINK}|[ \t]+(?:to )?){_VALUE}"
-    rf"|(?:(?<![a-z])|(?<=api))(?:{_NAME_LABEL}){_LINK}(?P<name>{_QUOTED}|[^{_BREAK}]+)"
-    r"|\b(?:bearer|ssh|scp|ping|telnet|nslookup|host(?:name)?|--user|--token)(?: -\w+| (?:in)?to)* (?P<target>\S+)"
-    r"|(?:\b(?:server|machine|box|cluster|user|tenant|account|token|key|id)|主机|服务器|机器|用户|账号) ?[`\"']?"
-    r"(?P<maybe>(?<![a-z])[a-z][\w-]+)",
-    re.IGNORECASE,
+_OF_SOMETHING = r"(?: (?:for|of|to|on)(?: \S+){1,3}?)?"
+_MACHINE = "hostname|host|server|machine|box|cluster|domain|主机|服务器|机器|域名"
+_OWNER = "username|user|login|account|tenant|bucket|token|key|pin|pass|uid|id|用户名|用户|账号|帐号|编号"
+
+
+class _Label(NamedTuple):
+    """Words that announce something private, which then needs no telling shape. Matched in lower case."""
+
+    pattern: re.Pattern[str]
+    secret: bool  # not even an everyday word of it may be added
+    loose: bool = False  # an everyday word after it is just prose, as in "the server crashed"
+
+
+_LABELS = (
+    _Label(re.compile(rf"(?:passphrase|seed phrase|recovery phrase|mnemonic|助记词){_IS}([^\n.。]+)"), secret=True),
+    _Label(
+        re.compile(
+            r"(?:password|passwd|passcode|pwd|secret|credential|bearer|密码|口令|密钥|秘钥)"
+            rf"(?:{_OF_SOMETHING}{_IS}{_VALUE}| (?:to )?({_QUOTED}))"
+        ),
+        secret=True,
+    ),
+    _Label(re.compile(rf"(?:{_MACHINE}|{_OWNER}|folder|directory|目录|文件夹|令牌){_IS}{_VALUE}"), secret=False),
+    _Label(re.compile(r"(?:ssh|scp|ping|telnet|nslookup|--user|--host)(?: -\w+| (?:in)?to)* (\S+)"), secret=False),
+    _Label(
+        re.compile(rf"""(?:{_MACHINE}|{_OWNER}|password|bearer|密码)(?: |(?<![a-z]))[`"']?([a-z][a-z0-9_.-]+)"""),
+        secret=False,
+        loose=True,
+    ),
 )
 _KEY_BLOCK = re.compile(r"-----BEGIN .*?(?:-----END [^\n]*|\Z)", re.DOTALL)
 _PATH_REST = rf"[^{_BREAK}]*+"
-_SHAPED = re.compile(
-    rf"""(?P<quoted>["'`](?:~|\.{{0,2}}|[A-Za-z]:)[/\\][^"'`\n]{{1,260}}+["'`])"""
+_ROOTED_PATH = re.compile(
+    r"""["'`](?:~|\.{0,2}|[A-Za-z]:)[/\\][^"'`\n]{1,260}+["'`]"""
+    rf"|[/\\](?<![A-Za-z0-9/\\].)[/\\]*+[\w.]{_PATH_REST}"
     # Folder names may hold spaces: a path goes on while a separator or a capital follows soon.
-    rf"|(?P<rooted>(?<![A-Za-z0-9/])(?:~|\.{{1,2}}|[A-Za-z]:)?[/\\]++[\w.]{_PATH_REST}"
-    rf"(?:(?<![.,;:?!])(?:(?: [\w&()-]++){{0,3}} [\w()-]++(?:[/\\]|\.[a-z]){_PATH_REST}| [A-Z]\w*+))*+)"
-    rf"|(?<![{HAN}])[{HAN}]++(?=[/\\@]|[\w-]{{0,40}}\.[a-z])"
-    rf"|(?<!{_PLAIN})(?:(?={_PLAIN}*?[/\\]){_PLAIN}++{_PATH_REST}|(?={_PLAIN}*?(?:[\d@_]|[.:-]\w)){_PLAIN}++)"
+    rf"(?:(?<![.,;:?!])(?:(?: [\w&()-]++){{0,3}} [\w()-]++(?:[/\\]|\.[a-z]){_PATH_REST}| [A-Z]\w*+))*+"
 )
-_CODE_NAME = re.compile(r"@?[A-Za-z_]+(?:(?:\.|::)[A-Za-z_]+)*!?")
+_EXTENSION = re.compile(r"\.[a-z]{1,6}\b(?![./\\]\w)")
+_SHAPED = re.compile(
+    rf"(?<!{_PLAIN})(?={_PLAIN})(?![A-Za-z]++ )"  # a quick way past ordinary words
+    rf"(?:(?={_PLAIN}*?[/\\]){_PLAIN}++{_PATH_REST}|(?={_PLAIN}*?(?:[\d@_]|[.:-]\w)){_PLAIN}++)"
+    rf"|(?<![{HAN}])[{HAN}]++(?=[/\\@]|[A-Za-z0-9_-]*+(?:[/\\@]|\.[a-z]))"
+)
+_CODE_NAME = re.compile(r"[A-Za-z_]+(?:(?:\.|::)[A-Za-z_]+)*!?")
+_CALL = re.compile(r"\((?!\d)")
 _ERROR_CODE = re.compile(r"E0\d{3}|(?:TS|CS|LNK|C)\d{4}|ORA-\d{5}")
 _PIECE = re.compile(rf"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{HAN}]+|[{HAN}]+")
 _RUN = re.compile(rf"[^\W\d_{HAN}]+|[{HAN}]+")
@@ -57,19 +83,25 @@ _HAN = re.compile(f"[{HAN}]+")
 class Screen:
     """Screens the messages of one conversation, and remembers what it cut."""
 
-    public: Collection[str]  # lower-case names of technologies and their marks, such as "node.js" and "s3"
     _banned: set[str] = field(default_factory=set)
 
-    def screen(self, text: str) -> str:
-        if (masked := mask(text).replace(MASK, _CUT_SECRET)) != text:
+    def without_secrets(self, text: str) -> str:
+        """Cuts secrets, labelled values and whole paths, and leaves the shape of code as it is."""
+        if (masked := mask(text).replace(MASK, _CUT)) != text:
             self._banned.update(Counter(_RUN.findall(text.lower())) - Counter(_RUN.findall(masked.lower())))
-        text = _LABELLED.sub(self._cut_labelled, _KEY_BLOCK.sub(GAP, masked))
+        text = _KEY_BLOCK.sub(GAP, masked)
+        for label in _LABELS:
+            text = self._cut_labelled(text, label)
+        return _ROOTED_PATH.sub(self._cut_path, text)
+
+    def words_only(self, text: str) -> str:
+        """Goes on to cut whatever is shaped like an address, a host, a file or an id."""
         return _SHAPED.sub(self._cut_shaped, text)
 
     def may_add(self, word: str) -> bool:
         if _HAN.fullmatch(word):
             return not any(word in banned for banned in self._banned)
-        if word.lower() in self.public or _ERROR_CODE.fullmatch(word):
+        if word.lower() in table().public or _ERROR_CODE.fullmatch(word):
             return True
         if word.lower() in self._banned or len(word) > 48 or any(map(str.isdigit, word)):
             return False
@@ -79,55 +111,69 @@ class Screen:
         if len(pieces) == 1:
             return vocabulary().knows(word.lower()) or len(word) <= 5 or _speakable(word.lower())
         # Letters drawn at random fall into many short pieces that are no words.
-        wordy = sum(len(piece) for piece in pieces if len(piece) > 2 and self._is_word(piece.lower()))
+        wordy = sum(len(piece) for piece in pieces if len(piece) > 2 and _is_word(piece.lower()))
         return len(word) <= 6 or wordy >= 0.6 * sum(map(len, pieces))
 
-    def _is_word(self, lower: str) -> bool:
-        return vocabulary().knows(lower) or lower in self.public
-
-    def _cut_labelled(self, match: re.Match[str]) -> str:
-        kind = match.lastgroup or 0
-        value = match[kind]
-        bare = value.strip("\"'`“”.,;?!)").lower()
+    def _cut_labelled(self, text: str, label: _Label) -> str:
         known = vocabulary()
-        if kind == "maybe" and self._is_word(bare) and value.islower() and known.rarity(bare) < 5.5:
-            return match[0]
-        if bare in known.filler or (kind in ("name", "target", "maybe") and bare in self.public):
-            return match[0]
-        self._ban(value, every_piece=kind in ("words", "value"))
-        return match[0][: match.start(kind) - match.start()] + GAP
+        lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+        for match in reversed(list(label.pattern.finditer(lowered))):
+            start, end = match.span(match.lastindex or 0)
+            value = lowered[start:end].strip("\"'`“”.,;?!)")
+            inside_word = text[match.start()].islower() and lowered[match.start() - 1 : match.start()] in _LETTERS
+            ordinary = value in known.filler or (not label.secret and value in table().public)
+            if not (ordinary or (inside_word and not label.secret) or (label.loose and known.is_everyday(value))):
+                self._ban(text[start:end], every_piece=not label.loose)
+                text = text[:start] + _CUT + text[end:]
+        return text
+
+    def _cut_path(self, match: re.Match[str]) -> str:
+        """The extension stays for now, since it tells the language."""
+        self._ban(match[0], every_piece=False)
+        return f"/{_CUT}{''.join(_EXTENSION.findall(match[0])[-1:])}"
 
     def _cut_shaped(self, match: re.Match[str]) -> str:
         found = match[0]
         token = found.rstrip(".:?!")
-        if token.lower() in self.public or _ERROR_CODE.fullmatch(token) or self._is_harmless(token, match):
+        if token.lower() in table().public or _ERROR_CODE.fullmatch(token) or _is_harmless(token, match):
             return found
         self._ban(token, every_piece=False)
         return GAP + found[len(token) :]
-
-    def _is_harmless(self, token: str, match: re.Match[str]) -> bool:
-        """Whether the token is a hyphenated word or a name in code, which share their shapes with hosts and ids."""
-        known = vocabulary()
-        pieces = [piece.lower() for piece in _PIECE.findall(token)]
-        if token.replace("-", "").isalpha() and "-" in token:
-            return len(pieces) < 4 and all(map(self._is_word, pieces)) and known.infrastructure.isdisjoint(pieces)
-        if not _CODE_NAME.fullmatch(token) or not pieces:
-            return False
-        if "." not in token:
-            return "::" in token or all(len(piece) < 4 or self._is_word(piece) for piece in pieces)
-        head, *_, tail = token.split(".")
-        if match.string.startswith("(", match.end()) or tail.endswith(("Error", "Exception")):
-            return True
-        is_member = len(tail) > 4 and tail.lower() not in known.infrastructure and self._is_word(pieces[-1])
-        return is_member and token.count(".") == 1 and head.lower() in self.public
 
     def _ban(self, text: str, *, every_piece: bool) -> None:
         """An everyday word in a path or a host's name tells nothing when the conversation also uses it alone."""
         known = vocabulary()
         for run in _RUN.findall(text):
             lower = run.lower()
-            if every_piece or not (lower in self.public or known.is_everyday(lower)):
+            if every_piece or not (lower in table().public or known.is_everyday(lower)):
                 self._banned.add(lower)
+
+
+def _is_harmless(token: str, match: re.Match[str]) -> bool:
+    """Whether the token is a hyphenated word or a name in code, which share their shapes with hosts and ids."""
+    known = vocabulary()
+    pieces = [piece.lower() for piece in _PIECE.findall(token)]
+    if token.isdigit() and len(token) <= 2:  # may number a list
+        return True
+    if token.replace("-", "").isalpha() and "-" in token:
+        return len(pieces) < 4 and all(map(_is_word, pieces)) and known.infrastructure.isdisjoint(pieces)
+    if not _CODE_NAME.fullmatch(token) or not pieces:
+        return False
+    if "." not in token:
+        one_case = token.islower() or token.isupper()  # unlike an id such as cus_KxTqa
+        return "::" in token or (one_case and all(len(piece) < 4 or _is_word(piece) for piece in pieces))
+    if pieces[-1] in known.infrastructure:
+        return False
+    head, *middle, tail = token.split(".")
+    if _CALL.match(match.string, match.end()) or tail.endswith(("Error", "Exception")):
+        return True
+    owner = table().names.get(head.lower())
+    is_member = "_" in tail or len(_PIECE.findall(tail)) > 1 or known.is_technical(tail)
+    return is_member and not middle and owner is not None and owner.kind == "library"
+
+
+def _is_word(lower: str) -> bool:
+    return vocabulary().knows(lower) or lower in table().public
 
 
 def _speakable(lower: str) -> bool:

@@ -10,7 +10,6 @@ from hindsift.research.rewriting.question import Question
 from hindsift.research.rewriting.rules import is_about_programming, programming_words, subject_words
 from hindsift.research.rewriting.stack import find_stack
 from hindsift.research.rewriting.subject import read_said
-from hindsift.research.rewriting.technologies import table
 from hindsift.research.turns import Turn
 from hindsift.urls import find_urls
 
@@ -31,13 +30,13 @@ def rewrite(query: str, history: Sequence[Turn]) -> Rewrite:
     """
     added: list[str] = []
     if history and len(query) <= LONGEST_QUERY and any(map(str.isalpha, query)) and not find_urls(query):
-        conversation = read_conversation(history, table().public)
+        conversation = read_conversation(history)
         question = Question.read(plain(query))
         if conversation.turns:
             taken = {word.text.lower() for word in question.words}
             for word in _choose(question, conversation):
                 if word.lower() not in taken:
-                    taken.add(word.lower())
+                    taken.update(word.lower().split())
                     added.append(word)
     return Rewrite(with_words(query, added), added)
 
@@ -50,12 +49,14 @@ def with_words(query: str, added: Iterable[str]) -> str:
 
 def _choose(question: Question, conversation: Conversation) -> list[str]:
     may_add = conversation.screen.may_add
-    said = read_said(conversation.turns[-_RULE_MESSAGES:])
+    turns = conversation.turns
+    said = read_said(turns[-_RULE_MESSAGES:])
     if stack := find_stack(conversation.written, said, question):
         if is_about_programming(question, said, stack):
             return programming_words(question, said, stack, may_add)
         if stack.current:
             return []
-    if is_chinese(question.text) or any(is_chinese(turn.text) for turn in conversation.turns):
+        turns, said = turns[-stack.since :], said[-stack.since :]
+    if is_chinese(question.text) or any(is_chinese(turn.text) for turn in turns[-_RULE_MESSAGES:]):
         return subject_words(question, said, may_add)
-    return fitted_words(question.text, conversation.turns, may_add)
+    return fitted_words(question.text, turns, may_add)

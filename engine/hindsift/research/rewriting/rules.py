@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from hindsift.language import is_chinese
 from hindsift.research.rewriting.question import Question
 from hindsift.research.rewriting.stack import Stack
 from hindsift.research.rewriting.subject import Said, find_subject
@@ -9,34 +10,56 @@ from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.research.rewriting.wording import Part, Word
 
+_LIBRARY_WORDS = frozenset(["library", "framework", "crate", "package", "库", "框架"])
 _COMPLETE_FROM = 9  # a query of this many telling words, such as a pasted error, needs no subject
 
 
 def is_about_programming(question: Question, said: Sequence[Said], stack: Stack) -> bool:
-    familiar = _familiar(said) | stack.area_words()
-    if question.is_daily(familiar):
+    """Weighs the query's words of programming, or of this conversation, against its other nouns."""
+    areas, heard = stack.area_words(), _familiar(said)
+    if question.is_daily(heard | areas):
         return False
-    strangers = question.strangers(familiar)
-    if question.having(Part.CODE, Part.PROGRAMMING) or question.touches(vocabulary().programming):
-        return not any(word.part is Part.NAME and word.text.isascii() for word in strangers) or len(strangers) < 2
-    if not stack.current or any(word.part is Part.NAME for word in strangers):
+    known = vocabulary()
+    strangers = question.strangers(heard | areas)
+    # The segmenter calls any unknown Chinese word a name, and NA or JWT names no person or place.
+    names = [
+        word for word in strangers if word.part is not Part.PLAIN and word.text.isascii() and not word.text.isupper()
+    ]
+    in_chinese = is_chinese(question.text)
+    related = sum(
+        word.term in areas
+        or known.is_technical(word.term)
+        or (word.term in heard and word.part not in (Part.GENERIC, Part.VERB))
+        or (in_chinese and word.text.islower() and word.text in known.counts)
+        for word in question.words
+        if not (strangers and word.part is Part.GENERIC and word.term not in areas)
+    )
+    if any(map(_is_jargon, question.words)):
+        return len(names) < 2
+    if question.having(Part.PROGRAMMING) or question.touches(known.programming):
+        return len(strangers) < 2 * max(1, related) + in_chinese
+    if names or not stack.current:
         return False
     if question.points:
-        return len(strangers) <= 2
-    related = [word for word in question.words if word.part is Part.PROGRAMMING_TOO or word.term in familiar]
-    nouns = [word for word in related if word.part not in (Part.GENERIC, Part.VERB) or not strangers]
-    return question.bare or bool(question.technologies) or (bool(nouns) and len(nouns) >= len(strangers))
+        return len(strangers) <= (1 if in_chinese else 2) + related
+    return question.bare or bool(question.technologies) or related >= max(1, len(strangers))
+
+
+def _is_jargon(word: Word) -> bool:
+    """Whether the word has no meaning outside programming."""
+    listed = word.part is Part.PROGRAMMING or word.term in table().public
+    return word.part is Part.CODE or (listed and word.term.isascii() and vocabulary().rarity(word.term) > 5)
 
 
 def programming_words(
     question: Question, said: Sequence[Said], stack: Stack, may_add: Callable[[str], bool]
 ) -> list[str]:
     subject: list[Word] = []
-    if (question.points or question.bare) and len(question.words) < _COMPLETE_FROM:
-        subject = find_subject(question, said, may_add)
+    if _lacks_subject(question) and not question.touches(_LIBRARY_WORDS):
+        subject = find_subject(question, said, may_add, technical=True)
     familiar = _familiar(said)
     echoes = any(word.term in familiar for word in question.having(Part.CODE, Part.PLAIN, Part.NAME))
-    needed = stack.needed_by(question, follows_on=bool(subject) or echoes)
+    needed = stack.needed_by(question, follows_on=_lacks_subject(question) or echoes)
     if subject and subject[0].part is Part.TECHNOLOGY:
         named = table().names[subject[0].term]
         languages = [each.name for each in needed if each.kind == "language" and named.kind == "library"]
@@ -46,9 +69,11 @@ def programming_words(
 
 def subject_words(question: Question, said: Sequence[Said], may_add: Callable[[str], bool]) -> list[str]:
     """For talk about anything else: only a query that plainly lacks its subject is given one."""
-    if not (question.points or question.bare) or len(question.words) >= _COMPLETE_FROM:
-        return []
-    return _spelled(find_subject(question, said, may_add))
+    return _spelled(find_subject(question, said, may_add, technical=False)) if _lacks_subject(question) else []
+
+
+def _lacks_subject(question: Question) -> bool:
+    return (question.points or question.bare) and len(question.words) < _COMPLETE_FROM
 
 
 def _familiar(said: Sequence[Said]) -> set[str]:

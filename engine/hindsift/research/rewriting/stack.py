@@ -10,14 +10,18 @@ from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.research.rewriting.wording import Part, Word
 from hindsift.research.turns import Turn
 
-_TECHNICAL = {Part.PROGRAMMING: 1.0, Part.COMPUTING: 1.0, Part.CODE: 0.7, Part.PROGRAMMING_TOO: 0.3}
+_TECHNICAL = (Part.PROGRAMMING, Part.COMPUTING, Part.CODE)
 _CLIENT_WORDS = frozenset(["client", "driver", "library", "sdk", "orm", "connect", "客户端", "驱动"])
 
 
 @dataclass(frozen=True, slots=True)
 class Stack:
     scores: dict[Technology, float]
-    current: bool  # false once the talk has moved on from programming
+    since: int  # how many messages have passed since the talk moved on from programming
+
+    @property
+    def current(self) -> bool:
+        return not self.since
 
     def best(self, kind: Kind) -> Technology | None:
         """A dialect wins over what it extends, since TypeScript also looks like JavaScript."""
@@ -32,7 +36,8 @@ class Stack:
         language, tool = self.best("language"), self.best("tool")
         if question.technologies:
             only_tools = all(each.kind == "tool" for each in question.technologies)
-            return [language] if language and only_tools and question.touches(_CLIENT_WORDS) else []
+            wants_client = only_tools and len(question.words) <= 3 and question.touches(_CLIENT_WORDS)
+            return [language] if language and wants_client else []
         if language is None:
             return [tool] if tool else []
         libraries = [
@@ -43,9 +48,13 @@ class Stack:
         fitting = [each for each in libraries if question.touches(each.area)]
         if tool and not fitting:
             share = self.scores[tool] / self.scores[language]
-            if share > (0.3 if question.touches(tool.area) else 1.5):
+            specific = question.touches(tool.area) and not question.having(Part.PROGRAMMING)
+            if share > (0.3 if specific else 1 if question.touches(tool.area) else 1.5):
                 return [tool]
-        return [language, *(fitting or (libraries if follows_on else []))[:1]]
+        main = [
+            each for each in libraries if follows_on or (each.framework and self.scores[each] > self.scores[language])
+        ]
+        return [language, *(fitting or main)[:1]]
 
     def area_words(self) -> set[str]:
         return {word for technology in self.scores for word in technology.area}
@@ -58,25 +67,36 @@ class Stack:
 
 def find_stack(written: Sequence[Turn], said: Sequence[Said], question: Question) -> Stack | None:
     scores: dict[Technology, float] = {}
-    certain = current = False
-    newest = weights(written)
-    for turn, weight in zip(written, newest, strict=True):
+    certain, since = False, 0
+    for turn, weight in zip(written, weights(written), strict=True):
+        since += 1
         for evidence in table().evidence(turn.text):
             technology = evidence.technology
-            certain |= evidence.certain
-            current |= weight > 0.5
+            certain, since = certain or evidence.certain, 0
             scores[technology] = scores.get(technology, 0) + weight * evidence.weight
             if technology.kind == "library":
                 language = table().names[technology.parent.lower()]
                 scores[language] = scores.get(language, 0) + 0.7 * weight * evidence.weight
-    words = [*question.words, *(word for message in said for word in message.prose)]
-    if not scores or not (certain or _is_technical(words)):
+    exchanges = [_prose(said[at : at + 2]) for at in range(0, len(said), 2)]
+    technical = (_is_technical(words) or _is_technical(words + question.words) for words in exchanges)
+    if not scores or not (certain or any(technical)):
         return None
-    latest = [word for message in said if message.weight > 0.5 for word in message.prose]
-    return Stack(scores, current or _is_technical(latest) or len(latest) < 8)
+    latest = _prose(said[-2:])
+    moved_on = since >= 2 and len(latest) >= 6 and not _is_technical(latest) and "```" not in written[-1].text
+    return Stack(scores, since // 2 * 2 if moved_on else 0)
+
+
+def _prose(said: Sequence[Said]) -> list[Word]:
+    return [word for message in said for word in message.prose if word.part is not Part.BREAK]
 
 
 def _is_technical(words: Collection[Word]) -> bool:
-    distinct = {word.term: word.part for word in words if word.part is not Part.BREAK}
-    weight = sum(_TECHNICAL.get(part, 0) for part in distinct.values())
-    return weight - len(vocabulary().daily.intersection(distinct)) >= max(0.6, 0.1 * len(distinct))
+    known = vocabulary()
+    distinct = {word.term: word.part for word in words}
+    signs = (
+        sum(part in _TECHNICAL for part in distinct.values()) + len(known.programming_too.intersection(distinct)) / 3
+    )
+    signs += (
+        sum(part is Part.TECHNOLOGY and table().names[term].kind != "language" for term, part in distinct.items()) / 3
+    )
+    return signs - len(known.daily.intersection(distinct)) >= max(0.6, 0.12 * len(distinct))

@@ -16,14 +16,19 @@ Kind = Literal["language", "library", "tool"]
 
 # A whole path, address or host is one token, so that a name inside it is not taken for a mention.
 _TOKEN = re.compile(r"[A-Za-z@./\\~](?:[A-Za-z0-9_+#@/\\-]|[.:]+(?=[A-Za-z0-9_/\\]))*+(?:!(?=[(\[]))?")
-_VERSIONED = re.compile(r"([a-z]{2,}?)\d[\d.]*")
-_FENCE = re.compile(r"^ *(?:```|~~~) *([\w+#-]+)", re.MULTILINE)
-_IMPORT = re.compile(
-    r"""^\s*(?:import|from|use|using) +([\w.]+)|(?:from |require\(|import )["'](?:package:|@)?([\w-]+)"""
-    r"""|"(?:github\.com/[\w-]+|[\w.]+\.io)/([\w-]+)[\w/]*"$|\b(?:install|cargo add|library\() ?([\w-]+)""",
-    re.MULTILINE,
-)
+_FENCE = re.compile(r"``` *([\w+#-]+)\n")
+_IMPORTS = [
+    re.compile(pattern)
+    for pattern in (
+        r"\n[ \t]*(?:import|from|use|using) +([\w.]+)",
+        r"""(?:from |require\(|import )["'](?:package:|@)?([\w-]+)""",
+        r'"(?:github\.com/[\w-]+/)([\w-]+)[\w/]*"\n',
+        r"(?:install |cargo add |library\()([\w-]+)",
+    )
+]
 _NAME_BEFORE = re.compile(rf"(?:\b(?:in|using|with|learning|learn) |`|[{HAN}] ?)$", re.IGNORECASE)
+_WORKING_IN = re.compile(r"\b(?:in|using|learning|learn|writing|write) $")
+_HAN = re.compile(f"[{HAN}]")
 _NAME_AFTER = re.compile(
     rf" ?[{HAN}]|`|['’]s | \d\.\d"
     r"| (?:is|has|uses|does|code|app|program|project|library|module|package|server|service)\b"
@@ -44,8 +49,9 @@ class Technology:
     name: str
     kind: Kind
     parent: str  # a library's language, or what a language or tool extends
-    area: frozenset[str]
+    area: frozenset[str]  # the words of queries that concern it
     common: bool
+    framework: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +64,11 @@ class Evidence:
 class Table:
     def __init__(self, source: dict[str, Any]) -> None:
         self._areas = {name: frozenset(listed.split()) for name, listed in source["areas"].items()}
+        self._frameworks = source["frameworks"]
         self.names: dict[str, Technology] = {}
         self._marks: dict[str, Technology] = {}
         self._files: dict[str, Technology] = {}
+        self._phrases: dict[str, Technology] = {}
         self._imports: dict[str, Technology] = {}
         self._syntax: dict[Technology, re.Pattern[str]] = {}
         for language, entry in source["languages"].items():
@@ -69,18 +77,23 @@ class Table:
                 self._add(library, "library", language, details)
         for tool, entry in source["tools"].items():
             self._add(tool, "tool", entry.get("extends", ""), entry)
+        self._first_words = {name.split()[0] for name in self.names}
+        # Public knowledge, in lower case: never private, whatever its shape.
         self.public = frozenset(self.names) | {mark.lower() for mark in self._marks}
 
     def _add(self, name: str, kind: Kind, parent: str, entry: dict[str, Any]) -> None:
-        area = self._areas[entry["area"]] if "area" in entry else frozenset()
-        technology = Technology(name, kind, parent, area, entry.get("common", False))
+        area = entry.get("area")
+        words = self._areas[area] if area else frozenset(entry.get("jargon", "").split())
+        technology = Technology(name, kind, parent, words, entry.get("common", False), area in self._frameworks)
         names = [name.lower(), *entry.get("aliases", "").split()]
         self.names.update(dict.fromkeys(names, technology))
         self._marks.update(dict.fromkeys(entry.get("marks", "").split(), technology))
-        self._files.update(dict.fromkeys(entry.get("files", "").split(), technology))
+        files = [*(names if kind == "language" else ()), *entry.get("files", "").split()]
+        self._files.update(dict.fromkeys(files, technology))
+        self._phrases.update(dict.fromkeys(entry.get("phrases", ()), technology))
         self._imports.update(dict.fromkeys([*names, *entry.get("imports", "").split()], technology))
         if "syntax" in entry:
-            self._syntax[technology] = re.compile(rf"^[ \t]*+(?:{entry['syntax']})", re.MULTILINE)
+            self._syntax[technology] = re.compile(rf"\n[ \t]*+(?:{entry['syntax']})", re.MULTILINE)
 
     def named_in_query(self, query: str) -> list[Technology]:
         """People type queries in lower case, so a common word is a name there when it leads or ends the query."""
@@ -97,27 +110,28 @@ class Table:
             if self._is_name(technology, token):
                 seen[technology] += 1
                 left_behind = _LEFT_BEHIND.search(text, max(0, token.start() - 40), token.start())
-                certain = token[0].lower() not in vocabulary().counts and len(token[0]) > 3
+                certain = _is_unmistakable(token[0]) or _is_worked_in(technology, token)
                 yield Evidence(technology, (0.3 if left_behind else 1) / seen[technology], certain)
         for token in dict.fromkeys(_TOKEN.findall(text)):
-            if marked := self._marked_by(token):
+            if marked := self._marks.get(token) or (not token.isalpha() and self._owner_of(token)):
                 seen[marked] += 1
-                yield Evidence(marked, 0.8 / seen[marked], token.lower() not in vocabulary().counts and len(token) > 3)
-        yield from (Evidence(technology, 1, True) for technology in self._in_code(text))
+                yield Evidence(marked, 0.8 / seen[marked], _is_unmistakable(token))
+        yield from (Evidence(technology, 1, True) for technology in self._in_code(f"\n{text}"))
 
     def _mentions(self, text: str) -> Iterator[tuple[Technology, re.Match[str]]]:
-        tokens = list(_TOKEN.finditer(text))
-        words = [token[0].lower() for token in tokens]
-        taken = -1
-        for at, word in enumerate(words):
-            if at == taken:
+        end = 0
+        for token in _TOKEN.finditer(text):
+            word = token[0].lower()
+            if word[-1].isdigit() and word not in self.names:
+                word = word.rstrip("0123456789.") if len(word) > 4 else ""  # as in Python3.12
+            if word not in self._first_words or token.start() < end:
                 continue
-            if technology := self.names.get(" ".join(words[at : at + 2])):
-                taken = at + 1
-            elif not (technology := self.names.get(word)) and (versioned := _VERSIONED.fullmatch(word)):
-                technology = self.names.get(versioned[1])
-            if technology:
-                yield technology, tokens[at]
+            second = _TOKEN.match(text, token.end() + 1)
+            if second and (technology := self.names.get(f"{word} {second[0].lower()}")):
+                end = second.end()
+                yield technology, token
+            elif word in self.names:
+                yield self.names[word], token
 
     def _is_name(self, technology: Technology, token: re.Match[str]) -> bool:
         if not technology.common or token[0].lower() != technology.name.lower():
@@ -129,9 +143,7 @@ class Table:
             return True
         return len(token[0]) > 1 and token[0][0].isupper() and before[-2:-1].isalpha() and before[-1] == " "
 
-    def _marked_by(self, token: str) -> Technology | None:
-        if token in self._marks:
-            return self._marks[token]
+    def _owner_of(self, token: str) -> Technology | None:
         head, separator, _ = token.replace("::", ".").partition(".")
         if not separator:
             return None
@@ -145,11 +157,31 @@ class Table:
 
     def _in_code(self, text: str) -> set[Technology]:
         found = {technology for technology, syntax in self._syntax.items() if syntax.search(text)}
+        found.update(technology for phrase, technology in self._phrases.items() if phrase in text)
         # Commands for any language are fenced as shell.
         labels = {label.lower() for label in _FENCE.findall(text)} - {"bash", "zsh", "powershell"}
-        imported = {part for match in _IMPORT.findall(text) for part in "".join(match).lower().split(".")[:2]}
+        modules = (module.lower() for pattern in _IMPORTS for module in pattern.findall(text))
+        imported = {part for module in modules for part in module.split(".")[:2]}
         named = [self._files.get(label) or self.names.get(label) for label in labels]
         return found.union(filter(None, [*named, *map(self._imports.get, imported)]))
+
+
+def _is_unmistakable(token: str) -> bool:
+    return len(token) > 3 and token.lower() not in vocabulary().counts
+
+
+def _is_worked_in(technology: Technology, token: re.Match[str]) -> bool:
+    """Whether the words around it settle the matter. In Chinese, the island and the snake have names of their own."""
+    text, start = token.string, token.start()
+    if len(token[0]) == 1:
+        return False
+    if _HAN.search(text, max(0, start - 2), token.end() + 2):
+        return True
+    return (
+        technology.kind == "language"
+        and token[0][0].isupper()
+        and bool(_WORKING_IN.search(text, max(0, start - 10), start))
+    )
 
 
 @cache

@@ -32,11 +32,14 @@ class Vocabulary:
         return max(0.0, UNKNOWN_RARITY - math.log10(self.counts.get(word, 0) + 1))
 
     def knows(self, word: str) -> bool:
-        return word in self.counts or singular(word) in self.programming or word in self.programming_too
+        return word in self.counts or self.is_technical(singular(word))
 
     def is_everyday(self, word: str) -> bool:
         """Whether the word is too common to be the name of a person, a firm or a machine."""
-        return self.rarity(word) < 4.5 or singular(word) in self.programming or singular(word) in self.programming_too
+        return self.rarity(word) < 4.5 or self.is_technical(singular(word))
+
+    def is_technical(self, term: str) -> bool:
+        return term in self.programming or term in self.programming_too
 
     def is_verb(self, word: str) -> bool:
         stems = (singular(word), word.removesuffix("d"), word.removesuffix("ed"), word.removesuffix("es"))

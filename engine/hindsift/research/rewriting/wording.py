@@ -1,28 +1,38 @@
 """Splits English and Chinese text into words, each with the part that it can play in a subject."""
 
 import re
-from enum import Enum, auto
-from functools import lru_cache
+from enum import IntEnum, auto
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hindsift.language import HAN, singular
 from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 
-_TOKEN = re.compile(
-    rf"《([^》\n]{{1,30}})》|([{HAN}]+)|([^\W{HAN}]+(?:(?:\.|::|-)[^\W{HAN}]+)*(?:\+\+|#)?)(?:['’][a-z]+)?|[^\w \t`]"
+_TITLE = (
+    r"《([^》\n]{1,30})》"
+    # What comes before 这部电影 or 这个人 is a name, however the segmenter would cut it.
+    rf"|[你您]?(?:知道|看过|听过|读过|听说过|了解)([{HAN}·]{{2,14}}?)(?=这(?:[部首本位款家]|个[人地]))"
+    rf"|([{HAN}·]{{2,14}}?)(?=这个人)"
 )
-_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|_|\w(?:\.|::)[A-Za-z]{2}|^[A-Z]{1,3}-?\d{4,5}$")
+_TOKEN = re.compile(
+    rf"{_TITLE}|([{HAN}]+)|([^\W{HAN}]+(?:(?:[.&-]|::)[^\W{HAN}]+)*(?:\+\+|#)?)(?:['’][a-z]+)?|[^\w \t`]"
+)
+_LETTERS = re.compile(r"\w+")
+_CODE = re.compile(r"^[a-z]{2,}[A-Z]|_|::|^[A-Z]{1,3}-?\d{4,5}$")
+_COMPOUND = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|\w\.[A-Za-z]{2}")
+_PIECE = re.compile(r"[A-Z]?[a-z]+")
 _CHINESE_NAMES = ("nr", "nrt", "nrfg", "ns", "nt", "nz")
 _CHINESE_NOUNS = ("n", "vn", "an", "ng", "l", "j", "i", "x")
 
 
-class Part(Enum):
+class Part(IntEnum):
     BREAK = auto()  # punctuation and function words
     GENERIC = auto()
     VERB = auto()
     PLAIN = auto()
     NAME = auto()
+    TITLE = auto()  # of a work, or a name that the sentence introduces
     PROGRAMMING_TOO = auto()
     COMPUTING = auto()
     PROGRAMMING = auto()
@@ -42,22 +52,33 @@ _BREAK = Word("", "", Part.BREAK)
 def read_words(text: str) -> list[Word]:
     found: list[Word] = []
     for token in _TOKEN.finditer(text):
-        title, chinese, word = token.groups()
-        if title:
-            found += [_BREAK, *(Word(piece, piece.lower(), Part.NAME) for piece in title.split()), _BREAK]
+        bracketed, introduced, person, chinese, word = token.groups()
+        if title := bracketed or introduced or person:
+            found += [_BREAK, *(Word(piece, piece.lower(), Part.TITLE) for piece in _LETTERS.findall(title)), _BREAK]
         elif chinese:
             found += _chinese_words(chinese)
         elif word:
             read = _english_word(word)
-            before = text[max(0, token.start() - 2) : token.start()]
-            if read.part not in (Part.TECHNOLOGY, Part.BREAK) and before.endswith("`"):
-                read = read._replace(part=Part.CODE)
-            elif read.part is Part.PLAIN and word[0].isupper() and found and (found[-1].text or len(word) > 14):
-                read = read._replace(part=Part.NAME)
+            if read.part is not Part.BREAK:
+                read = _in_place(read, found, quoted=text.endswith(("`", "@"), 0, token.start()))
             found.append(read)
         else:
             found.append(_BREAK)
     return found
+
+
+def _in_place(word: Word, found: list[Word], *, quoted: bool) -> Word:
+    """The word as its surroundings show it. The second half of a name such as Spring Boot takes in the first."""
+    previous = found[-1].text if found else ""
+    if technology := table().names.get(f"{previous} {word.text}".lower()):
+        found.pop()
+        return Word(technology.name, technology.name.lower(), Part.TECHNOLOGY)
+    if quoted and word.part is not Part.TECHNOLOGY:
+        return Word(word.text, word.term, Part.CODE)
+    capitalised = word.part is Part.PLAIN and word.text[0].isupper()
+    if capitalised and (previous or not vocabulary().is_everyday(word.text.lower())):
+        return Word(word.text, word.term, Part.NAME)
+    return word
 
 
 @lru_cache(maxsize=20_000)
@@ -69,6 +90,11 @@ def _english_word(text: str) -> Word:
         return Word(text, technology.name.lower(), Part.TECHNOLOGY)
     if _CODE.search(text):
         return Word(text, lower, Part.CODE)
+    if _COMPOUND.search(text):  # ArrayList and json.loads are code; YouTube and example.com are not
+        pieces = [singular(piece.lower()) for piece in _PIECE.findall(text)]
+        is_site = "." in text and lower.rpartition(".")[2] in known.infrastructure
+        is_code = "." in text or lower in table().public or any(map(known.is_technical, pieces))
+        return Word(text, lower, Part.CODE if is_code and not is_site else Part.NAME)
     if lower in known.filler or len(lower) < 2 or lower[0].isdigit():
         return Word(text, lower, Part.BREAK)
     stem = term.removesuffix("ing").removesuffix("ed")
@@ -94,7 +120,18 @@ def _listed(term: str) -> Part | None:
 def _chinese_words(run: str) -> list[Word]:
     import rjieba  # its dictionary takes 0.1 s to load, which English never needs
 
-    return [_chinese_word(text, tag) for text, tag in rjieba.tag(run)]
+    pieces = _long_terms().split(run)
+    tagged = (rjieba.tag(piece) if at % 2 == 0 else [(piece, "n")] for at, piece in enumerate(pieces) if piece)
+    return [_chinese_word(text, tag) for words in tagged for text, tag in words]
+
+
+@cache
+def _long_terms() -> re.Pattern[str]:
+    """Terms such as 装饰器, which the segmenter's general dictionary would cut up."""
+    known = vocabulary()
+    listed = known.programming.union(known.generic, *(technology.area for technology in table().names.values()))
+    terms = [term for term in listed if len(term) > 2 and not term.isascii()]
+    return re.compile(f"({'|'.join(sorted(terms, key=lambda term: (-len(term), term)))})")
 
 
 @lru_cache(maxsize=20_000)
@@ -106,10 +143,10 @@ def _chinese_word(text: str, tag: str) -> Word:
         part = listed
     elif len(text) > 2 and not known.programming.isdisjoint((text[:2], text[-2:], text[:3])):
         part = Part.PROGRAMMING
-    elif tag in _CHINESE_NAMES:
+    elif tag in _CHINESE_NAMES and len(text) > 1:
         part = Part.NAME
     elif tag in _CHINESE_NOUNS:
         part = Part.PLAIN
     else:
-        part = Part.VERB if tag.startswith(("v", "a")) else Part.BREAK
+        part = Part.VERB if tag.startswith(("v", "a", "b", "t", "z")) else Part.BREAK
     return Word(text, text, part)

@@ -1,0 +1,68 @@
+"""Rewriting: F1 of the added terms and the share of complete queries altered, through `rewrite`.
+
+Each fold is rewritten by networks fitted on the other folds.
+"""
+
+import time
+from unittest import mock
+
+import numpy as np
+
+from hindsift.research import Turn, rewrite
+from hindsift.research.rewriting import fitted
+from tests.benchmarks.quality.fit_rewriting import FOLDS, examples, fit, fold_of, history_of, terms
+from tests.research.rewriting.cases import load
+from tests.support.shared import rows
+
+TARGETS = {"trec": "F1 0.42, 15% altered", "canard": "F1 0.53", "switch": "15% altered"}
+
+
+def report():
+    listed = examples()
+    choosers = [fit([each for each in listed if each.fold != fold]) for fold in range(FOLDS)]
+    print(f"{'':8}{'F1':>7}{'altered':>9}{'median ms':>11}{'p95 ms':>8}   targets (and 10 ms)")
+    for name, target in TARGETS.items():
+        right = given = wanted = 0
+        altered, times = [], []
+        for row in rows(f"quality/rewrite/{name}.jsonl.zst"):
+            with mock.patch.object(fitted, "chooser", return_value=choosers[fold_of(row)]):
+                query, elapsed = _timed(row["query"], history_of(row))
+            added = terms(query) - terms(row["query"])
+            right += len(added.intersection(row["added"]))
+            given += len(added)
+            wanted += len(row["added"])
+            times.append(elapsed)
+            if row["self_contained"]:
+                altered.append(bool(added))
+        f1 = f"{2 * right / (given + wanted):7.3f}" if wanted else " " * 7
+        print(f"{name:8}{f1}{np.mean(altered):9.1%}{np.median(times):11.1f}{np.percentile(times, 95):8.1f}   {target}")
+    _report_own_cases()
+    _report_large_histories()
+
+
+def _timed(query, history):
+    start = time.perf_counter()
+    rewritten = rewrite(query, history).query
+    return rewritten, (time.perf_counter() - start) * 1000
+
+
+def _report_own_cases():
+    print("\nOur own English and Chinese cases, mostly programming (model-labelled):")
+    for name in ("tuning", "held_out"):
+        needy, complete = ([not case.fault() for case in load(name) if bool(case.label) == need] for need in (1, 0))
+        print(f"{name:10}{sum(needy)}/{len(needy)} gained the right words, {sum(complete)}/{len(complete)} left alone")
+
+
+def _report_large_histories():
+    print("\nMedian ms with 50 messages of real chat, by characters in each:")
+    for language, query in (("en", "how do I test it"), ("zh", "那个怎么测试")):
+        text = "\n".join(message["text"] for row in rows(f"chat/{language}.jsonl.zst") for message in row["messages"])
+        medians = []
+        for size in (1_000, 10_000, 1_000_000):
+            times = []
+            for start in range(0, 1_000_000, 50_000):
+                pieces = (text[at : at + size] for at in range(start, start + 50_000, 1000))
+                history = [Turn(("user", "assistant")[at % 2], piece) for at, piece in enumerate(pieces)]
+                times.append(_timed(query, history)[1])
+            medians.append(f"{size:,}: {np.median(times):.1f}")
+        print(f"{language:10}{'   '.join(medians)}")

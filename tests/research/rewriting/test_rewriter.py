@@ -1,0 +1,99 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hindsift.research import Turn, rewrite
+from hindsift.research.rewriting import Rewrite, with_words
+from hindsift.research.rewriting.conversation import read_conversation
+from tests.research.rewriting.cases import load
+
+RUST = [Turn("user", "I'm writing a parser in Rust."), Turn("assistant", "Return a Result from each function.")]
+GO = [Turn("user", "I'm writing a parser in Go."), Turn("assistant", "Return an error from each function.")]
+ASYNCIO = [Turn("user", "asyncio 里怎么并发跑多个请求？"), Turn("assistant", "把协程交给 TaskGroup。")]
+HUBBLE = [Turn("user", "Tell me about Hubble.")]
+
+
+@pytest.mark.parametrize(
+    ("query", "history", "added"),
+    [
+        ("error handling", RUST, ["Rust"]),
+        ("error handling", GO, ["Go"]),
+        ("await 报错", ASYNCIO, ["Python", "asyncio"]),
+        ("Who built it?", HUBBLE, ["Hubble"]),
+        ("那个有什么副作用", [Turn("user", "介绍一下布洛芬")], ["布洛芬"]),
+        ("error handling", [Turn("assistant", "I changed the handler in /srv/shop/main.go.")], ["Go"]),
+        ("error handling", [*RUST, Turn("user", "Now the same in Kotlin, not Rust.")], ["Kotlin"]),
+    ],
+)
+def test_words_are_added_after_the_query(query, history, added):
+    assert rewrite(query, history) == Rewrite(" ".join([query, *added]), added)
+
+
+@pytest.mark.parametrize("history", [RUST, ASYNCIO, HUBBLE, []])
+@pytest.mark.parametrize(
+    "query",
+    ["weather in Paris", "Java error handling", "巴黎天气", "", "  ", "?", "https://example.com/it", "it " * 200],
+)
+def test_complete_and_unrelated_queries_are_left_alone(query, history):
+    assert rewrite(query, history) == Rewrite(query, [])
+
+
+@pytest.mark.parametrize(("name", "least"), [("tuning", 0.95), ("held_out", 0.85)])
+def test_labelled_conversations(name, least):
+    cases = load(name)
+    faults = [fault for case in cases if (fault := case.fault())]
+    assert len(faults) <= (1 - least) * len(cases), "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    "query", ["await报错", " await  报错\n", "ａｗａｉｔ　报错", "AWAIT 报错？", "\ufeffawait\u200b 报错"]
+)
+def test_a_query_as_really_typed_gains_the_same(query):
+    assert rewrite(query, ASYNCIO).added == ["Python", "asyncio"]
+
+
+@pytest.mark.parametrize(
+    ("query", "answer", "added"),
+    [
+        (
+            "how do I install the second one",
+            "1. PostgreSQL is the default.\n2. SQLite is embedded.\n3. MongoDB",
+            "SQLite",
+        ),
+        ("最后一个怎么安装", "有三种：1. PostgreSQL 最常用。2. SQLite 很轻。3. MongoDB 存文档。", "MongoDB"),
+    ],
+)
+def test_an_ordinal_picks_from_the_last_list(query, answer, added):
+    assert rewrite(query, [Turn("user", "Which database?"), Turn("assistant", answer)]).added == [added]
+
+
+def test_removed_words_are_not_sent():
+    assert with_words("await 报错 ", ["asyncio"]) == "await 报错 asyncio"
+    assert with_words("await 报错", []) == "await 报错"
+
+
+def test_a_question_after_a_huge_paste_is_read():
+    history = [Turn("user", "the line of a log\n" * 500_000 + "Why does my Rust program print all that?")]
+    assert rewrite("error handling", history).added == ["Rust"]
+
+
+def test_the_text_that_is_read_is_bounded():
+    history = [Turn("user", "Some words here. " * 100_000)] * 500
+    assert sum(len(turn.text) for turn in read_conversation(history).turns) < 10_000
+
+
+_FRAGMENTS = (
+    " | |it|那个|Go|Spring|Boot|C|1. |```|password|the second one|错误|Hubble|a.b|std::vector|这个人|host|is|Python3.12"
+)
+fragments = st.sampled_from([*"`'\"/\\.:@-_·《》，。\n\t\x00\ud800İß①é", *_FRAGMENTS.split("|")])
+texts = st.lists(fragments | st.text(max_size=4), max_size=25).map("".join)
+
+
+@given(texts, st.lists(st.builds(Turn, st.sampled_from(["user", "assistant", "system"]), texts), max_size=5))
+def test_any_text_gives_the_query_and_distinct_new_words(query, history):
+    rewritten = rewrite(query, history)
+    assert rewritten.query == with_words(query, rewritten.added)
+    assert len({word.lower() for word in rewritten.added}) == len(rewritten.added)
+    # Quotes, a leading minus and site: are operators to a search engine.
+    assert all(word.strip() and '"' not in word and word[0] != "-" for word in rewritten.added)
+    assert not any(":" in word.replace("::", "") for word in rewritten.added)
