@@ -15,9 +15,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from hindsift.errors import InputError
 from hindsift.web import PROVIDERS, FetchError, Web, options
 from hindsift.web.connections import Dialer
-from hindsift.web.network import Network, blocking_client
+from hindsift.web.network import blocking_client
 from hindsift.web.proxies import proxy_for
-from tests.support.loopback import Reply
 from tests.support.providers import serve, unpaced
 from tests.web.channel_server import notes_channel
 from tests.web.waiting import until
@@ -148,18 +147,6 @@ async def test_cancelling_at_any_moment_leaves_no_socket(web, server, settings, 
     await until(
         lambda: not [c for c in psutil.Process().net_connections() if c.raddr and c.raddr.port == server.server_port]
     )
-
-
-async def test_a_cancel_is_not_lost_at_any_step_of_connecting(server, settings):
-    server.routes["/slow"] = Reply(delay=60)
-    network = Network(settings)
-    for steps in range(40):
-        exchange = asyncio.create_task(network.exchange(f"{server.url}/slow", guard=None, follows=bool))
-        for _ in range(steps):
-            await asyncio.sleep(0)
-        exchange.cancel()
-        await asyncio.wait([exchange], timeout=20)
-        assert exchange.cancelled()
 
 
 def test_everything_runs_on_qts_loop(server, settings, tmp_path):

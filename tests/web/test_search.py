@@ -151,7 +151,7 @@ async def test_closing_ends_a_search(web, server):
         await search
 
 
-@pytest.mark.parametrize("steps", [0, 1, 3, 6])
+@pytest.mark.parametrize("steps", range(0, 16, 2))
 async def test_closing_waits_for_a_search_that_was_just_cancelled(web, server, settings, steps):
     asked = serve(server, "searxng", delay=60)
     search = asyncio.create_task(web.search("tides"))
