@@ -1,9 +1,9 @@
 """The list of sessions: its model, and how a row is painted."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,7 +12,7 @@ from hindsift.sessions.find import Hit
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font
 from hindsift_desktop.widgets.looks import plain_tip
-from hindsift_desktop.widgets.marked_text import draw_marked, line_height, lines_needed, rough_length
+from hindsift_desktop.widgets.marked_text import draw_marked, line_height, rough_length
 from hindsift_desktop.widgets.when import number, short_time
 from hindsift_desktop.wording import agent_name, folder_name, project_name, states_of
 
@@ -69,23 +69,14 @@ class HitDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._model, self._view = model, view
         self._title, self._snippet, self._facts = font(UI, QFont.Weight.DemiBold), font(UI), font(CAPTION)
+        self._line, self._small_line = line_height(self._snippet), line_height(self._facts)
+        self._small = QFontMetrics(self._facts)
         self.marks_terms = True
 
-    def _room(self) -> int:
-        return self._view.viewport().width() - 2 * _PADDING - _MARGIN
-
-    def _snippet_lines(self, hit: Hit) -> int:
-        if not hit.marks:
-            return 1 if hit.snippet else 0
-        snippet, _ = _from_first_mark(hit, 2 * self._room())
-        # Shaping every row's text would take longer than the search did.
-        return (
-            2 if _rough_width(snippet) > 1.4 * self._room() else lines_needed(snippet, self._snippet, self._room(), 2)
-        )
-
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        lines = 1 + self._snippet_lines(self._model.hits[index.row()])
-        return QSize(0, lines * line_height(self._snippet) + line_height(self._facts) + 2 * _PADDING + 3)
+        room = self._view.viewport().width() - 2 * _PADDING - _MARGIN
+        lines = _excerpt(self._model.hits[index.row()], room).lines
+        return QSize(0, (1 + lines) * self._line + self._small_line + 2 * _PADDING + 3)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         hit, tokens = self._model.hits[index.row()], colours()
@@ -98,35 +89,44 @@ class HitDelegate(QStyledItemDelegate):
             painter.setPen(QPen(QColor(tokens.link)) if focused else Qt.PenStyle.NoPen)
             painter.setBrush(QColor(tokens.selected if selected else tokens.hover))
             painter.drawRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-        text = card.adjusted(_PADDING, _PADDING - 2, -_PADDING, 0)
+        text = card.adjusted(_PADDING, _PADDING - 2, -_PADDING, 2 - _PADDING)
         when = short_time(hit.time_ms)
-        when_width = QFontMetrics(self._facts).horizontalAdvance(when)
-        draw_marked(painter, QRect(text.right() - when_width, text.top() + 1, 200, 20), when, self._facts, tokens.muted)
-        title, marks = hit.title or tr("Untitled"), hit.title_marks if self.marks_terms else ()
-        used = (
-            draw_marked(painter, text.adjusted(0, 0, -when_width - 10, 0), title, self._title, tokens.text, marks) + 1
-        )
-        lines = self._snippet_lines(hit)
-        snippet, spans = _from_first_mark(hit, 2 * self._room())
-        marked = spans if self.marks_terms else ()
-        draw_marked(painter, text.translated(0, used), snippet, self._snippet, tokens.soft, marked, lines)
-        used += lines * line_height(self._snippet) + 2
-        draw_marked(painter, text.translated(0, used), facts_of(hit), self._facts, tokens.muted)
+        painter.setFont(self._facts)
+        painter.setPen(QColor(tokens.muted))
+        painter.drawText(text.adjusted(0, 2, 0, 0), Qt.AlignmentFlag.AlignRight, when)
+        facts = self._small.elidedText(facts_of(hit), Qt.TextElideMode.ElideRight, text.width())
+        painter.drawText(text.left(), text.bottom() - 4, facts)
+
+        beside_time = text.adjusted(0, 0, -self._small.horizontalAdvance(when) - 10, 0)
+        title, marks = hit.title or tr("Untitled"), hit.title_marks if self.marks_terms else []
+        draw_marked(painter, beside_time, title, self._title, tokens.text, marks)
+        excerpt, below = _excerpt(hit, text.width()), text.translated(0, self._line + 1)
+        marks = excerpt.marks if self.marks_terms else []
+        draw_marked(painter, below, excerpt.text, self._snippet, tokens.soft, marks, excerpt.lines)
         painter.restore()
+
+
+class _Excerpt(NamedTuple):
+    text: str
+    marks: list[tuple[int, int]]
+    lines: int
+
+
+def _excerpt(hit: Hit, room: int) -> _Excerpt:
+    """What a row has room for. Widths are guessed, since shaping every row would take longer than the search did."""
+    if not hit.marks:
+        return _Excerpt(hit.snippet, [], 1 if hit.snippet else 0)
+    (first, last), start = hit.marks[0], 0
+    if _rough_width(hit.snippet[:last]) > 1.3 * room:  # the start gives way until the match is in sight
+        lead = hit.snippet[max(0, first - 24) : first]
+        start = first - len(lead.partition(" ")[2] or lead if lead.isascii() else lead[-10:].lstrip())
+    text, shift = ("…" + hit.snippet[start:], start - 1) if start else (hit.snippet, 0)
+    marks = [(left - shift, right - shift) for left, right in hit.marks]
+    width = _rough_width(text)
+    if 0.75 * room < width < 1.3 * room:
+        width = QFontMetrics(font(UI)).horizontalAdvance(text)
+    return _Excerpt(text, marks, 2 if width > room else 1)
 
 
 def _rough_width(text: str) -> float:
     return rough_length(text) * UI / 2
-
-
-def _from_first_mark(hit: Hit, room: int) -> tuple[str, list[tuple[int, int]]]:
-    """A row holds less than a whole snippet, so the start gives way until the match is in sight."""
-    start = 0
-    if hit.marks:
-        first, last = hit.marks[0]
-        if _rough_width(hit.snippet[:last]) > room * 0.7:
-            lead = hit.snippet[max(0, first - 24) : first]
-            start = first - len(lead.partition(" ")[2] or lead if lead.isascii() else lead[-10:].lstrip())
-    shift = max(start - 1, 0)
-    text = "…" + hit.snippet[start:] if start else hit.snippet
-    return text[:200], [(left - shift, min(right - shift, 200)) for left, right in hit.marks if left - shift < 200]

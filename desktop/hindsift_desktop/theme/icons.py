@@ -1,26 +1,23 @@
 """Line icons, tinted when they are drawn."""
 
-from functools import lru_cache
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QPixmapCache
 from PySide6.QtSvg import QSvgRenderer
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_resources import resource
 
 
-@lru_cache(maxsize=64)
-def _drawing(name: str, colour: str) -> bytes:
-    return resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
-
-
 def pixmap(name: str, size: int, colour: str, ratio: float) -> QPixmap:
-    image = QPixmap(round(size * ratio), round(size * ratio))
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        QSvgRenderer(_drawing(name, colour)).render(painter)
-    image.setDevicePixelRatio(ratio)
+    key, image = f"hindsift {name} {size} {colour} {ratio}", QPixmap()
+    if not QPixmapCache.find(key, image):
+        drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+        image = QPixmap(round(size * ratio), round(size * ratio))
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            QSvgRenderer(drawing).render(painter)
+        image.setDevicePixelRatio(ratio)
+        QPixmapCache.insert(key, image)
     return image
 
 

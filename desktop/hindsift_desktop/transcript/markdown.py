@@ -81,6 +81,11 @@ def _columns(tokens: Sequence[Token]) -> int:
     return sum(token.type == "th_open" for token in tokens)
 
 
+def _sample(cell: Cell) -> str:
+    """Text about as wide as the cell would like to be. A link will get a badge."""
+    return cell.text[:80] + "n" * 10 * any(run.action for run in cell.runs)
+
+
 def _link(url: str) -> Action | None:
     return Action(Verb.OPEN_LINK, url, url) if is_web_url(url) else None
 
@@ -156,9 +161,7 @@ class _Builder:
 
     def _add_table(self) -> None:
         table, self._table = self._table, []
-        widest = tuple(
-            max((cell.text[:80] for cell in column), key=rough_length) for column in zip(*table, strict=False)
-        )
+        widest = tuple(max(map(_sample, column), key=rough_length) for column in zip(*table, strict=False))
         for at, cells in enumerate(table):
             last = at == len(table) - 1
             self._add(Row(Kind.TABLE, cells, gap=0 if at else 10, opens=not at, closes=last, widest=widest))

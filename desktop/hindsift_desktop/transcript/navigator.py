@@ -89,7 +89,7 @@ class Navigator(QObject):
         for work in (self._moving, self._filling):
             work.cancel()
         self.reading = reading = landing.reading
-        view.emphasis, view.matching = Emphasis(), []
+        view.emphasis, view.matching, view.clicked = Emphasis(), [], None
         self._column.reset(len(reading.transcript) + 1)
         self.opened.emit()
         view.remeasure(marks_terms=reading.marks_terms)
@@ -249,6 +249,7 @@ class Navigator(QObject):
         column.length, column.top = end + 1, Place(top + moved, column.top.row)
         column.put(entries)
         if tailing:
+            view.clicked = None
             column.show(Place(end, 0))
         view.remeasure(marks_terms=reading.marks_terms)
         self.changed.emit()

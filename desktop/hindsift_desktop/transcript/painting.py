@@ -45,6 +45,9 @@ class Painting:
             for at, cell in enumerate(row.cells):
                 self._cell(place, at, cell, row)
             if row.offers and self._offering(place.position, row.row):
+                if row.row.kind is Kind.CODE:  # the first line may run under it
+                    for box in row.offers.boxes(0, len(row.offers.cell.text)):
+                        self._box(box.adjusted(-8, -3, 4, 3), self._tokens.code, 4)
                 row.offers.layout.draw(self._painter, row.offers.corner)
             self._painter.restore()
 
@@ -82,6 +85,8 @@ class Painting:
             painter.restore()
             if row.kind is Kind.TABLE and not row.opens:
                 painter.fillRect(QRectF(body.left(), 0, body.width(), 1), QColor(tokens.border))
+        elif row.kind is Kind.SUMMARY:
+            self._box(body, tokens.accent_soft, 8)
         elif row.kind is Kind.RULE:
             painter.fillRect(QRectF(body.left(), body.top() + 3, body.width(), 1), QColor(tokens.border))
         if row.quoted:

@@ -138,12 +138,12 @@ class Reading:
 
     def _card(self, message: Message) -> list[Row]:
         body = self._body(message)
-        if body:
-            body[0].gap = 3 if body[0].kind in (Kind.PARAGRAPH, Kind.HEADING) else 8
         if self.settings.get(BADGES):
             self._rate_links(body)
         if message.citation in self.findings:
             add_verdicts(body, self.findings[message.citation])
+        if body:
+            body[0].gap = 3 if body[0].kind in (Kind.PARAGRAPH, Kind.HEADING) else 8
         rows = [self._speaker(message), *body, Row(Kind.SPACE, gap=11)]
         rows[0].always_offers = message.kind == "assistant" and "://" in message.text
         for row in rows:

@@ -35,6 +35,7 @@ class Kind(Enum):
     SPEAKER = auto()
     FOLD = auto()
     REMARK = auto()
+    SUMMARY = auto()
     SPACE = auto()
 
 

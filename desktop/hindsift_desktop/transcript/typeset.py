@@ -169,10 +169,18 @@ class SetRow:
             for cell, (x, width) in zip(row.cells, columns, strict=False)
         ]
         self.height = top + max((cell.height for cell in self.cells), default=0) + below
-        self.offers = None
-        if row.offers:
-            row.offers.align = "right"
-            self.offers = SetCell(row.offers, font(measure.size - 2), QPointF(left, top), right - left)
+        self.offers = self._set_offers(row.offers, font(measure.size - 2), left, right, top) if row.offers else None
+
+    def _set_offers(self, offers: Cell, face: QFont, left: int, right: int, top: int) -> SetCell:
+        """As many as fit beside the speaker's name, and one at least. The menu has them all."""
+        runs, advance = offers.runs, QFontMetricsF(face).horizontalAdvance
+        room = right - left - (advance(self.row.cells[0].text) + 10 if self.row.kind is Kind.SPEAKER else 0)
+        while len(runs) > 1 and advance(Cell(runs).text) > room:
+            runs = runs[:-2]
+        crowded = advance(runs[0].text) > room
+        laid = SetCell(Cell(runs, "right"), face, QPointF(left, self.height if crowded else top), right - left)
+        self.height += laid.height * crowded
+        return laid
 
     def cell_at(self, x: float) -> int:
         return max(0, sum(cell.corner.x() - _CELL_PADDING <= x for cell in self.cells) - 1)
@@ -204,6 +212,8 @@ def _padding(row: Row) -> tuple[int, int, int]:
             return 9 * row.opens, 10 * row.closes, 13
         case Kind.LANGUAGE:
             return 6, 1, 13
+        case Kind.SUMMARY:
+            return 7, 7, 12
         case Kind.TABLE:
             return 6, 6, 0
         case Kind.SPEAKER:

@@ -62,7 +62,8 @@ def add_verdicts(rows: list[Row], findings: list[Finding]) -> None:
         else:
             claim = Cell([Run(finding.text)], notes=[Note(len(finding.text), note, finding.action)])
             unplaced.append(Row(Kind.REMARK, [claim]))
-    rows += [*unplaced, Row(Kind.RULE, gap=8), Row(Kind.REMARK, [Cell(_summary(findings))], gap=4)]
+    # The summary goes first, beside the link that was clicked; the end of a long answer is out of sight.
+    rows[:] = [Row(Kind.SUMMARY, [Cell(_summary(findings))], gap=6), *rows, *unplaced]
 
 
 def _summary(findings: list[Finding]) -> list[Run]:

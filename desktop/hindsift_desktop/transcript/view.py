@@ -123,6 +123,7 @@ class TranscriptView(Viewport):
             if QApplication.clipboard().supportsSelection():
                 QApplication.clipboard().setText(self.selected_text(), QClipboard.Mode.Selection)
         elif pressed and pressed[2]:
+            self.clicked = pressed[0].place
             self.action_requested.emit(pressed[0].place.position, pressed[2])
 
     def _hover(self, position: int | None) -> None:

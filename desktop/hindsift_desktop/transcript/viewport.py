@@ -26,6 +26,7 @@ class Viewport(QAbstractScrollArea):
         super().__init__()
         self.column, self.emphasis, self.bar = Column(), Emphasis(), TickedBar()
         self.matching: list[int] = []
+        self.clicked: Place | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(tr("Conversation"))
         self.setVerticalScrollBar(self.bar)
@@ -54,6 +55,7 @@ class Viewport(QAbstractScrollArea):
     def land(self, position: int, match: Match | None) -> None:
         """On a match, or else on the message's start."""
         self.emphasis.landed, self.emphasis.match, self.emphasis.focused = position, match, None
+        self.clicked = None
         self._reveal()
         self._flash.stop()
         self._flash.start()
@@ -81,6 +83,8 @@ class Viewport(QAbstractScrollArea):
         return None
 
     def scroll_by(self, pixels: int) -> None:
+        if pixels:
+            self.clicked = None
         self.column.scroll(pixels)
         self.settle()
 
@@ -99,8 +103,9 @@ class Viewport(QAbstractScrollArea):
         self.remeasure(size=max(11, min(size, 26)))
 
     def remeasure(self, size: int | None = None, marks_terms: bool | None = None) -> None:
-        """Lay out afresh. A match that was in sight stays so."""
+        """Lay out afresh. The row last clicked, or else a match that was in sight, stays in sight."""
         column, size = self.column, size or self.column.measure.size
+        held = next(((place, y) for place, y, _ in column.in_sight() if place == self.clicked), None)
         on_match = self.match_box() is not None
         at_end = column.room_below() == 0
         width = max(120, min(self.viewport().width() - 3 * _SIDE_MARGIN, size * _LETTERS_WIDE))
@@ -110,7 +115,9 @@ class Viewport(QAbstractScrollArea):
         if at_end and not on_match and column.length - 1 in column.entries:
             column.show(Place(column.length - 1, len(column.entries[column.length - 1].rows) - 1))
         column.scroll(0)
-        if on_match and self.match_box() is None:
+        if held:
+            column.show(held[0], min(held[1], column.viewport - column.set_row(held[0]).height))
+        elif on_match and self.match_box() is None:
             self._reveal()
         self.settle()
 

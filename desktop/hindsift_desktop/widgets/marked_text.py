@@ -35,12 +35,13 @@ def _lay_out(text: str, font: QFont, width: int, most: int, looks: list[QTextLay
     layout.setCacheEnabled(True)
     # Lines share a baseline grid, whichever fallback fonts they use.
     metrics = QFontMetrics(font)
-    baseline = (line_height(font) - metrics.height()) // 2 + metrics.ascent()
+    height = line_height(font)
+    baseline = (height - metrics.height()) // 2 + metrics.ascent()
     layout.beginLayout()
     while layout.lineCount() < most and (line := layout.createLine()).isValid():
         # The last line runs on, to be cut at a character rather than at a word.
         line.setLineWidth(width if layout.lineCount() < most else 1e6)
-        line.setPosition(QPointF(0, line.lineNumber() * line_height(font) + baseline - line.ascent()))
+        line.setPosition(QPointF(0, line.lineNumber() * height + baseline - line.ascent()))
     layout.endLayout()
     return layout
 
@@ -62,14 +63,15 @@ def draw_marked(
     """Returns the height used. Marks are spans of code points, highlighted or else `bold`."""
     if not text:
         return 0
-    # No character is narrower than this, and shaping what cannot be seen takes time.
-    text = text[: lines * rect.width() // 3].translate(_ONE_LINE)
+    # Shaping what cannot be seen takes time, and no real text averages a third of its size in width.
+    most = lines * rect.width() * 3 // font.pixelSize() + 1
+    text = (text[:most] + "…" if len(text) > most else text).translate(_ONE_LINE)
     look = QTextCharFormat()
     if bold:
         look.setFontWeight(QFont.Weight.DemiBold)
     else:
         look.setForeground(QColor(colours().on_mark))
-    spans = [(units(text, start), units(text, end)) for start, end in marks]
+    spans = [(units(text, start), units(text, end)) for start, end in marks if start < most]
     looks = [text_range(start, end, look) for start, end in spans]
     layout = _lay_out(text, font, rect.width(), lines, looks)
     last = layout.lineAt(layout.lineCount() - 1)

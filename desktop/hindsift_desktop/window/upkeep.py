@@ -10,7 +10,7 @@ from hindsift.errors import HindsiftError
 from hindsift.sessions.records import Progress
 from hindsift_desktop.services import Services
 
-_POLL_SECONDS, _IMPORT_REST_SECONDS, _ERROR_REST_SECONDS = 0.15, 0.5, 3
+_POLL_SECONDS, _IMPORT_REST_SECONDS, _ERROR_REST_SECONDS = 0.25, 0.4, 3
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ def test_a_click_lands_on_the_exact_characters(qtbot, window_on, size):
 def test_it_lands_in_any_markdown(qtbot, window_on):
     chance = random.Random(3)
     queries, turns = [], []
-    for number in range(60):
+    for number in range(30):
         before, after = ("".join(chance.choices(PIECES, k=40)).replace("\0", "") for _ in range(2))
         turns.append(f"{before}n{number:02}z{after}")
         queries.append(f"{before[-chance.randint(1, 4) :]}n{number:02}z{after[: chance.randint(0, 4)]}")

@@ -127,13 +127,17 @@ def test_damaged_state_gives_the_defaults(home):
 
 
 def test_all_three_panes_fit_a_small_screen(qtbot, window_on, server):
-    window = window_on((1024, 640), only=["A very long question " * 20])
+    window = window_on((1024, 640), only=["A very long question " * 20, "An answer."])
     open_row(qtbot, window)
     window.open_page(f"{server.url}/page")
     window.web_tab()
     qtbot.wait(50)
     assert window.size().toTuple() == (1024, 640)
     header = window.conversation.header
+    for _, _, row in window.conversation.view.column.in_sight():
+        if row.offers:
+            (speaker,), (offers,) = (cell.boxes(0, len(cell.cell.text)) for cell in (row.cells[0], row.offers))
+            assert not speaker.intersects(offers)
     for button in filter(QWidget.isVisible, header.findChildren(QAbstractButton)):
         assert header.rect().contains(button.geometry()) and button.width() >= button.sizeHint().width()
 
