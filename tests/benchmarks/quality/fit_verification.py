@@ -33,6 +33,8 @@ BORROWED = 0.1
 REFUTED = 3
 # Below the limit of 7%, to leave room for chance on other data.
 FALSE_SUPPORTED = 0.04
+# Words alone cannot see most refutations, so there they get a stricter cut.
+FALSE_SUPPORTED_BY_WORDS = {"factcheck": 0.034}
 # Few rows are labelled for longer texts, and with more features than these they overfit.
 CORE = {"bias", "nearby", "lacking_figures", "conflict_negation", "conflict_number", "conflict_opposite"}
 WIDER = CORE | {"in_main", "in_evidence", "lacking_names", *model_features([0, 0, 0])}
@@ -109,10 +111,11 @@ def fit(examples):
     )
     ruled = np.array([rule_of(example) for example in examples])
     # Move each kind's bias until the set that is mostly of that kind has the wanted share of false support.
+    stricter = {} if "entailed" in names else FALSE_SUPPORTED_BY_WORDS
     for source in SETS * 6:
         own = sources == source
         odds = ((inputs @ weights.T * shares).sum(axis=1) + ruled)[own & ~true]
-        weights[shares[own].sum(axis=0).argmax(), -1] -= np.quantile(odds, 1 - FALSE_SUPPORTED)
+        weights[shares[own].sum(axis=0).argmax(), -1] -= np.quantile(odds, 1 - stricter.get(source, FALSE_SUPPORTED))
     return {
         kind: dict(zip(names, row.round(3).tolist(), strict=True)) for kind, row in zip(kinds[0], weights, strict=True)
     }

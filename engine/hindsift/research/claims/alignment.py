@@ -3,6 +3,7 @@
 from hindsift.research.claims.statements import Statement, Token
 
 _SHARED_ROOT = 5
+_MOST_OCCURRENCES = 12
 _LOOSE = 0.8
 _LONE_CHARACTER = 0.7
 
@@ -65,7 +66,7 @@ class Alignment:
 
     def _record(self, token: Token, others: list[Token], credit: float) -> None:
         if others and token.weight and token not in self.matches:
-            self.matches[token], self.credit[token] = others, credit
+            self.matches[token], self.credit[token] = others[:_MOST_OCCURRENCES], credit
 
 
 def _share_root(token: Token, other: Token) -> bool:

@@ -1,5 +1,6 @@
 """Where a sentence says nearly what the claim says, but not the same."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -7,12 +8,15 @@ from itertools import groupby, takewhile
 
 from hindsift.messages import phrase, tr
 from hindsift.research.claims.alignment import Alignment
+from hindsift.research.claims.edits import Edits
 from hindsift.research.claims.roles import swapped_parties
 from hindsift.research.claims.statements import Statement, Token
 from hindsift.research.claims.vocabulary import vocabulary
 
 _LINKS = frozenset(("by", "of", "for", "with", "to", "from", "than", "as", "由", "被", "比"))
+_CONTRASTS = frozenset(("but", "while", "whereas", "而", "但", "但是"))
 _REACH = 5
+_FEW = 3
 _SURNAMES = frozenset(
     "王李张刘陈杨黄赵吴徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶苏魏吕丁任沈姚卢姜崔钟谭陆汪范雷"
 )
@@ -50,9 +54,15 @@ class Conflict:
 
 def find_conflicts(alignment: Alignment) -> list[Conflict]:
     """The surest first."""
-    numbers = list(_rivalries(alignment, Kind.NUMBER, _competes))
+    edits = Edits(alignment.claim, alignment.sentence)
+    if edits.is_quotation:
+        return []
+    numbers = [Conflict(Kind.NUMBER, (ours,), ours.text, theirs.text) for ours, theirs in edits.changed_figures]
+    numbers += _rivalries(alignment, Kind.NUMBER, _competes)
     opposites = list(_rivalries(alignment, Kind.OPPOSITE, _opposes))
     negation = _negation(alignment, opposites)
+    if edits.added_negations:
+        negation = [Conflict(Kind.NEGATION, (), "not" if edits.added_negations > 0 else "")]
     roles = [Conflict(Kind.ROLES, (), pair[0].text, pair[1].text)] if (pair := swapped_parties(alignment)) else []
     explained = {token for conflict in numbers + opposites for token in conflict.tokens}
     # Two reversals agree: "A is faster than B" and "B is slower than A"; "did not rise" and "fell".
@@ -66,6 +76,7 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
         if conflict.tokens[0] in alignment.matches
     ]
     replaced = [conflict for conflict in _replacements(alignment) if explained.isdisjoint(conflict.tokens)]
+    replaced += _contrasted(alignment)
     return sorted(numbers + negation + opposites + roles + names + replaced, key=lambda conflict: conflict.kind.value)
 
 
@@ -81,6 +92,8 @@ def _rivalries(alignment: Alignment, kind: Kind, is_rival: Callable[[Token, Toke
     """Words for which the sentence has a rival, and that it lacks or says of something else."""
     for token in alignment.claim.content:
         own = alignment.matches.get(token, [])
+        if len(own) > _FEW:
+            continue
         rivals = [other for other in alignment.sentence.content if other not in own and is_rival(token, other)]
         if own:
             rivals = [rival for rival in rivals if all(_misplaced(alignment, token, other, rival) for other in own)]
@@ -149,19 +162,19 @@ def _negation(alignment: Alignment, opposites: list[Conflict]) -> list[Conflict]
     """One side denies words that the two share, and the other does not."""
     disputed = {token for conflict in opposites for token in conflict.tokens}
     claimed = {token.denial for token in [*alignment.matches, *disputed]} - {0}
-    stated = any(_counterpart(alignment, token).denial for token in alignment.matches)
+    company = Counter(clause for others in alignment.matches.values() for clause in {o.clause for o in others})
+    stated = any(_counterpart(alignment, token, company).denial for token in alignment.matches)
     if bool(claimed) == stated and not _denials_differ(alignment):
         return []
     return [Conflict(Kind.NEGATION, (), "not" if claimed else "")]
 
 
-def _counterpart(alignment: Alignment, token: Token) -> Token:
+def _counterpart(alignment: Alignment, token: Token, company: Counter[int]) -> Token:
     """Of a word's occurrences, the one in the claim's company; at a tie, the one that agrees with the claim."""
-    company = [clause for others in alignment.matches.values() for clause in {other.clause for other in others}]
     return max(
         alignment.matches[token],
         key=lambda other: (
-            company.count(other.clause) + _likeness(alignment, token, other),
+            company[other.clause] + _likeness(alignment, token, other),
             bool(other.denial) == bool(token.denial),
         ),
     )
@@ -193,6 +206,20 @@ def _replacements(alignment: Alignment) -> Iterator[Conflict]:
                 else:
                     yield Conflict(Kind.WORD, tuple(run), claim.quote(run), sentence.quote(fillers))
                 break
+
+
+def _contrasted(alignment: Alignment) -> Iterator[Conflict]:
+    """A word taken from across a "but": "many writers" against "many readers, but one writer"."""
+    claim, sentence = alignment.claim, alignment.sentence
+    turn = next((token.place for token in sentence.tokens if token.key in _CONTRASTS and token.place), None)
+    if turn is None or claim.words & _CONTRASTS:
+        return
+    for token, others in alignment.matches.items():
+        anchor = claim.beside(token, -1)
+        is_after = all(other.place > turn for other in others)
+        is_split = anchor and is_after and all(other.place < turn for other in alignment.matches.get(anchor, ()))
+        if is_split and not token.quantity and (fillers := _in_place_of(alignment, token, 1)):
+            yield Conflict(Kind.WORD, (token,), token.text, sentence.quote(fillers))
 
 
 def _in_place_of(alignment: Alignment, edge: Token, step: int) -> list[Token]:

@@ -38,7 +38,7 @@ _BOUNDS: dict[Bound, str] = {
     "|不超过|不到|不足|少于|低于|小于|最多|至多",
     "over": "no less than|no fewer than|more than|greater than|over|above|at least|exceeds?|minimum of|>=?|≥"
     "|不少于|不低于|超过了?|多于|高于|大于|至少|最少|逾",
-    "about": "about|around|approximately|roughly|nearly|almost|some|~|≈|大约|约为?|将近|接近|近",
+    "about": "about|around|approximately|roughly|nearly|almost|~|≈|大约|约为?|将近|接近|近",
 }
 _BOUND_BEFORE = re.compile(
     "(?<![a-z])(?:{}) ?$".format("|".join(f"(?P<{bound}>{words})" for bound, words in _BOUNDS.items())), re.IGNORECASE

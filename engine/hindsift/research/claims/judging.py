@@ -105,13 +105,16 @@ def is_barred(evidence: Evidence, features: Features) -> bool:
         return True
     if features.get("entailed", 0) >= _VOUCHED:
         return False
-    if len(held) <= _SHORT_CLAIM and (features["absolute"] or any(_is_pointed(t) and not held[t] for t in held)):
+    # The few words of a short claim are soon found by chance, unless they stand together.
+    is_scattered = features["in_main"] < _PARTIAL and page_kinds(evidence)["page"] > 0.5
+    lacks_point = features["absolute"] or any(_is_pointed(token) and not held[token] for token in held)
+    if len(held) <= _SHORT_CLAIM and (is_scattered or lacks_point):
         return True
     # Without a model, a changed word may be a synonym or the very point of the claim.
     return bool(features["question"]) or any(
         evidence.coverage([evidence.main], without=conflict.tokens) >= (_SURE if conflict.kind is Kind.WORD else 0.75)
         and features["compact"] >= _COMPACT
-        and (conflict.kind is not Kind.WORD or _is_worded_alike(evidence))
+        and (conflict.kind is not Kind.WORD or _is_worded_alike(evidence, conflict))
         for conflict in evidence.main.conflicts
     )
 
@@ -133,10 +136,11 @@ def _converts_figures(evidence: Evidence) -> bool:
     return any(token.text != matches[token][0].text for token in evidence.claim.figures if token in matches)
 
 
-def _is_worded_alike(evidence: Evidence) -> bool:
+def _is_worded_alike(evidence: Evidence, conflict: Conflict) -> bool:
     """Whether the claim follows the sentence's wording, so that one changed word stands out."""
     alignment = evidence.main.alignment
-    followed = [token for token in alignment.matches if evidence.claim.beside(token, 1) in alignment.matches]
+    kept = set(alignment.matches) - set(conflict.tokens)
+    followed = [token for token in kept if evidence.claim.beside(token, 1) in kept]
     return sum(alignment.continues(token, 1) for token in followed) >= 0.8 * len(followed)
 
 

@@ -55,6 +55,9 @@ class Quantity:
     def competes_with(self, stated: "Quantity") -> bool:
         """Whether the two could answer the same question, so that a difference is a disagreement."""
         if self.dimension == stated.dimension:
+            satisfied = "over" if self.value < stated.value else "under"
+            if self.bound == satisfied and not stated.bound:
+                return False
             return not (stated.parts and not self.parts and stated.parts[0] == f"{self.amount:g}" and self.amount < 10)
         either = {self.dimension, stated.dimension}
         return either == {"year", "decade"} or (self.amount == stated.amount and not either & set(_DATE_PARTS))

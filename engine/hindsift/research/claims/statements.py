@@ -27,6 +27,10 @@ _REWORDINGS = (
     (re.compile(r"\b(?:went|goes|gone|is|was|were) up\b(?! to)"), "rose"),
     (re.compile(r"\b(?:went|goes|gone) down\b"), "fell"),
     (re.compile("增加(?=[^\\d,。]{1,9}(?:功能|支持|特性|选项))"), "新增"),
+    (re.compile(rf"([{HAN}])[不没]\1"), "是否"),
+    (re.compile("不得不"), "必须"),
+    (re.compile(r"\brais(?:e[sd]?|ing)(?=(?: \w+){0,2} \w*(?:error|exception|warning))", re.IGNORECASE), "throws"),
+    (re.compile(r"((?:error|exception|warning)s?(?: \w+){1,2}) raised\b", re.IGNORECASE), r"\1 thrown"),
     (re.compile(r"\bcame out\b"), "released"),
     (re.compile(r"\btime[sd]? out\b"), "timeout"),
 )
@@ -45,6 +49,7 @@ class Token:
     clause: int
     weight: float  # nothing for a function word
     denial: int = 0  # the number of the negation that governs it
+    negates: bool = False  # "not", or a word that carries one: "unsupported"
     is_name: bool = False
     quantity: Quantity | None = None
 
@@ -116,13 +121,13 @@ def _tokens(text: str) -> Iterator[Token]:
             clause += 1
             denial = denial if word in ("or", "或", "、") else 0
         if quantity:
-            key = f"{quantity.value:.12g} {quantity.dimension}"
+            key = f"{quantity.bound} {quantity.parts or quantity.value} {quantity.dimension}"
             yield Token(piece, key, place, clause, 0.5 if quantity.idiomatic else 1, denial, quantity=quantity)
         elif word in known.negators or word == "non":
             denials += 1
             prefixed = word == "non"
             denial = denial if prefixed else denials
-            yield Token(piece, word, place, clause, 0)
+            yield Token(piece, word, place, clause, 0, negates=True)
         elif word in _CLAUSE_MARKS or (word in known.function_words and not (piece.isupper() and len(piece) > 1)):
             yield Token(piece, word, place, clause, 0)
         else:
@@ -130,6 +135,7 @@ def _tokens(text: str) -> Iterator[Token]:
             if prefixed or word in known.negated:
                 denials += 1
                 token.denial, prefixed = 0 if denial else denials, False
+            token.negates = word in known.negated
             token.is_name = piece != piece.lower() and (place > 0 or not piece.istitle() or _opens_as_name(word))
             token.weight = 0.5 if token.is_character else 1
             yield token

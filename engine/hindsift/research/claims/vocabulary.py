@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from hindsift.language import STOPWORDS
 
@@ -47,7 +47,7 @@ class Vocabulary:
         self.chinese_words = sorted((word for word in listed if not word.isascii()), key=len, reverse=True)
 
     def concept(self, word: str) -> str:
-        """One key for a word's forms and synonyms. A form listed as it is wins over its stem: "raises", "raised"."""
+        """One key for a word's forms and synonyms. A form listed as it is wins over its stem: "lower", "lowered"."""
         return self._concepts.get(word) or self._concepts.get(stem(word), stem(word))
 
     def rivals(self, concept: str) -> set[str]:
