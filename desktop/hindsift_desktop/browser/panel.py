@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QUrl, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QHideEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
@@ -31,7 +31,7 @@ class BrowserPanel(QWidget):
         super().__init__(parent)
         self._services = services
         self._history = History()
-        self._prefers_live = False
+        self._prefers_live = self._typed = False
         self._zoom = _ZOOMS.index(1.0)
         self.setAccessibleName(tr("Browser panel"))
         self.bar, self.find_bar, self.stage = ToolBar(), FindBar(), Stage(services)
@@ -114,7 +114,10 @@ class BrowserPanel(QWidget):
             self.stage.live.leave()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.stage.is_live and not self.stage.live.url:
+        QTimer.singleShot(0, self, self._resume_live)  # by then, another page may have been asked for
+
+    def _resume_live(self) -> None:
+        if self.isVisible() and self.stage.is_live and not self.stage.live.url:
             self._present()
 
     def _wire_bars(self) -> None:
@@ -128,7 +131,7 @@ class BrowserPanel(QWidget):
         bar.more.clicked.connect(self._offer_more)
         bar.close_panel.clicked.connect(self.close_requested)
         self.find_bar.find_requested.connect(self._find)
-        self.find_bar.closed.connect(self._focus_page)
+        self.find_bar.closed.connect(lambda: self._focus_page(after=self.find_bar.box))
         for keys, act in (
             ("Alt+Left", self.back),
             ("Alt+Right", self.forward),
@@ -172,6 +175,7 @@ class BrowserPanel(QWidget):
         elif url := typed_url(self.bar.address.text()):
             self.bar.address.setModified(False)
             self.open_page(url)
+            self._typed = True
         else:
             self._services.notice.emit(tr("That is not a web address. Type one like docs.python.org."))
 
@@ -232,6 +236,10 @@ class BrowserPanel(QWidget):
     def _show_loading(self, loading: bool) -> None:
         self.busy.setGeometry(0, self.bar.height() - 3, self.bar.width(), 4)
         self.busy.setVisible(loading)
+        if self._typed and not loading:  # the keyboard moves on from a typed address to its page
+            self._typed = False
+            if not self.bar.address.isModified():
+                self._focus_page(after=self.bar.address)
         self.bar.back.setEnabled(self._can_step(-1))
         self.bar.forward.setEnabled(self._can_step(1))
 
@@ -239,8 +247,8 @@ class BrowserPanel(QWidget):
         if page := self.stage.page:
             page.find_text(text, step)
 
-    def _focus_page(self) -> None:
-        if self.find_bar.box.hasFocus() and (page := self.stage.page):
+    def _focus_page(self, after: QWidget) -> None:
+        if after.hasFocus() and (page := self.stage.page):
             page.setFocus()
 
     def _zoom_to(self, level: int) -> None:

@@ -98,6 +98,22 @@ def test_a_page_gets_no_file_permission_pop_up_or_download(panel, site, outside,
     assert "LoadSucceededStatus" not in ended and view.title() != "Private"
 
 
+def test_closing_the_panel_stops_the_page_and_only_reopening_on_it_asks_again(panel, site, qtbot):
+    site.routes["/next"] = Reply(article("Next"), headers={"Cache-Control": "no-store"})
+    view = go_live(qtbot, panel, site.url + "/pooling", "Connection pools")
+    panel.hide()
+    until(qtbot, lambda: view.url() == QUrl("about:blank"))
+    panel.show()
+    assert not panel.stage.live.url
+    panel.open_page(site.url + "/next")
+    wait_for_live(qtbot, panel, "Next")
+    panel.hide()
+    until(qtbot, lambda: view.url() == QUrl("about:blank"))
+    panel.show()
+    until(qtbot, lambda: paths_asked(site).count("/next") == 2)
+    assert paths_asked(site).count("/pooling") == 1
+
+
 def test_a_crashed_renderer_offers_a_reload(panel, site, qtbot):
     view = go_live(qtbot, panel, site.url + "/pooling", "Connection pools")
     renderer = psutil.Process(view.page().renderProcessPid())

@@ -107,7 +107,7 @@ def test_links_back_forward_and_reload(panel, site, outside, qtbot):
     site.routes["/first"] = article("First", *filler(40), "<p>Read about <a href='/pooling'>the pools</a> next.</p>")
     type_in(qtbot, panel.bar.address, f"  {first} ")
     text = wait_for_reader(qtbot, panel, first).text
-    assert not panel.bar.back.isEnabled()
+    assert text.hasFocus() and not panel.bar.back.isEnabled()
     click_link(qtbot, text, second)
     place = text.verticalScrollBar().value()
     wait_for_reader(qtbot, panel, second)
