@@ -18,10 +18,10 @@ from tests.support.shared import DATA, rows
 
 FOLDS = 5
 # canard is larger than trec but less like a real chat, so it counts less.
-WORD_WEIGHTS = {"trec": 1.0, "canard": 0.2}
-NEED_WEIGHTS = {"trec": 1.0, "canard": 0.1, "switch": 0.2, "moved": 0.08}
+WORD_WEIGHTS = {"trec": 1.0, "canard": 0.3}
+NEED_WEIGHTS = {"trec": 1.0, "canard": 0.1, "switch": 0.15, "moved": 0.06}
 WORD_TRAINING = {"width": 32, "epochs": 10, "batch": 256, "decay": 0.2, "members": 3}
-NEED_TRAINING = {"width": 16, "epochs": 30, "batch": 64, "decay": 0.3, "members": 3}
+NEED_TRAINING = {"width": 16, "epochs": 30, "batch": 64, "decay": 0.3, "members": 5}
 _TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+")
 
 

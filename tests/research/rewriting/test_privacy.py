@@ -48,6 +48,8 @@ private = st.one_of(
             "{a}.{b}.corp(primary)",
             "{a}.{b}(5432)",
             "redis.{a}",
+            "{a}server",
+            "{a} at {b} dot com",
             "{a}-{b}-01",
             "{a}-prod",
             "{a}01",
@@ -83,6 +85,7 @@ private = st.one_of(
         a=noise,
     ),
     filled(["{a}", "token {a}"], a=noise.map(lambda text: re.sub(r"\d", "", text))),
+    st.just(("face::feed", ["face", "feed"])),
     filled(["{a}"], a=st.ip_addresses().map(str) | st.uuids().map(str) | st.integers(10**4, 10**12).map(str)),
 )
 talks = st.sampled_from(
@@ -118,8 +121,9 @@ def test_nothing_private_is_added(planted, talk, query):
 
 
 @settings(max_examples=300)
-@given(private, st.integers(1150, 1210), st.integers(350, 410), queries)
+@given(private, st.integers(850, 910), st.integers(250, 310), queries)
 def test_clipping_a_long_message_lays_nothing_bare(planted, before, after, query):
+    # The two ranges straddle the places where the newest message is cut.
     text, pieces = planted
     message = f"{('so ' * 500)[:before]} {text}{' and' * 500} {text} {('so ' * 200)[:after]}"
     assert not leaks(rewrite(query, [Turn("user", message)]).added, pieces)
@@ -140,3 +144,9 @@ def test_a_piece_of_something_private_is_not_added_from_elsewhere(giveaway):
 )
 def test_a_technology_named_only_inside_something_private_is_not_added(place):
     assert rewrite("error handling", [Turn("user", f"My parser crashes on {place} at startup.")]).added == []
+
+
+def test_an_everyday_word_is_not_added_once_it_is_known_as_a_password():
+    asked = Turn("user", "What is a rabbit?")
+    assert rewrite("what does it eat", [asked]).added == ["rabbit"]
+    assert "rabbit" not in rewrite("what does it eat", [asked, Turn("assistant", "ftp://me:rabbit@example.com")]).added

@@ -9,8 +9,8 @@ from hindsift.research.rewriting.privacy import GAP, Screen
 from hindsift.research.turns import Turn
 
 MOST_MESSAGES = 20
-_CHARACTERS = (1600, 1600, 700, 700, 400, 400, 400, 400)  # read of each message, newest first
-_CHARACTERS_OF_OLDER = 200
+_CHARACTERS = (1200, 1200, 600, 600, 360, 360, 300, 300)  # read of each message, newest first
+_CHARACTERS_OF_OLDER = 160
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\r]")
 _SENTENCE_BREAK = re.compile(r"\n|[.?!] |[。？！]")
 _WORD_BREAK = re.compile(r"[\s，；、]")

@@ -12,6 +12,7 @@ from hindsift.research.turns import Turn
 from hindsift_resources import resource
 
 WEIGHTS = resource("rewriting", "networks.npz")
+# Chosen by cross-validation, so that about one complete query in ten is altered.
 LEAST_NEED = 0.8
 LEAST_CHANCE = 0.24
 MOST_WORDS = 6

@@ -49,6 +49,7 @@ _LABELS = (
         secret=True,
     ),
     _Label(re.compile(rf"(?:{_MACHINE}|{_OWNER}|folder|directory|目录|文件夹|令牌){_IS}{_VALUE}"), secret=False),
+    _Label(re.compile(r"\b(\w++ [(\[]?at[)\]]? \w++ [(\[]?dot[)\]]? \w+)"), secret=False),
     _Label(re.compile(r"(?:ssh|scp|ping|telnet|nslookup|--user|--host)(?: -\w+| (?:in)?to)* (\S+)"), secret=False),
     _Label(
         re.compile(rf"""(?:{_MACHINE}|{_OWNER}|password|bearer|密码)(?: |(?<![a-z]))[`"']?([a-z][a-z0-9_.-]+)"""),
@@ -71,11 +72,13 @@ _SHAPED = re.compile(
     rf"|(?<![{HAN}])[{HAN}]++(?=[/\\@]|[A-Za-z0-9_-]*+(?:[/\\@]|\.[a-z]))"
 )
 _CODE_NAME = re.compile(r"[A-Za-z_]+(?:(?:\.|::)[A-Za-z_]+)*!?")
+_NOT_CODE = re.compile(r"^[a-fA-F:]+$|_(?:KEY|SECRET|TOKEN|PASSWORD)")  # IPv6, and the names of secrets
 _CALL = re.compile(r"\((?!\d)")
 _ERROR_CODE = re.compile(r"E0\d{3}|(?:TS|CS|LNK|C)\d{4}|ORA-\d{5}")
 _PIECE = re.compile(rf"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{HAN}]+|[{HAN}]+")
 _RUN = re.compile(rf"[^\W\d_{HAN}]+|[{HAN}]+")
 _UNSPEAKABLE = re.compile(r"[^aeiouy\W]{5}|^[^aeiouy]+$|^[a-f]{6,}$|q[^ua]")
+_MACHINE_NAME = re.compile(r"^(?:prod|staging|dev)|(?:host|server|srv|box|prod|db|pc)$")
 _HAN = re.compile(f"[{HAN}]+")
 
 
@@ -109,7 +112,7 @@ class Screen:
         if not self._banned.isdisjoint(piece.lower() for piece in pieces):
             return False
         if len(pieces) == 1:
-            return vocabulary().knows(word.lower()) or len(word) <= 5 or _speakable(word.lower())
+            return vocabulary().knows(word.lower()) or _could_be_a_term(word.lower())
         # Letters drawn at random fall into many short pieces that are no words.
         wordy = sum(len(piece) for piece in pieces if len(piece) > 2 and _is_word(piece.lower()))
         return len(word) <= 6 or wordy >= 0.6 * sum(map(len, pieces))
@@ -157,7 +160,7 @@ def _is_harmless(token: str, match: re.Match[str]) -> bool:
         return True
     if token.replace("-", "").isalpha() and "-" in token:
         return len(pieces) < 4 and all(map(_is_word, pieces)) and known.infrastructure.isdisjoint(pieces)
-    if not _CODE_NAME.fullmatch(token) or not pieces:
+    if not _CODE_NAME.fullmatch(token) or not pieces or _NOT_CODE.search(token):
         return False
     if "." not in token:
         one_case = token.islower() or token.isupper()  # unlike an id such as cus_KxTqa
@@ -176,5 +179,7 @@ def _is_word(lower: str) -> bool:
     return vocabulary().knows(lower) or lower in table().public
 
 
-def _speakable(lower: str) -> bool:
-    return len(lower) <= 14 and not _UNSPEAKABLE.search(lower)
+def _could_be_a_term(lower: str) -> bool:
+    """For a word in no dictionary: an acronym, or something that can be said aloud."""
+    speakable = len(lower) <= 14 and not _UNSPEAKABLE.search(lower)
+    return (len(lower) <= 5 or speakable) and not _MACHINE_NAME.search(lower)
