@@ -9,7 +9,7 @@ from hindsift import Library
 from hindsift.errors import InputError, StorageError
 from hindsift.sessions.options import SNIPPET_LENGTH
 from hindsift.sessions.records import TrailEntry
-from tests.support.libraries import contents, found, texts
+from tests.support.libraries import contents, files_holding, found, texts
 from tests.support.logs import write_claude, write_dsh
 from tests.support.other_agents import write
 
@@ -79,12 +79,31 @@ def test_restoring_destroys_nothing(library, backup, trail, settings):
     library.append_to_trail(trail, [TrailEntry("page", "later page")])
     newer = library.create_trail("Newer")
     library.append_to_trail(newer, [TrailEntry("page", "walrus")])
-    library.forget("kept")
     settings.set(SNIPPET_LENGTH, 77)
     [set_aside] = library.restore(backup).set_aside
     assert (settings.get(SNIPPET_LENGTH), "77" in set_aside.read_text()) == (99, True)
     assert texts(library, trail) == ["walrus page", "later page"]
     assert set(found(library, "walrus")) == {"live", "fork", "kept", trail.session_id, newer.session_id}
+
+
+def test_what_was_forgotten_since_the_backup_returns_only_when_asked_for(library, backup, home):
+    library.forget("live")
+    library.forget("fork")
+    restored = library.restore(backup)
+    assert (restored.sessions, restored.forgotten) == (2, 2)
+    library.sync()
+    assert files_holding(home, "walrus forked") == []
+    assert library.restore(backup, forgotten_too=True).forgotten == 0
+    library.sync()
+    assert [library.session(name).kept for name in ("live", "fork")] == [False, False]
+
+
+def test_restored_sessions_of_a_removed_source_outlive_the_next_removal(library, backup):
+    dsh, claude = library.sources()
+    library.remove_source(claude.id, kept_copies_too=True)
+    library.restore(backup)
+    library.remove_source(dsh.id)
+    assert "kept" in found(library, "walrus")
 
 
 def zipped(path, members):

@@ -62,7 +62,7 @@ def test_steps_are_read_from_the_file_while_there_is_one(library, log):
 
 def test_a_session_is_named_in_many_ways(library, log, read, claude):
     hit = library.find("walrus")[0]
-    for ref in ("session-1", " `session-1`\n", "dsh:session-1", "sess", hit, hit.citation, library.session(hit)):
+    for ref in ("session-1", " `session-1`\n", "dsh:session-1", hit, hit.citation, library.session(hit)):
         assert library.session(ref).session_id == "session-1"
     for ref in ("", "s", "%", "session-10", "\ud800"):
         with pytest.raises(NotFoundError):
@@ -72,6 +72,9 @@ def test_a_session_is_named_in_many_ways(library, log, read, claude):
     with pytest.raises(InputError, match="claude-code:session-1"):
         library.session("session-1")
     assert library.session(hit).source == "dsh"
+    write_claude(claude, "0b5e7c1a-9d1f-4a52-8f60-3c2d1e0a9b87", ["another"])
+    read()
+    assert library.session("0b5e").source == "claude-code"
 
 
 def test_citations_survive_appends_rebuilds_and_renumbering(library, log):

@@ -44,7 +44,7 @@ def write_backup(database: Database, target: Path) -> None:
         raise write_failure(target, error) from error
 
 
-def restore_backup(database: Database, source: Path) -> Restored:
+def restore_backup(database: Database, source: Path, forgotten_too: bool) -> Restored:
     home = database.path.parent
     try:
         with ZipFile(source) as archive, tempfile.TemporaryDirectory(dir=home, prefix=".restoring-") as scratch:
@@ -55,13 +55,13 @@ def restore_backup(database: Database, source: Path) -> Restored:
             archive.extract(FILE_NAME, scratch)
             _check_library(Path(scratch), source)
             with closing(Database(Path(scratch))) as backup:
-                sessions = merge_library(backup, database)
+                sessions, forgotten = merge_library(backup, database, forgotten_too)
     except (BadZipFile, KeyError, EOFError, zlib.error, RuntimeError) as error:
         raise _not_a_backup(source) from error
     except OSError as error:
         raise InputError(tr("Cannot restore {path}: {reason}.", path=source, reason=error.strerror or error)) from error
     set_aside = [_replace(home / name, content) for name, content in files.items()]
-    return Restored(sessions, [path for path in set_aside if path])
+    return Restored(sessions, forgotten, [path for path in set_aside if path])
 
 
 def _may_be_replaced(path: Path) -> bool:

@@ -190,11 +190,11 @@ class Library(Reader):
 
         write_backup(self._database, Path(file).expanduser().absolute())
 
-    def restore(self, file: StrPath) -> Restored:
-        """Add a backup's sessions to those here, and take its settings. Nothing here is lost."""
+    def restore(self, file: StrPath, forgotten_too: bool = False) -> Restored:
+        """Add a backup's sessions to those here, and take its settings. The forgotten stay so, unless asked for."""
         from hindsift.sessions.backup import restore_backup
 
-        restored = restore_backup(self._database, Path(file).expanduser().absolute())
+        restored = restore_backup(self._database, Path(file).expanduser().absolute(), forgotten_too)
         self._perform(Task.ERASE)
         return restored
 

@@ -1,10 +1,9 @@
 """Settings of sessions."""
 
-import re
 from typing import Any
 
-from hindsift.errors import InputError
-from hindsift.messages import phrase, tr
+from hindsift.messages import phrase
+from hindsift.sessions.patterns import compile_pattern
 from hindsift.settings import Setting
 
 
@@ -14,12 +13,7 @@ def _without_blanks(items: list[str]) -> list[str]:
 
 def _valid_patterns(patterns: list[str]) -> list[str]:
     for pattern in patterns:
-        try:
-            re.compile(pattern)
-        except re.error as error:
-            raise InputError(
-                tr("“{pattern}” is not a regular expression: {reason}.", pattern=pattern, reason=error)
-            ) from error
+        compile_pattern(pattern)
     return [pattern for pattern in patterns if pattern.strip()]
 
 

@@ -46,7 +46,9 @@ class Transcript(Sequence[Message]):
     def __getitem__(self, index: int | slice) -> Message | list[Message]:
         positions = range(len(self))[index]
         if isinstance(positions, int):
-            return self._messages(positions, positions + 1)[0]
+            if messages := self._messages(positions, positions + 1):
+                return messages[0]
+            raise NotFoundError(tr("This message is gone: the session's log was rewritten."))
         if not positions:
             return []
         first, last = sorted((positions[0], positions[-1]))

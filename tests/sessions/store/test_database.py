@@ -1,4 +1,5 @@
 import os
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -66,6 +67,15 @@ def test_a_file_that_is_no_library_is_refused_untouched(home):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
+def test_a_new_library_ignores_the_journal_of_one_that_was_moved_away(library, read, dsh, home, tmp_path):
+    write_dsh(dsh, "s1", ["walrus"])
+    read(dsh)
+    (tmp_path / "crashed").mkdir()
+    shutil.copy(home / "library.sqlite-wal", tmp_path / "crashed")
+    with Library.open(tmp_path / "crashed") as new:
+        assert new.sources() == []
+
+
 def test_the_library_is_private(dsh, tmp_path):
     write_dsh(dsh, "s1", ["hello"])
     with Library.open(tmp_path / "new") as library:

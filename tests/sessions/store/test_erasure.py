@@ -108,6 +108,35 @@ def test_every_reader_refuses_at_once(library, read, dsh, hide):
     assert library.facets() == (["dsh"], ["/work/client-two"])
 
 
+@pytest.mark.parametrize("order", [("child", "grandchild"), ("grandchild", "child")])
+@pytest.mark.parametrize("forget", [True, False])
+def test_subagents_of_subagents_are_refused_in_whatever_order_they_arrive(library, read, dsh, home, order, forget):
+    write_dsh(dsh, "parent", ["walrus"])
+    read(dsh)
+    library.forget("parent") if forget else library.settings.set(options.EXCLUDED_SESSIONS, ["parent"])
+    for name in order:
+        write_dsh(dsh, name, ["quokka task"], subagent_of="parent" if name == "child" else "child")
+        read()
+    assert library.sessions(all=True) == []
+    if forget:
+        assert files_holding(home, "quokka") == []
+    else:
+        library.settings.reset(options.EXCLUDED_SESSIONS)
+        read()
+        assert found(library, "quokka", all=True) == {"child": 1, "grandchild": 1}
+
+
+@pytest.mark.parametrize("name", ["s-1", "session-of-the-long-night"])
+def test_the_name_of_a_forgotten_session_does_not_pass_to_another(library, read, dsh, name):
+    write_dsh(dsh, f"{name}0", ["walrus"])
+    write_dsh(dsh, f"{name}00", ["walrus"])
+    read(dsh)
+    library.forget(f"{name}0")
+    with pytest.raises(NotFoundError):
+        library.forget(f"{name}0")
+    assert library.count() == 1
+
+
 def test_an_excluded_session_is_not_stored_and_returns_whole(library, read, dsh, settings, home):
     settings.set(options.EXCLUDED_SESSIONS, ["s1"])
     log = write_dsh(dsh, "s1", ["quokka one"], title="quokka title")

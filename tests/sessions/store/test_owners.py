@@ -7,7 +7,7 @@ import pytest
 
 from hindsift.sessions.options import EXCLUDED_SESSIONS
 from tests.support.libraries import found, texts
-from tests.support.logs import START_MS, write_claude, write_dsh
+from tests.support.logs import START_MS, append_claude, write_claude, write_dsh
 
 
 @pytest.fixture(params=[write_dsh, write_claude])
@@ -50,6 +50,22 @@ def test_it_passes_to_the_oldest_fork(library, read, family, tmp_path, settings,
     if how == "exclude":
         settings.reset(EXCLUDED_SESSIONS)
         assert found(library, "walrus") == {"parent": 2}
+
+
+@pytest.mark.parametrize("parent_goes_on", [False, True])
+def test_a_fork_that_seems_as_old_as_its_parent_is_told_by_where_they_part(library, read, claude, parent_goes_on):
+    parent = write_claude(claude, "zz-parent", ["walrus"])
+    fork = write_claude(claude, "aa-fork", ["forked"], fork_of=parent, start_ms=START_MS + 10**6)
+    fork.write_bytes(fork.read_bytes().split(b"\n", 1)[1])  # no row says when it began
+    if parent_goes_on:
+        append_claude(parent, ["went on"])
+    read(claude)
+    assert found(library, "walrus") == {"zz-parent": 1}
+    append_claude(parent, ["much later"], start_ms=START_MS + 10**7)
+    read()
+    before = found(library, "walrus")
+    library.rebuild()
+    assert found(library, "walrus") == before
 
 
 def test_a_users_fork_inherits_before_a_hidden_subagent(library, read, dsh):

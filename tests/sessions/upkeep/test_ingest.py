@@ -11,8 +11,8 @@ from contextlib import closing
 import pytest
 import zstandard
 
-from hindsift.errors import Cancelled, InputError, LimitError, NotFoundError
-from hindsift.sessions import options, rules
+from hindsift.errors import Cancelled, InputError, NotFoundError
+from hindsift.sessions import options
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.upkeep import ingest
 from tests.support.libraries import contents, found, texts
@@ -190,14 +190,14 @@ def test_reading_rules_apply_to_old_logs_and_spare_kept_copies(library, read, ds
         settings.set(options.INJECTED_PATTERNS, ["("])
 
 
-def test_an_endless_pattern_is_named_and_harms_no_log(library, read, dsh, settings, monkeypatch):
-    monkeypatch.setattr(rules, "_PATTERN_SECONDS", 0.05)
-    write_dsh(dsh, "s1", ["a" * 99 + "!"])
+def test_no_pattern_can_hold_up_reading(library, read, claude, settings):
+    log = write_claude(claude, "s1", ["a" * 99_999 + "!", ("user", "aaa"), ("user", "cut CUT")])
+    log.write_bytes(log.read_bytes().replace(b"CUT", rb"\ud83d"))
     settings.set(options.INJECTED_PATTERNS, ["^(a|aa)+$"])
-    with pytest.raises(LimitError, match="injected_patterns"):
-        read(dsh)
-    settings.reset(options.INJECTED_PATTERNS)
-    assert (read().unreadable, library.count()) == (0, 1)
+    read(claude)
+    assert [text[:3] for text in texts(library, "s1")] == ["aaa", "cut"]
+    with pytest.raises(InputError, match="Look-around"):
+        settings.set(options.INJECTED_PATTERNS, ["a(?=b)"])
 
 
 def test_tools_are_stored_on_request_but_never_hindsifts_own(library, read, dsh, settings):

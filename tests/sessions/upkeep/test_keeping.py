@@ -1,5 +1,6 @@
 """What stays when files go, and what Rebuild and Delete index leave."""
 
+import os
 import shutil
 
 import pytest
@@ -8,8 +9,8 @@ from hindsift.errors import NotFoundError
 from hindsift.sessions import options
 from hindsift.sessions.records import TrailEntry
 from tests.support.libraries import contents, files_holding, found, texts
-from tests.support.logs import append_claude, write_claude, write_dsh
-from tests.support.other_agents import WRITERS
+from tests.support.logs import append_claude, json_lines, write_claude, write_dsh
+from tests.support.other_agents import WRITERS, codex_rows, write
 
 TALK = ["walrus one", "walrus two"]
 
@@ -82,6 +83,59 @@ def test_a_missing_or_unmounted_folder_is_not_a_deletion(library, read, dsh, tmp
     (tmp_path / "away").replace(folder) if not folder.is_symlink() else (tmp_path / "away").rename(folder.readlink())
     read()
     assert (library.sources()[0].problem, found(library, "walrus")) == (None, {"s1": 2})
+
+
+@pytest.mark.parametrize("leave", [lambda folder: None, leave_empty])
+def test_one_missing_folder_of_logs_among_others_is_not_a_deletion(library, read, tmp_path, leave):
+    WRITERS["codex"](tmp_path)
+    write(tmp_path / "archived_sessions/rollout-c2.jsonl", json_lines(codex_rows("c2")))
+    read(tmp_path)
+    shutil.rmtree(tmp_path / "sessions")
+    leave(tmp_path / "sessions")
+    read()
+    assert found(library, "question") == {"c1": 1, "c2": 1}
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_an_emptied_folder_of_expiring_logs_loses_nothing(library, read, claude, keep):
+    log = write_claude(claude, "s1", TALK)
+    read(claude)
+    library.set_keep(library.sources()[0].id, keep)
+    shutil.rmtree(log.parent)
+    read()
+    assert [hit.kept for hit in library.find("walrus")] == [keep]
+
+
+def test_an_export_on_a_missing_drive_is_not_a_deletion(library, read, tmp_path):
+    read(WRITERS["chatgpt"](tmp_path / "drive"))
+    library.set_keep(library.sources()[0].id, False)
+    shutil.rmtree(tmp_path / "drive")
+    read()
+    assert library.count() == 1
+
+
+def test_a_folder_that_cannot_be_listed_hides_no_other(library, read, claude, monkeypatch):
+    def scandir(folder, listing=os.scandir):
+        if str(folder).endswith("locked"):
+            raise PermissionError(13, "Permission denied", folder)
+        return listing(folder)
+
+    for number in range(9):
+        write_claude(claude, f"s{number}", TALK, cwd=f"/{number}")
+        write_claude(claude, f"l{number}", TALK, cwd=f"/{number}/locked")
+    monkeypatch.setattr(os, "scandir", scandir)
+    read(claude)
+    assert library.count() == 9
+    assert "Permission denied" in library.sources()[0].problem
+
+
+def test_deleting_the_index_erases_sessions_that_had_left_already(library, read, dsh, home):
+    log = write_dsh(dsh, "s1", ["quokka"])
+    read(dsh)
+    log.unlink()
+    read()
+    library.clear_index()
+    assert files_holding(home, "quokka") == []
 
 
 def test_a_deleted_project_leaves_while_others_remain(library, read, dsh):

@@ -42,11 +42,7 @@ class AppendedFormat(Format):
         return any(self.opens_with(lines.first_rows(file, 50)) for _, file in streams(path, self.pick))
 
     def logs(self, root: Path) -> Iterator[Log]:
-        if root.is_file():
-            yield log_at(root)
-            return
-        for folder in self.log_folders(root):
-            yield from walk(folder, self.pick, self.depth)
+        return iter([log_at(root)]) if root.is_file() else walk(self.log_folders(root), self.pick, self.depth)
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
         with path.open("rb") as file:

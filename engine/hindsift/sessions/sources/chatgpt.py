@@ -31,16 +31,16 @@ class ChatGpt(ExportFormat):
         for seq, node in enumerate(thread(nodes, leaf, lambda node: node.get("parent"))):
             try:
                 if message := node.get("message"):
-                    moment = _milliseconds(message)
-                    found.begin(seq, moment, message.get("id") and f"{message['id']}@{moment}")
+                    found.begin(seq, _milliseconds(message), found.unique(message.get("id")))
                     _read_message(found, message)
             except MISSHAPEN:
                 found.bad_lines += 1
+        found.note_time(_milliseconds(conversation, "update_time"))
 
 
-def _milliseconds(record: Row) -> float:
-    seconds = record.get("create_time")
-    return seconds * 1000 if isinstance(seconds, int | float) else 0
+def _milliseconds(record: Row, field: str = "create_time") -> float:
+    seconds = record.get(field, 0)
+    return float(seconds) * 1000 if hasattr(seconds, "__float__") else 0
 
 
 def _read_message(found: Collector, message: Row) -> None:

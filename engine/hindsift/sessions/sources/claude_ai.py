@@ -32,11 +32,11 @@ class ClaudeAi(ExportFormat):
             messages = thread(nodes, leaf, lambda message: message.get("parent_message_uuid")) or messages
         for seq, message in enumerate(messages):
             try:
-                moment = message.get("created_at")
-                found.begin(seq, moment, message.get("uuid") and f"{message['uuid']}@{moment}")
+                found.begin(seq, message.get("created_at"), found.unique(message.get("uuid")))
                 _read_message(found, message)
             except MISSHAPEN:
                 found.bad_lines += 1
+        found.note_time(conversation.get("updated_at"))
 
 
 def _read_message(found: Collector, message: Row) -> None:

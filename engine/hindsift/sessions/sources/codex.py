@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.appended import AppendedFormat
 from hindsift.sessions.sources.base import Annotation, Kind, Row
-from hindsift.sessions.sources.collector import Collector, as_text, clean, text_in
+from hindsift.sessions.sources.collector import UUID, Collector, as_text, clean, text_in
 from hindsift.sessions.sources.databases import read_only
 
 _INJECTED = (
@@ -67,12 +67,16 @@ class Codex(AppendedFormat):
         if row["type"] == "session_meta":
             if not found.facts.id:
                 _read_header(found, payload, row)
-            state.update(turn=str(payload["id"]), items=0)  # a copied history opens with its origin's header
+            # A copied history opens with its origin's header.
+            state.update(turn=str(payload["id"]), items=0, origin=str(payload.get("forked_from_id") or payload["id"]))
         elif not found.facts.id:
             raise ValueError("no header")
         elif payload.get("turn_id") and (row["type"] == "turn_context" or payload.get("type") == "task_started"):
-            if payload["turn_id"] != state["turn"]:
-                state.update(turn=str(payload["turn_id"]), items=0)
+            # A turn that is merely numbered has a namesake in every other conversation.
+            turn = str(payload["turn_id"])
+            turn = turn if UUID.fullmatch(turn) else f"{state['origin']}/{turn}"
+            if turn != state["turn"]:
+                state.update(turn=turn, items=0)
         elif row["type"] == "response_item":
             # Copies get new times and old files have no item ids, but a turn keeps its id and its order.
             state["items"] += 1

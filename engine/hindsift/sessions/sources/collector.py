@@ -1,17 +1,19 @@
 """Turns what a format finds in a log into clean events and facts."""
 
 import json
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Any
 
-from hindsift.sessions.sources.base import Chunk, Event, Kind, ReadRules, SessionFacts
+from hindsift.sessions.sources.base import TOOLS, Chunk, Event, Kind, ReadRules, SessionFacts
 
 # What a record of an unexpected shape raises when it is read as the expected one.
 MISSHAPEN = (AttributeError, IndexError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
 _LAST_MS = 253_402_128_000_000  # just short of the year 10000
 _REMEMBERED_CALLS = 200
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class Collector:
@@ -35,6 +37,12 @@ class Collector:
         self.time_ms = self.note_time(moment) or self.facts.updated_ms
         self.identity = str(identity or f"{self.facts.id}:{seq}")
 
+    def unique(self, record_id: object) -> str | None:
+        """An identity from a record's id. Only a UUID means the same record in another session."""
+        if not record_id:
+            return None
+        return str(record_id) if UUID.fullmatch(str(record_id)) else f"{self.facts.id}/{record_id}"
+
     def note_time(self, moment: object) -> int:
         time_ms = milliseconds(moment)
         self.facts.created_ms = self.facts.created_ms or time_ms
@@ -42,15 +50,16 @@ class Collector:
         return time_ms
 
     def add(self, kind: Kind, text: str, tool: str = "") -> None:
-        if not text.strip():
+        if not text or str.isspace(text):
             return
         # Tool events are told apart by position; a record has one text of each other kind.
-        self._place += kind in (Kind.TOOL_CALL, Kind.TOOL_RESULT)
+        place = 0
+        if kind in TOOLS:
+            place = self._place = self._place + 1
         if kind in self.rules.kinds:
-            place = self._place if kind in (Kind.TOOL_CALL, Kind.TOOL_RESULT) else 0
             text = clean(text)
-            digest = blake2b(f"{self.identity}\0{kind}{place}\0{text}".encode(errors="replace"), digest_size=8).digest()
-            key = int.from_bytes(digest) >> 1
+            digest = blake2b(f"{self.identity}\0{kind!s}{place}\0{text}".encode(errors="replace"), digest_size=8)
+            key = int.from_bytes(digest.digest()) >> 1
             self.events.append(Event(self.seq, kind, text, self.time_ms, key, tool and clean(tool), self.inherited))
 
     def add_prompt(self, text: str, provenance: str | None = None, prefixes: tuple[str, ...] = ()) -> None:
@@ -59,7 +68,9 @@ class Collector:
     def is_human(self, text: str, provenance: str | None, prefixes: tuple[str, ...]) -> bool:
         """Provenance decides where the log has it, the format's known `prefixes` where it has not."""
         rules, opening = self.rules, text.lstrip()
-        if opening.startswith(rules.injected_prefixes) or any(mark.search(text) for mark in rules.injected_patterns):
+        if opening.startswith(rules.injected_prefixes):
+            return False
+        if rules.injected_patterns and any(mark.search(clean(text)) for mark in rules.injected_patterns):
             return False
         if provenance is None:
             return not opening.startswith(prefixes)
@@ -113,11 +124,11 @@ def milliseconds(moment: object) -> int:
 
 
 def as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=float)
 
 
 def text_in(content: Any, *types: str, field: str = "text") -> str:
     """The text of content that is a string, or a list of blocks of which those of the given types count."""
     if isinstance(content, str):
         return content
-    return "\n\n".join(block[field] for block in content or () if block.get("type") in types and block.get(field))
+    return "\n\n".join([block[field] for block in content or () if block.get("type") in types and block.get(field)])

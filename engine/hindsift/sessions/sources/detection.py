@@ -1,13 +1,13 @@
 """Which formats a folder or file that the user adds is in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from hindsift.errors import InputError
 from hindsift.messages import tr
-from hindsift.sessions.sources.base import Format, UnreadableLog
+from hindsift.sessions.sources.base import Format, Log, UnreadableLog
 from hindsift.sessions.sources.files import damaged_archives, head
 
 _LOGS_TRIED = 30
@@ -51,21 +51,27 @@ def _in_folder(formats: Collection[Format], folder: Path) -> Found:
             if root.is_dir() and _holds(format_, root):
                 found.append((format_, root))
                 break
-    if not found:
-        loose = sorted(path for path in folder.iterdir() if path.suffix in (".zip", ".json", ".jsonl"))
-        for path in loose[:_LOOSE_FILES_TRIED]:
-            with suppress(UnreadableLog, OSError):
-                found += _in_file(formats, path)
+    # Exports of several services may lie side by side, under any names.
+    listed = {log.path for format_, root in found if format_.imported for log in _first_logs(format_, root)}
+    suffixes = (".zip",) if any(not format_.imported for format_, _ in found) else (".zip", ".json", ".jsonl")
+    loose = sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes and path not in listed)
+    for path in loose[:_LOOSE_FILES_TRIED]:
+        with suppress(UnreadableLog, OSError):
+            found += _in_file(formats, path)
     return found
 
 
 def _holds(format_: Format, root: Path) -> bool:
-    with suppress(OSError):
-        for log in islice(format_.logs(root), _LOGS_TRIED):
-            with suppress(UnreadableLog, OSError), damaged_archives():
-                if format_.recognises(log.path):
-                    return True
+    for log in _first_logs(format_, root):
+        with suppress(UnreadableLog, OSError), damaged_archives():
+            if format_.recognises(log.path):
+                return True
     return False
+
+
+def _first_logs(format_: Format, root: Path) -> Iterator[Log]:
+    with suppress(OSError):
+        yield from islice(format_.logs(root), _LOGS_TRIED)
 
 
 def _explain_near_misses(path: Path) -> None:

@@ -10,6 +10,7 @@ from hindsift.sessions.sources.base import Annotation, Kind, Row
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, milliseconds, text_in
 
 _LOG_NAME = re.compile(r"session(?:\.v([1-9]\d*))?\.jsonl(\.zstd)?")
+_WITH_TEXT = {"user/message", "assistant/message", "command/run", "tool/call", "tool/result", "compaction/summary"}
 _INJECTED = ("<system-reminder>", "Current runtime context", "<environment_context>", "<INSTRUCTIONS>", "# AGENTS.md")
 
 
@@ -33,7 +34,7 @@ class Dsh(AppendedFormat):
         return [max(generations)[1]] if generations else []
 
     def opens_with(self, rows: list[Row]) -> bool:
-        return bool(rows) and rows[0].get("type") == "session" and "id" in rows[0] and "createdAt" in rows[0]
+        return bool(rows) and rows[0].get("type") == "session" and "id" in rows[0]
 
     def annotations(self, root: Path) -> dict[str, Annotation]:
         home = root.parent if root.name == "sessions" else root
@@ -53,8 +54,8 @@ class Dsh(AppendedFormat):
     def read_row(self, found: Collector, row: Row, line: int, name: PurePosixPath) -> None:
         if not found.facts.id:
             _read_header(found, row)
-        elif row.get("seq") is not None:  # format 0 also has packed token rows, which have none
-            _read_event(found, row)
+        elif "seq0" not in row:  # format 0 also has packed token rows
+            _read_event(found, row, row.get("seq", line - 2))
 
 
 def _read_header(found: Collector, row: Row) -> None:
@@ -69,11 +70,21 @@ def _read_header(found: Collector, row: Row) -> None:
     found.note_time(row.get("createdAt"))
 
 
-def _read_event(found: Collector, row: Row) -> None:
-    data, seq, own_from = row.get("data") or {}, row["seq"], found.state["own_from"]
+def _identity(found: Collector, row: Row, event_id: object) -> str:
+    """Migration renumbers events, but keeps their ids, their times and their order."""
+    moment = row.get("time")
+    if not event_id and row["type"] in _WITH_TEXT:
+        last, count = found.state.get(row["type"], (None, 0))
+        event_id = count + 1 if last == moment else 1
+        found.state[row["type"]] = moment, event_id
+    return f"{event_id}@{moment}"
+
+
+def _read_event(found: Collector, row: Row, seq: int) -> None:
+    data, own_from = row.get("data") or {}, found.state["own_from"]
     message: Row = data["message"] if isinstance(data.get("message"), dict) else data
-    # Migration renumbers events but keeps their ids and times.
-    found.begin(seq, row.get("time"), f"{message.get('id') or data.get('callId') or seq}@{row.get('time')}")
+    event_id = message.get("id") or data.get("callId") or data.get("commandId") or data.get("compactionId")
+    found.begin(seq, row.get("time"), _identity(found, row, event_id))
     found.inherited = own_from is None or seq < own_from
     match row["type"]:
         case "user/message" if isinstance(row.get("surfaceOp"), dict) and row["surfaceOp"].get("op") == "replace":
@@ -81,7 +92,6 @@ def _read_event(found: Collector, row: Row) -> None:
         case "user/message":
             found.add_prompt(text_in(data["content"], "text"), _provenance(data), _INJECTED)
         case "command/run" if data.get("args"):
-            found.identity = f"{data.get('commandId')}@{row.get('time')}"
             found.add_prompt(f"/{data['name']} {data['args']}", _provenance(data))
         case "assistant/message":
             if not isinstance(message["content"], str):
@@ -95,7 +105,6 @@ def _read_event(found: Collector, row: Row) -> None:
             output = "\n\n".join(text_in(content, "text") for content in nested or [message["content"]])
             found.add_result(message.get("toolCallId") or message.get("source", {}).get("callId"), output)
         case "compaction/summary":
-            found.identity = f"{data.get('compactionId')}@{row.get('time')}"
             found.add(Kind.SUMMARY, text_in(data["summary"], "text"))
         case "session/title":
             found.facts.title = data["title"]

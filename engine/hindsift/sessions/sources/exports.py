@@ -30,7 +30,7 @@ class ExportFormat(Format):
         return any(self._is_ours(head(file, _SNIFFED)) for _, file in streams(path, _pick_members))
 
     def logs(self, root: Path) -> Iterator[Log]:
-        return iter([log_at(root)]) if root.is_file() else walk(root, _pick_files, depth=2)
+        return iter([log_at(root)]) if root.is_file() else walk([root], _pick_files, depth=2)
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
         with damaged_archives():
@@ -64,7 +64,8 @@ class ExportFormat(Format):
         else:
             prefix = "conversations.item" if _WRAPPED.search(start, 0, marker.start() if marker else _SNIFFED) else ""
         try:
-            for item in ijson.items(_WholeEmoji(file), prefix, use_float=True):
+            # Fractions come as Decimal. Asked for floats, the parser would stop at any integer beyond 64 bits.
+            for item in ijson.items(_WholeEmoji(file), prefix):
                 if isinstance(item, dict) and item.get(self.marker):
                     yield item
         except (ijson.JSONError, UnicodeError) as error:

@@ -1,7 +1,7 @@
 """Listing an agent's folders and the members of its archives."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING
@@ -21,22 +21,33 @@ def log_at(path: Path) -> Log:
     return Log(str(path), status.st_size, status.st_mtime_ns)
 
 
-def walk(folder: str | Path, pick: Picker, depth: int) -> Iterator[Log]:
-    """The logs at most `depth` folders down. What vanishes on the way is passed over; other failures are raised."""
+def walk(folders: Iterable[str | Path], pick: Picker, depth: int) -> Iterator[Log]:
+    """The logs at most `depth` folders down. What cannot be listed hides nothing else: its error is raised last."""
+    failures: list[OSError] = []
+    for folder in folders:
+        try:
+            yield from _walk(folder, pick, depth, failures)
+        except OSError as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def _walk(folder: str | Path, pick: Picker, depth: int, failures: list[OSError]) -> Iterator[Log]:
     with os.scandir(folder) as listing:
         entries = {entry.name: entry for entry in listing if not entry.name.startswith(".")}
-    for name in pick([name for name, entry in entries.items() if entry.is_file()]):
+    picked = set(pick(list(entries)))
+    for name, entry in entries.items():
         try:
-            status = entries[name].stat()
+            if name in picked and entry.is_file():
+                status = entry.stat()
+                yield Log(entry.path, status.st_size, status.st_mtime_ns)
+            elif depth and name not in ("node_modules", "__MACOSX") and entry.is_dir():
+                yield from _walk(entry.path, pick, depth - 1, failures)
         except FileNotFoundError:
-            continue
-        yield Log(entries[name].path, status.st_size, status.st_mtime_ns)
-    for entry in entries.values() if depth else ():
-        if entry.is_dir() and entry.name not in ("node_modules", "__MACOSX"):
-            try:
-                yield from walk(entry.path, pick, depth - 1)
-            except FileNotFoundError:
-                continue
+            continue  # it vanished on the way
+        except OSError as error:
+            failures.append(error)
 
 
 def streams(path: Path, pick: Picker) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:

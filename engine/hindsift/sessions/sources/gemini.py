@@ -30,10 +30,7 @@ class Gemini(Format):
         return b'"sessionId"' in start and b'"startTime"' in start
 
     def logs(self, root: Path) -> Iterator[Log]:
-        if root.is_file():
-            yield log_at(root)
-        else:
-            yield from walk(self.log_folders(root)[0], _pick, depth=3)
+        return iter([log_at(root)]) if root.is_file() else walk(self.log_folders(root), _pick, depth=3)
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
         found, replay = Collector(rules), _Replay()
@@ -52,7 +49,7 @@ class Gemini(Format):
         found.note_time(session.get("startTime"))
         for seq, message in enumerate(replay.messages.values()):
             try:
-                found.begin(seq, message.get("timestamp"), f"{message['id']}@{message.get('timestamp')}")
+                found.begin(seq, message.get("timestamp"), found.unique(message["id"]))
                 _read_message(found, message)
             except MISSHAPEN:
                 found.bad_lines += 1

@@ -2,7 +2,8 @@
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import IO, Any
 
 from hindsift.messages import tr
@@ -26,12 +27,17 @@ def blocks(file: IO[bytes], offset: int = 0, size: int = BLOCK) -> Iterator[Bloc
         yield content.removeprefix(BOM_UTF8), end
 
 
+@cache
+def _fast_decoder() -> Callable[[bytes], Any]:
+    import msgspec
+
+    return msgspec.json.decode
+
+
 def decode(line: bytes) -> Any:
     """Raises ValueError for anything but JSON."""
-    from msgspec import json as fast_json
-
     try:
-        return fast_json.decode(line)
+        return _fast_decoder()(line)
     except (ValueError, RecursionError):
         # JavaScript agents cut strings between the halves of an emoji, which only the lenient parser takes.
         try:

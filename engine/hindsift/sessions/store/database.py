@@ -72,6 +72,7 @@ class Database:
         """All or nothing, and one writer at a time. A power cut may undo the last few that are not `durable`."""
         with self.connection() as connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("PRAGMA cache_spill = 2000")  # pages: a large change is written once, at its end
             connection.execute("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
@@ -103,11 +104,11 @@ class Database:
 
     def connect(self) -> sqlite3.Connection:
         """A connection of its own, which the caller closes."""
-        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.executescript(
                 "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
-                "PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -16000"
+                "PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -2000"
             )
         except sqlite3.Error:
             connection.close()
@@ -125,7 +126,9 @@ class Database:
             with FileLock(self.path.with_suffix(".lock"), mode=0o600), self.translating():
                 if self.path.exists():
                     return
-                draft.unlink(missing_ok=True)
+                # The journal of a library that was moved away would be replayed into this one.
+                for leftover in (draft, Path(f"{self.path}-wal"), Path(f"{self.path}-shm")):
+                    leftover.unlink(missing_ok=True)
                 draft.touch(mode=0o600)
                 connection = sqlite3.connect(draft, isolation_level=None)
                 try:
@@ -151,7 +154,11 @@ class Database:
 
     def _damage(self) -> StorageError:
         return StorageError(
-            tr("{path} is damaged or is not a Hindsift library. Restore a backup, or move it away.", path=self.path)
+            tr(
+                "{path} is damaged or is not a Hindsift library. Move it away, and Hindsift starts a new one, "
+                "into which you can restore a backup.",
+                path=self.path,
+            )
         )
 
     @contextmanager

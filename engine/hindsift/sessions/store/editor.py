@@ -11,15 +11,17 @@ from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.database import Database, advance_revision
 from hindsift.sessions.store.drafts import Draft, Drafts
 from hindsift.sessions.store.exclusions import Exclusions
+from hindsift.sessions.store.families import is_forgotten, stored_family
 from hindsift.sessions.store.owners import settle_owners
 from hindsift.sessions.store.schema import Role
 
-# Best first: a shorter copy never takes the place of a longer one.
+# Best first: a shorter copy never takes the place of a longer one. Among equals a live log wins, then the later export.
 _COPIES = """
 SELECT copies.id, source, log, coalesce(noted_title, title), opening, cwd, created_ms, updated_ms, parent_id, subagent,
     archived OR noted_archived, length, spoken
 FROM copies LEFT JOIN sources ON sources.id = source WHERE session = ?
-ORDER BY spoken DESC, log IS NULL, imported, updated_ms DESC, length DESC, source, copies.id DESC
+ORDER BY spoken DESC, imported OR log IS NULL, updated_ms DESC, CASE WHEN imported THEN -source END, log IS NULL,
+    length DESC, source, copies.id DESC
 """
 _FOLLOWING = (
     "copy, subagent, created_ms, excluded, title, titled, cwd, updated_ms, parent_id, archived, kept, length, shown"
@@ -33,6 +35,10 @@ CROSS JOIN entries ON message = messages.id
 CROSS JOIN copies ON copies.id = entries.copy
 CROSS JOIN sessions ON number = copies.session
 GROUP BY messages.id
+"""
+_SHARED = """
+SELECT 1 FROM entries AS own CROSS JOIN entries AS other USING (message) CROSS JOIN copies ON copies.id = other.copy
+WHERE own.copy = ? AND own.position = ? AND session != ?
 """
 
 
@@ -77,19 +83,26 @@ class Editor:
         self._changed_sessions: set[int] = set()
         self._unsettled_messages: set[int] = set()
 
+    def note_delegation(self, source: str, facts: SessionFacts) -> bool:
+        """True if this is a subagent that was not known as one."""
+        if not (facts.subagent and facts.parent_id):
+            return False
+        tags = session_tag(source, facts.id), session_tag(source, facts.parent_id)
+        if not self.connection.execute("INSERT OR IGNORE INTO delegations VALUES (?, ?)", tags).rowcount:
+            return False
+        self._changed_sessions.update(stored_family(self.connection, tags[0]).values())
+        return True
+
     def refuses(self, source: str, facts: SessionFacts) -> bool:
-        delegator = facts.parent_id if facts.subagent else None
-        tags = session_tag(source, facts.id), session_tag(source, delegator or facts.id)
-        forgotten = self.connection.execute("SELECT 1 FROM forgotten WHERE tag IN (?, ?)", tags).fetchone()
-        return bool(forgotten) or self._exclusions.cover(self.connection, source, facts.id, facts.cwd, delegator)
+        tag = session_tag(source, facts.id)
+        return is_forgotten(self.connection, tag) or self._exclusions.cover(self.connection, source, tag, facts.cwd)
 
     def exclude(self, exclusions: Exclusions) -> None:
         self._exclusions = exclusions
         exclusions.note(self.connection)
         self.reread_skipped()
-        for number, excluded, *facts in self.connection.execute(
-            "SELECT number, excluded, source, id, cwd, CASE WHEN subagent THEN parent_id END FROM sessions"
-        ).fetchall():
+        query = "SELECT number, excluded, source, tag, cwd FROM sessions"
+        for number, excluded, *facts in self.connection.execute(query).fetchall():
             if exclusions.cover(self.connection, *facts) != excluded:
                 self._changed_sessions.add(number)
 
@@ -139,6 +152,8 @@ class Editor:
             " THEN number END FROM copies JOIN sessions ON number = session WHERE copies.id = ?",
             (copy,),
         ).fetchone()
+        if drafts.messages and execute(_SHARED, (copy, length - 1, session)).fetchone():
+            self._unsettle(copy)  # where two sessions part can decide which is the fork
         known: dict[int, list[_Known]] = {}
         keys = json.dumps([draft.key for draft in drafts.messages])
         for key, *row in execute(_KNOWN, {"keys": keys, "copy": copy, "session": session, "parent": parent}):
@@ -229,11 +244,10 @@ class Editor:
             if copy.log is None and any(better.source == copy.source for better in copies[:rank]):
                 self.drop(copy.id)
         best = copies[0]
-        source, session_id, was_shown, *before = execute(
-            f"SELECT source, id, length > 0, {_FOLLOWING} FROM sessions WHERE number = ?", (number,)
+        source, tag, was_shown, *before = execute(
+            f"SELECT source, tag, length > 0, {_FOLLOWING} FROM sessions WHERE number = ?", (number,)
         ).fetchone()
-        delegator = best.parent_id if best.subagent else None
-        excluded = self._exclusions.cover(self.connection, source, session_id, best.cwd, delegator)
+        excluded = self._exclusions.cover(self.connection, source, tag, best.cwd)
         kept = best.source is not None and all(copy.log is None for copy in copies)
         after = [
             *(best.id, best.subagent, best.created_ms, excluded, best.title or best.opening or "", bool(best.title)),

@@ -12,18 +12,10 @@ from hindsift.sessions.index import schema as index_schema
 from hindsift.sessions.records import Session
 from hindsift.sessions.store.database import Database, read_note, write_note
 from hindsift.sessions.store.editor import Editor
+from hindsift.sessions.store.families import stored_family
 from hindsift.sessions.store.schema import ERASURE_DUE, TRAIL_SOURCE
 from hindsift.sessions.store.texts import text_of
 
-_FAMILY = """
-WITH RECURSIVE family (number, source, id, tag) AS (
-    SELECT number, source, id, tag FROM sessions WHERE number = ?
-    UNION
-    SELECT child.number, child.source, child.id, child.tag FROM family
-    JOIN sessions AS child ON child.subagent AND child.source = family.source AND child.parent_id = family.id
-)
-SELECT number, tag FROM family
-"""
 _SHARING = """
 SELECT DISTINCT other.session FROM json_each(?)
 CROSS JOIN copies AS own ON own.session = value
@@ -45,18 +37,24 @@ _LONGEST_QUOTING_ENTRY = 4000
 
 def forget_session(editor: Editor, session: Session) -> tuple[int, set[int]]:
     """Delete a session with its subagents. Returns how many those were, and the sessions that still hold its text."""
+    family = list(stored_family(editor.connection, session.tag).values())
+    sharing = {row[0] for row in editor.connection.execute(_SHARING, (json.dumps(family),))}
+    sharing |= _quoting_trails(editor.connection, session)
+    forget_family(editor, session.tag)
+    return len(family) - 1, sharing.difference(family)
+
+
+def forget_family(editor: Editor, tag: int) -> None:
     execute = editor.connection.execute
-    family = dict(execute(_FAMILY, (session.number,)))
-    sharing = {row[0] for row in execute(_SHARING, (json.dumps(list(family)),))}
-    sharing = (sharing | _quoting_trails(editor.connection, session)) - family.keys()
-    for member, tag in family.items():
-        execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (tag,))
-        for copy, log in execute("SELECT id, log FROM copies WHERE session = ?", (member,)).fetchall():
+    family = stored_family(editor.connection, tag)
+    for member, number in family.items():
+        execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (member,))
+        for copy, log in execute("SELECT id, log FROM copies WHERE session = ?", (number,)).fetchall():
             execute("UPDATE logs SET cursor = NULL, skipped = 1 WHERE id = ?", (log,))
             editor.drop(copy)
-    editor.settle()
-    demand_erasure(editor.connection)
-    return len(family) - 1, sharing
+    if family:
+        editor.settle()
+        demand_erasure(editor.connection)
 
 
 def _quoting_trails(connection: sqlite3.Connection, session: Session) -> set[int]:

@@ -2,50 +2,36 @@
 
 import sqlite3
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hindsift.sessions.citations import session_tag
 from hindsift.sessions.options import EXCLUDED_PROJECTS, EXCLUDED_SESSIONS
 from hindsift.sessions.scope import folder_parts, is_within
 from hindsift.sessions.store.database import Database, read_note, write_note
+from hindsift.sessions.store.families import lineage
 from hindsift.settings import Settings
-
-_DEEPEST_SUBAGENT = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Exclusions:
-    sessions: list[str]
-    projects: list[str]
+    sessions: tuple[str, ...]
+    projects: tuple[str, ...]
 
     @classmethod
     def chosen(cls, settings: Settings) -> "Exclusions":
-        return cls(settings.get(EXCLUDED_SESSIONS), settings.get(EXCLUDED_PROJECTS))
+        return cls(tuple(settings.get(EXCLUDED_SESSIONS)), tuple(settings.get(EXCLUDED_PROJECTS)))
 
     @classmethod
     def applied(cls, connection: sqlite3.Connection) -> "Exclusions":
-        return cls(*read_note(connection, "exclusions", ([], [])))
+        return cls(*map(tuple, read_note(connection, "exclusions", ([], []))))
 
     def note(self, connection: sqlite3.Connection) -> None:
         write_note(connection, "exclusions", [self.sessions, self.projects])
 
-    def cover(
-        self, connection: sqlite3.Connection, source: str, session_id: str, cwd: str | None, delegator: str | None
-    ) -> bool:
-        """`delegator` is a subagent's parent, whose exclusion it shares."""
-        if any(_is_in_project(cwd, project) for project in self.projects) or self._name(source, session_id):
+    def cover(self, connection: sqlite3.Connection, source: str, tag: int, cwd: str | None) -> bool:
+        if any(_is_in_project(cwd, project) for project in self.projects):
             return True
-        for _ in range(_DEEPEST_SUBAGENT):
-            if not (delegator and self.sessions):
-                break
-            if self._name(source, delegator):
-                return True
-            (delegator,) = connection.execute(
-                "SELECT max(parent_id) FROM sessions WHERE tag = ? AND subagent", (session_tag(source, delegator),)
-            ).fetchone()
-        return False
-
-    def _name(self, source: str, session_id: str) -> bool:
-        return session_id in self.sessions or f"{source}:{session_id}" in self.sessions
+        return bool(self.sessions) and not _tags(source, self.sessions).isdisjoint(lineage(connection, tag))
 
 
 def follow_exclusions(database: Database, settings: Settings) -> None:
@@ -58,6 +44,12 @@ def follow_exclusions(database: Database, settings: Settings) -> None:
 
     with editing(database) as editor:
         editor.exclude(Exclusions.chosen(settings))
+
+
+@lru_cache(maxsize=16)
+def _tags(source: str, names: tuple[str, ...]) -> frozenset[int]:
+    """A name is an id, with or without `source:` before it."""
+    return frozenset(session_tag(source, id_) for name in names for id_ in (name, name.removeprefix(f"{source}:")))
 
 
 def _is_in_project(cwd: str | None, project: str) -> bool:

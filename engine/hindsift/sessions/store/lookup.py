@@ -1,5 +1,6 @@
 """Sessions by name, as one scope may see them. Whatever is not visible does not exist."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,10 +10,12 @@ from hindsift.messages import tr
 from hindsift.sessions.citations import parse_citation, session_tag, unwrapped
 from hindsift.sessions.records import Session, SessionRef
 from hindsift.sessions.scope import Scope
+from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 
 _COLUMNS = "number, id, source, title, cwd, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag"
 _SHORTEST_PREFIX = 4
+_SHORTEST_ABBREVIATED_ID = 20  # "s-1" is another session than "s-10", not short for it
 _NAMED_CANDIDATES = 5
 
 
@@ -36,7 +39,7 @@ def find_session(connection: sqlite3.Connection, scope: Scope, ref: SessionRef, 
     # A trail can be named before its first entry.
     visible = "1" if hidden_too else f"(shown OR (source = '{TRAIL_SOURCE}' AND NOT excluded))"
     name = ref if isinstance(ref, str) else ref.session_id
-    for condition, values in _readings(ref):
+    for condition, values in _readings(connection, ref):
         found = list(select_sessions(connection, scope, f"{condition} AND {visible}", values))
         if len(found) == 1:
             return found[0]
@@ -51,7 +54,7 @@ def find_session(connection: sqlite3.Connection, scope: Scope, ref: SessionRef, 
     )
 
 
-def _readings(ref: SessionRef) -> Iterator[tuple[str, list[object]]]:
+def _readings(connection: sqlite3.Connection, ref: SessionRef) -> Iterator[tuple[str, list[object]]]:
     """What the reference may mean, most exact first."""
     if not isinstance(ref, str):
         yield "tag = ?", [session_tag(ref.source, ref.session_id)]
@@ -63,5 +66,14 @@ def _readings(ref: SessionRef) -> Iterator[tuple[str, list[object]]]:
         yield "tag = ?", [session_tag(source, session_id)]
     if citation := parse_citation(text):
         yield "tag = ?", [citation[0]]
-    if len(text) >= _SHORTEST_PREFIX:
-        yield "id > ? AND id < ?", [text, text + "\U0010ffff"]
+    if len(text) >= _SHORTEST_PREFIX and not _is_whole_id(connection, text):
+        yield "id > ? AND id < ? AND length(id) >= ?", [text, text + "\U0010ffff", _SHORTEST_ABBREVIATED_ID]
+
+
+def _is_whole_id(connection: sqlite3.Connection, text: str) -> bool:
+    """The name of a hidden or forgotten session must not pass to one whose id merely begins with it."""
+    tags = json.dumps([session_tag(source, text) for source in FORMATS])
+    query = (
+        "SELECT 1 FROM sessions WHERE id = ? UNION ALL SELECT 1 FROM json_each(?) CROSS JOIN forgotten ON tag = value"
+    )
+    return bool(connection.execute(query, (text, tags)).fetchone())

@@ -9,7 +9,8 @@ from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.store.drafts import Draft, DraftLink, Drafts
 from hindsift.sessions.store.editor import Editor, editing
-from hindsift.sessions.store.erasure import forget_session
+from hindsift.sessions.store.erasure import forget_family
+from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.lookup import select_sessions
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 
@@ -25,17 +26,24 @@ SELECT key, role, time_ms, size, text, seq, inherited, steps, coalesce(tool, '')
 FROM entries CROSS JOIN messages ON messages.id = entries.message LEFT JOIN details ON details.message = messages.id
 WHERE copy = ? AND position >= ? AND position < ? ORDER BY position
 """
+_DELEGATIONS = "SELECT child, parent FROM delegations"
 _LINKS = "SELECT position - ? + 1, page, fetched, url FROM links WHERE copy = ? AND position >= ? AND position < ?"
 
 
-def merge_library(other: Database, database: Database) -> int:
-    """Returns how many sessions the other held. Merging again, as after a crash, adds nothing twice."""
+def merge_library(other: Database, database: Database, forgotten_too: bool) -> tuple[int, int]:
+    """Returns how many sessions were taken, and how many stay forgotten. Merging again adds nothing twice."""
     with other.reading() as theirs:
-        with editing(database) as editor:
-            sources = _merge_sources(theirs, editor.connection)
-            _merge_forgotten(theirs, editor)
         waiting = theirs.execute(_COPIES).fetchall()[::-1]
-        sessions = len({row[3] for row in waiting})
+        tags = {row[3] for row in waiting}
+        with editing(database) as editor:
+            ours = editor.connection
+            sources = _merge_sources(theirs, ours)
+            ours.executemany("INSERT OR IGNORE INTO delegations VALUES (?, ?)", theirs.execute(_DELEGATIONS))
+            if forgotten_too:
+                ours.executemany("DELETE FROM forgotten WHERE tag = ?", [(tag,) for tag in tags])
+            _merge_forgotten(theirs, editor)
+            refused = {tag for tag in tags if is_forgotten(ours, tag)}
+        waiting = [row for row in waiting if row[3] not in refused]
         while waiting:
             with editing(database) as editor:
                 merged = 0
@@ -43,7 +51,7 @@ def merge_library(other: Database, database: Database) -> int:
                     merged += _merge_copy(theirs, editor, sources, waiting.pop())
                 if not waiting:
                     editor.reread_skipped()
-    return sessions
+    return len(tags - refused), len(refused)
 
 
 def _merge_forgotten(theirs: sqlite3.Connection, editor: Editor) -> None:
@@ -53,7 +61,7 @@ def _merge_forgotten(theirs: sqlite3.Connection, editor: Editor) -> None:
             case []:
                 editor.connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (tag,))
             case [session] if not session.kept and session.source != TRAIL_SOURCE:
-                forget_session(editor, session)
+                forget_family(editor, tag)
 
 
 def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict[int | None, int | None]:
@@ -69,7 +77,6 @@ def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict
 def _merge_copy(theirs: sqlite3.Connection, editor: Editor, sources: dict[int | None, int | None], row: Any) -> int:
     their_copy, their_source, agent, tag, length, opening, steps, noted_title, noted_archived, *described = row
     facts, execute = SessionFacts(*described), editor.connection.execute
-    execute("DELETE FROM forgotten WHERE tag = ?", (tag,))
     # A trail that has grown on both sides gets the entries of both.
     trail = their_source is None and execute("SELECT copy FROM sessions WHERE tag = ?", (tag,)).fetchone()
     if trail:

@@ -75,6 +75,8 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_id ON sessions (id);
 CREATE INDEX sessions_by_time ON sessions (updated_ms);
 CREATE TABLE forgotten (tag INTEGER PRIMARY KEY);
+CREATE TABLE delegations (child INTEGER PRIMARY KEY, parent INTEGER NOT NULL);  -- tags, of refused subagents too
+CREATE INDEX delegations_by_parent ON delegations (parent);
 
 -- One reading of a session from one file. Copies share their messages, and the longest is shown.
 CREATE TABLE copies (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hindsift.errors import HindsiftError
 from hindsift.messages import tr
 from hindsift.sessions.records import Progress, SyncCounts
-from hindsift.sessions.rules import SlowPattern, read_rules, stored_kinds
+from hindsift.sessions.rules import read_rules, stored_kinds
 from hindsift.sessions.sources.base import Annotation, Chunk, Kind
 from hindsift.sessions.store.database import Database, advance_revision
 from hindsift.sessions.store.drafts import Drafts, draft_events
@@ -82,8 +82,6 @@ class Ingest:
             return  # moved or deleted since the survey, as the next one will see
         except OSError as error:
             reading.problem, reading.retry = tr("It cannot be read: {reason}.", reason=error.strerror or error), True
-        except SlowPattern:
-            raise  # the setting is at fault, not the log
         except HindsiftError as error:
             reading.problem = error.message
         except Exception as error:  # one strange log must not keep all the others from being read

@@ -8,6 +8,8 @@ from hindsift.sessions.citations import session_tag
 from hindsift.sessions.sources.base import Annotation, Chunk, Log
 from hindsift.sessions.store.drafts import Drafts
 from hindsift.sessions.store.editor import Editor
+from hindsift.sessions.store.erasure import forget_family
+from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
 from hindsift.sessions.upkeep.survey import Gone, Root
 
@@ -23,6 +25,7 @@ class Reading:
     retry: bool = False
     _log_id: int = 0
     _seen: set[int] = field(default_factory=set)  # tags of sessions
+    _made: set[int] = field(default_factory=set)  # copies
     _wanted: bool = False  # whether any of them is stored
     _astray: bool = False  # a chunk went on from text that the library does not hold
 
@@ -37,11 +40,14 @@ class Reading:
         log, tag, added = self._row(editor), session_tag(format_.name, facts.id), 0
         afresh = chunk.restart and not self._seen
         self._seen.add(tag)
+        if editor.note_delegation(format_.name, facts) and is_forgotten(editor.connection, tag):
+            forget_family(editor, tag)  # its own subagents may have been read before it
         refused = editor.refuses(format_.name, facts)
         if not refused:
-            copy = (
-                editor.new_copy(format_.name, facts.id, self.root.id, log) if chunk.restart else self._copy(editor, tag)
-            )
+            facts.updated_ms = facts.updated_ms or self.log.modified_ns // 1_000_000
+            if chunk.restart:
+                self._made.add(editor.new_copy(format_.name, facts.id, self.root.id, log))
+            copy = self._copy(editor, tag)
             if copy:
                 editor.describe(copy, facts)
                 editor.annotate(copy, self.root.annotations.get(facts.id, Annotation()))
@@ -81,7 +87,7 @@ class Reading:
                 _lose_file(editor, self.root, copy)
             elif tag not in current:
                 current.add(tag)
-            elif only_if_shorter:
+            elif only_if_shorter or copy in self._made:  # an archive can hold a session twice
                 editor.detach(copy)
             else:
                 editor.drop(copy)

@@ -145,7 +145,7 @@ def _survey_root(database: Database, root: Root, survey: Survey) -> None:
     if not problem:
         for path, log_id, *_ in known.values():
             gone = Gone(root, log_id, Path(os.fsdecode(path)))
-            if root.removed or root.imported or not _is_unmounted(gone, others_listed=bool(logs)):
+            if root.removed or (root.imported and root.keep) or not _is_unmounted(gone):
                 survey.gone.append(gone)
             else:
                 problem = _missing(root)
@@ -159,15 +159,17 @@ def _missing(root: Root) -> str:
     return tr("{path} is missing, or a drive in it is not mounted. Its sessions are kept meanwhile.", path=root.path)
 
 
-def _is_unmounted(gone: Gone, others_listed: bool) -> bool:
-    """A deleted log leaves its surroundings behind. An absent drive leaves a dangling link or an empty folder."""
-    missing = gone.path
+def _is_unmounted(gone: Gone) -> bool:
+    """A deleted log leaves its surroundings behind. An absent drive leaves a dangling link, or no folder of logs."""
+    root, missing = gone.root, gone.path
     while not os.path.exists(missing.parent) and missing.parent != missing:
         missing = missing.parent
-    if os.path.islink(missing) and missing != gone.path:
+    folders = [root.path / name for name in root.format.folders]
+    top = next((folder for folder in folders if gone.path.is_relative_to(folder)), root.path)
+    if missing != gone.path and (os.path.islink(missing) or top.is_relative_to(missing)):
         return True
-    if others_listed:
+    # An empty folder may be a bare mount point. Where sessions outlive their files, nothing hangs on it.
+    if root.keep or missing.parent != top or (missing == gone.path and top != root.path):
         return False
-    if missing not in (gone.path, gone.path.parent):
-        return True
-    return os.path.ismount(missing.parent) or (missing.parent == gone.root.path and not os.listdir(missing.parent))
+    with os.scandir(top) as entries:
+        return all(entry.name.startswith(".") for entry in entries)

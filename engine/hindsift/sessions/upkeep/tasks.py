@@ -18,7 +18,7 @@ from hindsift.sessions.store.database import Database, advance_revision, read_no
 from hindsift.sessions.store.editor import editing
 from hindsift.sessions.store.erasure import demand_erasure, scrub
 from hindsift.sessions.store.exclusions import follow_exclusions
-from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
+from hindsift.sessions.store.roots import REMOVED, REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.upkeep.ingest import Ingest
 from hindsift.sessions.upkeep.monitor import Monitor, Task
@@ -144,6 +144,8 @@ class Upkeep:
                 write_note(editor.connection, "imported", False)
                 editor.settle()
                 demand_erasure(editor.connection)
+        with self._database.writing() as connection:
+            demand_erasure(connection)  # also for sessions that left earlier
 
     def _retire_removed_sources(self, monitor: Monitor) -> None:
         survey = survey_sources(self._database)
@@ -152,6 +154,7 @@ class Upkeep:
             query = "SELECT id FROM copies WHERE source IN (SELECT id FROM sources WHERE removed = ?)"
             for (copy,) in editor.connection.execute(query, (REMOVED_WITH_COPIES,)).fetchall():
                 editor.drop(copy)
+            editor.connection.execute("UPDATE sources SET removed = ? WHERE removed", (REMOVED,))
             editor.settle()
             demand_erasure(editor.connection)
 
