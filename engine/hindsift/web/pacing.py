@@ -19,12 +19,15 @@ class Pacer:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._queues: defaultdict[tuple[str, int], asyncio.Lock] = defaultdict(asyncio.Lock)
+        # Requests set off one by one. Dozens at once crowd the loop just when the first reply needs it.
+        self._gate = asyncio.Lock()
 
     async def wait_turn(self, account: str, paces: Sequence[Pace], longest: float, *, despite_rest: bool) -> None:
         """Returns when a request may go. Nothing is reserved while waiting, so cancelling costs no token."""
         async with self._queues[account, len(paces)]:
             while True:
-                wait, reason = await self._ledger.ask(lambda db: _take(db, account, paces, despite_rest))
+                async with self._gate:
+                    wait, reason = await self._ledger.ask(lambda db: _take(db, account, paces, despite_rest))
                 if not wait:
                     return
                 if wait > longest:
