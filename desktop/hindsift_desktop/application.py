@@ -5,7 +5,6 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -79,10 +78,9 @@ class Application(QObject):
 
     def _close(self, window: MainWindow) -> asyncio.Task[None]:
         async def in_stages() -> None:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(window.services.close(), _PATIENCE)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(asyncio.to_thread(window.services.library.close), _PATIENCE)
+            # Unlike a timeout, this does not wait for work that is slow to take its cancellation.
+            for stage in (window.services.close(), asyncio.to_thread(window.services.library.close)):
+                await asyncio.wait([asyncio.ensure_future(stage)], timeout=_PATIENCE)
             window.deleteLater()
             window.services.deleteLater()
 

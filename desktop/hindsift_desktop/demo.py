@@ -9,11 +9,12 @@ from hindsift_resources import resource
 
 
 def open_demo_library(home: Path) -> Library:
-    """It starts with the user's settings, so that a proxy or a choice of providers holds there too."""
+    """It follows the user's settings, so that a proxy or a choice of providers holds there too."""
     own, demo = Settings(home), Settings(home / "demo")
     for setting in all_settings():
         about_the_users_library = setting.key.startswith(("index.", "agents."))
-        if own.is_set(setting) and not about_the_users_library and not demo.is_set(setting):
+        look_chosen_here = setting.key.startswith("window.") and demo.is_set(setting)
+        if own.is_set(setting) and not about_the_users_library and not look_chosen_here:
             demo.set(setting, own.get(setting))
     return Library.open(demo.home)
 

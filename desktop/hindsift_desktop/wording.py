@@ -5,6 +5,7 @@ from typing import Protocol
 
 from hindsift.messages import tr
 from hindsift.sessions.sources import FORMATS
+from hindsift_desktop.widgets.when import number
 
 
 class Titled(Protocol):
@@ -42,3 +43,11 @@ def folder_name(cwd: str | None) -> str:
 def states_of(session: Titled) -> list[str]:
     states = ((session.subagent, tr("subagent")), (session.archived, tr("archived")), (session.kept, tr("kept copy")))
     return [word for holds, word in states if holds]
+
+
+def count_of_sessions(count: int) -> str:
+    return tr("1 session") if count == 1 else tr("{count} sessions", count=number(count))
+
+
+def count_of_matches(count: int) -> str:
+    return tr("1 match") if count == 1 else tr("{count} matches", count=number(count))

@@ -85,9 +85,11 @@ async def use(window, lists, panels, transcripts):
         return first, await painted(lambda: not sidebar.searching) if sidebar.searching else first
 
     queries = Path(os.environ["HINDSIFT_HOME"], "queries.txt").read_text(encoding="utf-8").split("\n")
+    spent = time.process_time()
     firsts, finals = zip(*[await type_last_key(query) for query in queries], strict=True)
     row(f"keystroke to first painted results ({len(queries)} queries)", spread(firsts))
     row("keystroke to final painted results", spread(finals))
+    row("processor time a keystroke", f"mean {(time.process_time() - spent) * 1000 / len(queries):.1f} ms")
 
     times = []
     for number in range(LANDINGS):
@@ -112,9 +114,12 @@ async def use(window, lists, panels, transcripts):
     processes = [psutil.Process(), *psutil.Process().children()]
     for label in ("idle CPU, window and indexer", "the same with a blinking caret"):
         await asyncio.sleep(2)
-        before = sum(sum(each.cpu_times()[:2]) for each in processes)
+        before = [sum(each.cpu_times()[:2]) for each in processes]
         await asyncio.sleep(IDLE_SECONDS)
-        row(label, f"{(sum(sum(each.cpu_times()[:2]) for each in processes) - before) / IDLE_SECONDS:.2%} of a core")
+        shares = [
+            (sum(each.cpu_times()[:2]) - then) / IDLE_SECONDS for each, then in zip(processes, before, strict=True)
+        ]
+        row(label, " + ".join(f"{share:.2%}" for share in shares) + " of a core")
         sidebar.box.setFocus()
     for label, process in zip(("window", "indexer"), processes, strict=True):
         memory = process.memory_full_info()

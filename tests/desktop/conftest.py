@@ -1,5 +1,7 @@
 import asyncio
 import gc
+import re
+import warnings
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
@@ -9,6 +11,7 @@ from hindsift_desktop.garbage import collecting_on_this_thread
 from hindsift_desktop.services import Services
 from tests.support.logs import write_dsh
 
+QT_MISUSE = re.compile(r"^Q(Object|Painter|Layout|Widget|Font|Timer|BasicTimer|Text\w+|Action)::|style ?sheet")
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
 
@@ -21,8 +24,10 @@ def _garbage(qapp):
 
 
 @pytest.fixture
-def loop(qapp):
-    """Tasks advance while a test waits with `qtbot`. One that fails unexpectedly fails the test."""
+def loop(qapp, qtlog):
+    """Tasks advance while a test waits with `qtbot`. A task that fails, or a misuse of Qt, fails the test."""
+    # qasync 0.28 calls it, and Python 3.14 deprecates it.
+    warnings.filterwarnings("ignore", "'asyncio.iscoroutinefunction'", DeprecationWarning)
     failures = []
     with qt_event_loop(qapp) as running:
         running.set_exception_handler(lambda _, context: failures.append(context))
@@ -31,6 +36,7 @@ def loop(qapp):
     QTimer.singleShot(0, qapp.exit)
     qapp.exec()
     gc.collect(0)
+    assert [record.message for record in qtlog.records if QT_MISUSE.search(record.message)] == []
     for failure in failures:
         raise failure.get("exception") or AssertionError(failure["message"])
 

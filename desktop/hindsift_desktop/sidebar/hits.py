@@ -13,8 +13,8 @@ from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font
 from hindsift_desktop.widgets.looks import plain_tip
 from hindsift_desktop.widgets.marked_text import draw_marked, line_height, rough_length
-from hindsift_desktop.widgets.when import number, short_time
-from hindsift_desktop.wording import agent_name, folder_name, project_name, states_of
+from hindsift_desktop.widgets.when import short_time
+from hindsift_desktop.wording import agent_name, count_of_matches, folder_name, project_name, states_of
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -24,7 +24,7 @@ _MARGIN, _PADDING = 8, 10
 def facts_of(hit: Hit) -> str:
     facts = [agent_name(hit.source), project_name(hit.cwd)]
     if hit.matches:
-        facts.append(tr("1 match") if hit.matches == 1 else tr("{count} matches", count=number(hit.matches)))
+        facts.append(count_of_matches(hit.matches))
     if hit.forks:
         facts.append(tr("1 fork") if hit.forks == 1 else tr("{count} forks", count=hit.forks))
     return " · ".join(filter(None, [*facts, *states_of(hit)]))

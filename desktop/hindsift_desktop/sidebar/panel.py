@@ -23,6 +23,7 @@ from hindsift_desktop.widgets.empty import EmptyState, Offer
 from hindsift_desktop.widgets.looks import label, styled
 from hindsift_desktop.widgets.search_box import SearchBox
 from hindsift_desktop.widgets.when import number
+from hindsift_desktop.wording import count_of_sessions
 
 
 class Sidebar(QFrame):
@@ -173,7 +174,7 @@ class Sidebar(QFrame):
         elif self.list.rows.more:
             text = tr("More than {count} sessions", count=number(found))
         else:
-            text = tr("1 session") if found == 1 else tr("{count} sessions", count=number(found))
+            text = count_of_sessions(found)
         self.count.setText(text)
 
     def _explain_nothing(self, request: Request, has_terms: bool) -> None:

@@ -10,7 +10,7 @@ from hindsift_desktop.widgets.icon_button import IconButton
 from hindsift_desktop.widgets.looks import button, label, plain_tip, styled
 from hindsift_desktop.widgets.search_box import SearchBox
 from hindsift_desktop.widgets.when import number
-from hindsift_desktop.wording import agent_name, folder_name, states_of
+from hindsift_desktop.wording import agent_name, count_of_matches, folder_name, states_of
 
 _ROOMY, _CRAMPED = 760, 520
 
@@ -77,7 +77,7 @@ class Header(QFrame):
         if current:
             text = tr("{current} of {total}", current=number(current), total=number(total))
         elif total:
-            text = tr("1 match") if total == 1 else tr("{count} matches", count=number(total))
+            text = count_of_matches(total)
         else:
             text = tr("No matches") if self.find_box.isVisible() and self.find_box.text().strip() else ""
         self.counter.setText(text)

@@ -8,9 +8,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from hindsift.folding import fold
+from hindsift.folding import Span, fold
 from hindsift_desktop.transcript.markdown import Block, Document, source_rows
-from hindsift_desktop.transcript.rows import Cell, Kind, Match, Row, Span
+from hindsift_desktop.transcript.rows import Cell, Kind, Match, Row
 
 Finder = Callable[[str], list[Span]]
 

@@ -12,6 +12,7 @@ from hindsift.messages import tr
 from hindsift.research.options import BADGES
 from hindsift.sessions.records import Message, Session
 from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift_desktop.results.rating import RATINGS_KEY, show_rating
 from hindsift_desktop.services import Services
 from hindsift_desktop.transcript.checking import AnswerChecks
 from hindsift_desktop.transcript.header import Header
@@ -22,7 +23,7 @@ from hindsift_desktop.transcript.view import TranscriptView
 from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.looks import menu_text
 
-_REDRAWING_SETTINGS = (MARK_TERMS.key, BADGES.key, "ratings")
+_REDRAWING_SETTINGS = (MARK_TERMS.key, BADGES.key, RATINGS_KEY)
 
 
 class Conversation(QWidget):
@@ -131,8 +132,6 @@ class Conversation(QWidget):
             case Verb.OPEN_LINK:
                 self.page_requested.emit(action.subject)
             case Verb.EXPLAIN_RATING:
-                from hindsift_desktop.results.rating import show_rating
-
                 show_rating(self._services, action.subject, self, QCursor.pos())
             case Verb.TOGGLE:
                 self.navigator.toggle(position, action.subject)

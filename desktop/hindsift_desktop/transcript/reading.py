@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 from hindsift.appearance import MARK_TERMS
 from hindsift.errors import NotFoundError
+from hindsift.folding import Span
 from hindsift.messages import phrase, tr
 from hindsift.research.options import BADGES
 from hindsift.sessions.find import Query, match_spans
 from hindsift.sessions.records import Message
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.settings import Settings
-from hindsift_desktop.transcript.rows import Action, Cell, Kind, Match, Note, Row, Run, Span, Style, Verb
-from hindsift_desktop.transcript.verdicts import Finding, add_verdicts
+from hindsift_desktop.transcript.rows import Action, Cell, Kind, Match, Note, Row, Run, Style, Verb
+from hindsift_desktop.transcript.verdicts import Finding, add_verdicts, saved_findings
 from hindsift_desktop.widgets.badges import credibility_badge
 from hindsift_desktop.widgets.when import clock_time
 
@@ -142,6 +143,8 @@ class Reading:
             self._rate_links(body)
         if message.citation in self.findings:
             add_verdicts(body, self.findings[message.citation])
+        elif message.tool == "check" and message.detail:
+            add_verdicts(body, saved_findings(message.text, message.detail))
         if body:
             body[0].gap = 3 if body[0].kind in (Kind.PARAGRAPH, Kind.HEADING) else 8
         rows = [self._speaker(message), *body, Row(Kind.SPACE, gap=11)]
@@ -178,13 +181,11 @@ class Reading:
         yield tr("Copy citation"), Action(Verb.COPY_CITATION)
 
     def _rate_links(self, rows: list[Row]) -> None:
-        """One badge a link, after the last of its runs."""
+        """One badge for each address in a paragraph, after its last mention."""
         ends = []
         for cell in (cell for row in rows for cell in row.cells):
-            links = {
-                id(run.action.subject): (end, run.action.subject) for _, end, run in cell.placed_runs() if run.action
-            }
-            ends += [(cell, end, url) for end, url in links.values()]
+            links = {run.action.subject: end for _, end, run in cell.placed_runs() if run.action}
+            ends += [(cell, end, url) for url, end in links.items()]
         for cell, end, url in ends[:_MOST_BADGES]:
             rating = self._ratings.rate(url)
             explain = Action(Verb.EXPLAIN_RATING, url, rating.reason)

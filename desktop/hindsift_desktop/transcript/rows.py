@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 
 from hindsift_desktop.widgets.badges import Badge
 
-Span = tuple[int, int]
-
 _LONGEST_ROW, _MOST_LINES = 2000, 40
 
 

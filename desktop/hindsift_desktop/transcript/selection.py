@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QTextBoundaryFinder
 
+from hindsift.folding import Span
 from hindsift_desktop.transcript.column import Column, Place
-from hindsift_desktop.transcript.rows import Kind, Span
+from hindsift_desktop.transcript.rows import Kind
 from hindsift_desktop.widgets.utf16 import code_points, units
 
 

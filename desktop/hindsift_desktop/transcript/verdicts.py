@@ -1,11 +1,13 @@
 """A checked answer: verdicts beside their sentences, and a line that sums them up."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from hindsift.folding import Span
 from hindsift.messages import phrase, tr
-from hindsift_desktop.transcript.rows import Action, Cell, Kind, Note, Row, Run, Span, Style, Verb
+from hindsift_desktop.transcript.rows import Action, Cell, Kind, Note, Row, Run, Style, Verb
 from hindsift_desktop.widgets.badges import verdict_badge
 
 if TYPE_CHECKING:
@@ -41,6 +43,17 @@ class Finding:
         if self.status == "uncited":
             return Action(Verb.FIND_SOURCE, self.text, tr("This claim cites nothing. Search the web for a source."))
         return None
+
+
+def saved_findings(text: str, detail: dict[str, Any]) -> list[Finding]:
+    """Of a check in a trail, whose text gives each claim a line that opens in bold."""
+    from hindsift.research.snapshots import checks_in
+
+    lines = re.finditer(r"^\*\*.*", text, re.MULTILINE)
+    return [
+        Finding(each.claim, line.span(), each.status, each)
+        for each, line in zip(checks_in(detail), lines, strict=False)
+    ]
 
 
 def add_verdicts(rows: list[Row], findings: list[Finding]) -> None:

@@ -86,7 +86,7 @@ _LEVELS = {
 }
 _VERDICTS = {
     "supported": (phrase("Supported"), Tone.GOOD, Shape.CHECK),
-    "partial": (phrase("Partly supported"), Tone.WARN, Shape.HALF),
+    "partial": (phrase("Partial"), Tone.WARN, Shape.HALF),
     "contradicted": (phrase("Contradicted"), Tone.BAD, Shape.CROSS),
     "not_found": (phrase("Not found"), Tone.WARN, Shape.DASH),
     "unreachable": (phrase("Unreachable"), Tone.NEUTRAL, Shape.ALERT),

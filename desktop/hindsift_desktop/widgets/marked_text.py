@@ -46,10 +46,6 @@ def _lay_out(text: str, font: QFont, width: int, most: int, looks: list[QTextLay
     return layout
 
 
-def lines_needed(text: str, font: QFont, width: int, most: int) -> int:
-    return _lay_out(text.translate(_ONE_LINE), font, width, most, []).lineCount() if text else 0
-
-
 def draw_marked(
     painter: QPainter,
     rect: QRect,

@@ -1,6 +1,7 @@
 """The main window. Panes say what the user wants, and this does the wiring."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -225,7 +226,10 @@ class MainWindow(QMainWindow):
         self.menus.sidebar.setChecked(state.sidebar_shown)
         self.conversation.view.set_text_size(state.text_size)
         if state.session:
-            self.conversation.navigator.open(Destination(state.session, state.citation, resuming=True))
+            reopen = partial(
+                self.conversation.navigator.open, Destination(state.session, state.citation, resuming=True)
+            )
+            self.sidebar.listed.connect(reopen, Qt.ConnectionType.SingleShotConnection)
 
     def save_state(self) -> None:
         state, session, column = self._state, self.conversation.session, self.conversation.view.column

@@ -7,8 +7,8 @@ from hindsift.research.options import PRIVATE
 from hindsift.sessions.options import PAUSED
 from hindsift_desktop.services import Services
 from hindsift_desktop.widgets.looks import button, plain_tip
-from hindsift_desktop.widgets.when import number
 from hindsift_desktop.window.upkeep import Overview
+from hindsift_desktop.wording import count_of_sessions
 
 
 class StatusBar(QStatusBar):
@@ -53,7 +53,7 @@ class StatusBar(QStatusBar):
         if overview is None:
             self.summary.setText(tr("Starting…"))
             return
-        count = tr("1 session") if overview.sessions == 1 else tr("{count} sessions", count=number(overview.sessions))
+        count = count_of_sessions(overview.sessions)
         if progress:
             self._progress.setValue(1000 * progress.done // max(progress.total, 1))
             state = tr("reading…") if progress.stage == "reading" else tr("indexing…")

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from hindsift.appearance import THEME
@@ -33,3 +34,11 @@ def test_the_window_changes_theme_at_once(window):
         assert colours() is tokens
         assert window.sidebar.grab().toImage().pixelColor(2, 2).name() == tokens.sidebar
         assert window.centre.grab().toImage().pixelColor(5, 200).name() == tokens.canvas
+
+
+def test_the_systems_theme_is_followed(window, qapp, monkeypatch):
+    hints = qapp.styleHints()
+    for scheme, tokens in ((Qt.ColorScheme.Dark, DARK), (Qt.ColorScheme.Light, LIGHT)):
+        monkeypatch.setattr(hints, "colorScheme", lambda scheme=scheme: scheme)
+        hints.colorSchemeChanged.emit(scheme)
+        assert colours() is tokens

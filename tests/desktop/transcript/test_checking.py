@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from hindsift.research.options import MOST_CLAIMS
 from tests.desktop.browsing import (
     LIMIT,
+    POOLING,
     STREAMS,
     WAITING,
     click,
@@ -63,6 +64,9 @@ def test_a_real_agents_answer_is_checked_and_its_pages_are_found_later(qtbot, wi
     assert landed_text(open_row(qtbot, window)) == "scheduler of worker 44"
     assert window.conversation.session.source == "hindsift"
 
+    land(qtbot, window, "Supported")
+    assert [word for _, word, _ in notes_of(view)] == ["Supported", "Contradicted", "Contradicted", "Unreachable"]
+
 
 def test_verdicts_follow_their_sentences_and_an_uncited_claim_offers_a_search(qtbot, window_on, site):
     answer = "🎉 The default **pool** holds 100 connections [1]. Most crawlers use 8 connections a host."
@@ -97,3 +101,15 @@ def test_claims_beyond_the_limit_are_counted_and_escape_stops_a_check(qtbot, win
     until(qtbot, lambda: "1 not checked · 1 being checked" in text_in_sight(view) and site.requests)
     qtbot.keyClick(view, Qt.Key.Key_Escape)
     until(qtbot, lambda: "The check was stopped." in text_in_sight(view))
+
+
+def test_a_saved_check_runs_again_from_its_message(qtbot, window_on, site):
+    answer = f"The default pool holds 100 connections ([docs]({site.url}/pooling))."
+    window = window_on(only=["How many?", answer])
+    view = open_row(qtbot, window)
+    check(qtbot, view)
+    site.routes["/pooling"] = POOLING.replace("holds 100", "holds 250")
+    until(qtbot, lambda: find(qtbot, window, "agent:hindsift supported"))
+    open_row(qtbot, window)
+    click_text(qtbot, view, "Run again")
+    until(qtbot, lambda: find(qtbot, window, "agent:hindsift contradicted"))
