@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from hindsift.research import models
 from hindsift.research.ranking.lexical import Signals, lexical_signals
-from hindsift.research.ranking.semantic import is_readable, semantic_signals
+from hindsift.research.ranking.semantic import affordable, is_readable, semantic_signals
 from hindsift.research.rewriting import rewrite
 from hindsift.research.turns import Turn
 from hindsift.settings import Settings
 from hindsift_resources import resource
 
 WEIGHTS = resource("ranking", "weights.json")
-MOST_EMBEDDED = 30
 
 
 def rerank(
@@ -24,7 +23,7 @@ def rerank(
 ) -> list[float]:
     """One score for each text; higher is better. Give the texts in provider order, which counts too.
 
-    The local model, when installed, only reorders English texts among the places that word matching gave them.
+    The local model, when installed, only reorders the best English texts among the places that words gave them.
     """
     if not texts:
         return []
@@ -32,7 +31,8 @@ def rerank(
     scores = _weighted(signals, "lexical")
     if is_readable(query) and (embedder := models.embedder(settings)):
         rewritten = rewrite(query, history).query
-        places = [at for at in np.argsort(-scores, kind="stable")[:MOST_EMBEDDED] if is_readable(texts[at])]
+        places = [at for at in np.argsort(-scores, kind="stable") if is_readable(texts[at])]
+        places = places[: affordable([texts[at] for at in places])]
         if len(places) > 1 and is_readable(rewritten):
             signals = {name: values[places] for name, values in signals.items()}
             signals |= semantic_signals(embedder, rewritten, history, [texts[at] for at in places])

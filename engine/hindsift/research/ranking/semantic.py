@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _TEXT_TOKENS = 176
 _QUERY_TOKENS = 96
+_TOKEN_BUDGET = 12 * _TEXT_TOKENS
 _SAMPLE_CHARACTERS = 1000
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
 
@@ -22,6 +23,12 @@ def is_readable(text: str) -> bool:
     """Whether the text is in Latin script, but for a stray name or symbol."""
     sample = text[:_SAMPLE_CHARACTERS]
     return len(_OTHER_SCRIPT.findall(sample)) * 50 <= len(sample)
+
+
+def affordable(texts: Sequence[str]) -> int:
+    """How many of the texts, from the first, fit in the model's time: 12 long passages or about 40 snippets."""
+    tokens = np.cumsum([min(_TEXT_TOKENS, 10 + len(text) // 4) for text in texts])
+    return int(np.count_nonzero(tokens <= _TOKEN_BUDGET))
 
 
 def semantic_signals(embedder: "Embedder", rewritten: str, history: Sequence[Turn], texts: Sequence[str]) -> Signals:
