@@ -155,6 +155,7 @@ class TextView(QTextBrowser):
 
     def _repaint(self) -> None:
         place, span = self.verticalScrollBar().value(), self._kept_in_view
+        self._let_go()  # the document is empty for a moment
         self._render()
         self.scroll_to(place)
         self._reveal(span)

@@ -10,7 +10,7 @@ from hindsift.messages import tr
 from hindsift.sessions.records import SessionRef
 from hindsift_desktop.checks.card import ABOUT_WORDS
 from hindsift_desktop.checks.consent import refused_secrets
-from hindsift_desktop.checks.verdicts import VerdictLine, change_between
+from hindsift_desktop.checks.verdicts import VerdictLine, change_between, place_beside_panel
 from hindsift_desktop.services import Services
 from hindsift_desktop.settings.form import Note, Page, Row
 from hindsift_desktop.widgets.looks import styled
@@ -23,7 +23,7 @@ class ChangesDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("What changed"))
-        self.resize(640, 520)
+        place_beside_panel(self)
         self.lines: list[VerdictLine] = []
         self._page = Page(services, tr("What changed"), tr(ABOUT_WORDS))
         self.summary = self._page.add(Note(tr("Reading the pages again…"), ""))

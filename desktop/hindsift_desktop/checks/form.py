@@ -11,7 +11,7 @@ from hindsift.urls import typed_url
 from hindsift_desktop.checks.again import ChangesDialog
 from hindsift_desktop.checks.card import ABOUT_WORDS
 from hindsift_desktop.checks.consent import ask_about_secrets
-from hindsift_desktop.checks.verdicts import VerdictLine, tally
+from hindsift_desktop.checks.verdicts import VerdictLine, place_beside_panel, tally
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.form import Note, Page
 from hindsift_desktop.widgets.icon_button import IconButton
@@ -62,7 +62,7 @@ class VerifyDialog(QDialog):
         self._asked: list[ClaimRow] = []
         self.rows: list[ClaimRow] = []
         self.setWindowTitle(tr("Verify claims"))
-        self.resize(640, 520)
+        place_beside_panel(self)
         self._page = Page(services, tr("Verify claims"), tr(ABOUT_WORDS))
         self._card = self._page.section()
         self.add = button(tr("Add a claim"), on_click=self.add_row)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hindsift.messages import tr
@@ -17,6 +17,13 @@ from hindsift_desktop.widgets.looks import button
 
 if TYPE_CHECKING:
     from hindsift.research.records import Checked
+
+
+def place_beside_panel(dialog: QWidget) -> None:
+    """Passages open at the right of the window, so a list of verdicts starts at its left."""
+    dialog.resize(600, 520)
+    if window := dialog.parentWidget():
+        dialog.move(window.mapToGlobal(QPoint(12, 64)))
 
 
 def tally(verdicts: Sequence["Checked"]) -> str:

@@ -170,6 +170,9 @@ class WebTab(QWidget):
             )
         except HindsiftError as error:
             self._say("warning", tr("Cannot search"), error.message, [(tr("Set up providers"), self._open_providers)])
+        except Exception:
+            self._say("warning", tr("Something went wrong"), "", [(tr("Try again"), self.search)])
+            raise
         else:
             self._show(findings)
             self.discussed.show_hits(findings.discussed)

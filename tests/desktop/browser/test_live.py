@@ -84,12 +84,14 @@ def test_a_page_gets_no_file_permission_pop_up_or_download(panel, site, outside,
     )
     assert run_script(qtbot, panel, "typeof qt") == "undefined"
 
+    downloads = []
+    view.page().profile().downloadRequested.connect(lambda download: downloads.append(download.state().name))
     run_script(qtbot, panel, "location = '/file.zip'; 1")
     question = prompt(qtbot)
     assert not outside
     click(qtbot, question.confirm)
     assert outside == [site.url + "/file.zip"] and panel.stage.live.showing_page
-    assert not list(tmp_path.parent.rglob("file.zip")) and "/pop-up" not in paths_asked(site)
+    assert downloads == ["DownloadCancelled"] and "/pop-up" not in paths_asked(site)
 
     ended = []
     view.page().loadingChanged.connect(lambda load: ended.append(load.status().name) if load.url() == private else None)
