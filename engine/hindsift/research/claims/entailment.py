@@ -4,8 +4,8 @@ from hindsift.language import is_chinese
 from hindsift.research.claims.evidence import Candidate, Evidence
 
 # The model takes about 0.4 ms of CPU a token, so this keeps a claim within 100 ms.
-MOST_TOKENS = 200
-_CHARACTERS = 780
+MOST_TOKENS = 168
+_CHARACTERS = 660
 _SHORTEST_EXCERPT = 80
 
 
