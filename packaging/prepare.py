@@ -10,17 +10,18 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PINS = "packaging/constraints.txt"
 
 QT_PACKAGES = """
 libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0 libgssapi-krb5-2 libnss3 libxcomposite1
 libxdamage1 libxfixes3 libxi6 libxkbcommon-x11-0 libxkbfile1 libxrandr2 libxtst6 libxcb-cursor0 libxcb-icccm4
-libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0 ca-certificates fonts-dejavu-core
-fonts-noto-cjk
+libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0 libwayland-cursor0 libwayland-egl1
+ca-certificates fonts-dejavu-core fonts-noto-cjk
 """
 
 
-def run(*command: "str | Path", env: "dict[str, str] | None" = None) -> None:
-    if status := subprocess.run(command, cwd=ROOT, env=env).returncode:
+def run(*command: "str | Path") -> None:
+    if status := subprocess.run(command, cwd=ROOT).returncode:
         sys.exit(f"This step failed (exit status {status}): {' '.join(map(str, command))}")
 
 
@@ -29,22 +30,15 @@ def prepare(extras: str = "", packages: str = "", where_offered: str = "") -> No
         sys.exit(f"Hindsift needs Python 3.11 to 3.14, and this is {sys.version.split()[0]}.")
     if sys.platform == "linux":
         _install_system_packages((QT_PACKAGES + packages).split(), where_offered.split())
-    constraints = ROOT / "packaging" / "constraints.txt"
-    inputs = (ROOT / "pyproject.toml").read_bytes() + constraints.read_bytes() + f"{ROOT}{sys.version}".encode()
+    inputs = (ROOT / "pyproject.toml").read_bytes() + (ROOT / PINS).read_bytes() + f"{ROOT}{sys.version}".encode()
     done = ENVIRONMENT / f"installed-{extras}-{hashlib.sha256(inputs).hexdigest()[:16]}"
     if not done.exists():
+        print(f"Installing Python packages into {ENVIRONMENT}. The first time takes a few minutes.", flush=True)
         run(sys.executable, "-m", "venv", ENVIRONMENT)
-        run(
-            PROGRAMS / "python",
-            "-m",
-            "pip",
-            "install",
-            "-q",
-            "-c",
-            constraints,
-            "-e",
-            f".[{extras}]" if extras else ".",
-        )
+        # Some pinned releases have no wheel for Intel Macs or for macOS 14, where earlier ones do.
+        pins = [] if sys.platform == "darwin" else ["-c", PINS]
+        project = f".[{extras}]" if extras else "."
+        run(PROGRAMS / "python", "-m", "pip", "install", "-q", "--prefer-binary", *pins, "-e", project)
         done.touch()
 
 
