@@ -68,7 +68,7 @@ def some_turns(chance):
 
 
 def change(chance, history, sessions):
-    action = chance.choice(["add", "add", "add", "append", "edit", "delete"]) if len(sessions) > 2 else "add"
+    action = chance.choice(["add"] * 6 + ["append", "edit", "delete", "forget"]) if len(sessions) > 2 else "add"
     session_id = chance.choice(sorted(sessions)) if action != "add" else f"s{len(history.paths)}"
     if action == "add":
         sessions[session_id] = {
@@ -80,6 +80,11 @@ def change(chance, history, sessions):
     elif action == "delete":
         del sessions[session_id]
         shutil.rmtree(history.paths[session_id].parent)
+        return
+    elif action == "forget":
+        del sessions[session_id]
+        history.library.catch_up(30)
+        history.library.forget(session_id)
         return
     elif action == "append":
         turns = some_turns(chance)
@@ -119,6 +124,7 @@ def compare(chance, history, sessions):
 def test_no_difference_through_edits_deletions_and_batches(history, monkeypatch, seed):
     chance, sessions, compared, most_parts = random.Random(seed), {}, 0, 0
     monkeypatch.setattr(writer, "_ALWAYS_MERGED_BYTES", 0)
+    monkeypatch.setattr(writer, "_MOST_COPIED_WITHOUT", 1)
     monkeypatch.setattr(writer, "_MERGE_RATIO", seed % 2)
     monkeypatch.setattr(grams, "_CHUNK_CHARACTERS", [17, 500][seed // 4])
     if seed % 4 > 1:  # the tail is treated as too large to scan ahead

@@ -5,12 +5,15 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from hindsift import Library
 from hindsift.errors import Cancelled, StorageError
 from hindsift.sessions.index import part, whoosh_index, writer
+from hindsift.sessions.index.erasing import rows_of
+from hindsift.sessions.index.grams import GramCollector
 from hindsift.sessions.index.schema import index_folder, needs_repair
 from hindsift.sessions.index.view import IndexView
 from hindsift.sessions.index.writer import Index
@@ -88,7 +91,9 @@ def test_text_with_too_many_grams_is_split_between_parts(history, monkeypatch):
     assert history.counts("tea") == [("only", 3)]
 
 
-def test_forgetting_erases_text_and_grams(history):
+@pytest.mark.parametrize("most_copied", [0, 1], ids=["built again", "copied"])
+def test_forgetting_erases_text_and_grams(history, monkeypatch, most_copied):
+    monkeypatch.setattr(writer, "_MOST_COPIED_WITHOUT", most_copied)
     history.add(kept=[f"ordinary {number}" for number in range(50)], gone=["龘靐 xylophone"])
     assert history.ids("龘靐") == ["gone"]
     history.library.forget("gone")
@@ -98,6 +103,25 @@ def test_forgetting_erases_text_and_grams(history):
     assert "龘".encode() not in stored
     assert b"xyl" not in stored
     assert history.counts("ordinary") == [("kept", 50)]
+
+
+def test_forgetting_a_little_reads_no_other_message_and_leaves_no_mark_on_the_grams(history, monkeypatch):
+    kept = [f"ordinary {number} " * 9 for number in range(300)]
+    history.add(kept=kept, gone=["ordinary 17 xylophone"], other=["xylem"])
+    monkeypatch.delattr(writer, "read_stored_texts")
+    for name in ("gone", "other"):
+        history.library.forget(name)
+    (folder,) = history.part_folders()
+    collector = GramCollector()
+    texts = iter(kept)
+    for size in rows_of(folder)["size"]:
+        collector.add(next(texts).strip() if size else "")
+    expected = dict(collector.payloads())
+    with closing(whoosh_index.GramReader(folder)) as reader:
+        assert {term.encode(): reader.payload(term.encode()) for term in terms_in(folder)} == expected
+    assert next(folder.glob("*.pst")).stat().st_size == sum(8 + len(payload) for payload in expected.values())
+    assert history.ids("17") == history.ids("from:user") == ["kept"]
+    assert not is_repair_due(history)
 
 
 def flip(path):

@@ -6,12 +6,15 @@ with a space between.
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from hindsift.sessions.index.arrays import Numbers, distinct, run_edges
 from hindsift.sessions.index.postings import encode
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 # A gram's key and a message's position share one 64-bit number, so that one sort groups and orders them.
 _POSITION_BITS = 20
@@ -56,6 +59,11 @@ class GramCollector:
     """Takes folded messages one after another, then gives each gram's payload."""
 
     def __init__(self) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        # NumPy lets go of the interpreter, so the next texts are read and folded meanwhile.
+        self._helper = ThreadPoolExecutor(1, "hindsift-grams")
+        self._under_way: Future[None] | None = None
         self._size = 0
         self._keys: Numbers = np.empty(0, np.int64)
         self._chunks: list[_Chunk] = []
@@ -79,6 +87,8 @@ class GramCollector:
     def payloads(self) -> Iterator[tuple[bytes, bytes]]:
         """Each gram in UTF-8 and its payload."""
         self._collect()
+        self._wait()
+        self._helper.shutdown()
         counts = np.zeros(len(self._keys), np.int64)
         for chunk in self._chunks:
             counts[self._keys.searchsorted(chunk.keys)] += np.diff(chunk.edges)
@@ -94,13 +104,21 @@ class GramCollector:
         self._chunks.clear()
 
     def _collect(self) -> None:
-        pairs = _pairs_in(self._waiting)
+        self._wait()
+        self._under_way = self._helper.submit(self._add_chunk, self._waiting, self._waiting_first)
+        self._waiting, self._waiting_first, self._waiting_characters = [], self._size, 0
+
+    def _wait(self) -> None:
+        if self._under_way:
+            self._under_way.result()
+
+    def _add_chunk(self, texts: list[str], first: int) -> None:
+        pairs = _pairs_in(texts)
         keys = pairs >> _POSITION_BITS
         edges = run_edges(keys)
-        chunk = _Chunk(keys[edges[:-1]], edges.astype(np.int32), self._waiting_first, pairs.astype(np.uint16))
+        chunk = _Chunk(keys[edges[:-1]], edges.astype(np.int32), first, pairs.astype(np.uint16))
         self._chunks.append(chunk)
         self._keys = distinct(np.sort(np.concatenate([self._keys, chunk.keys]), kind="stable"))
-        self._waiting, self._waiting_first, self._waiting_characters = [], self._size, 0
 
 
 def _pairs_in(texts: list[str]) -> Numbers:

@@ -14,7 +14,7 @@ from hindsift.sessions.index.grams import GramCollector, grams_of
 from hindsift.sessions.index.postings import intersect
 from hindsift.sessions.index.whoosh_index import GramReader, write_grams
 
-_TEXT, _ROWS = "folded.utf8", "rows.bin"
+TEXT_FILE, ROWS_FILE = "folded.utf8", "rows.bin"
 _MOST_GRAMS = 1_500_000  # Whoosh holds about 200 bytes for each while it writes
 _GAP_WORTH_A_SEEK = 8192
 _LONGEST_READ = 1 << 18
@@ -30,11 +30,19 @@ class DamagedPart(Exception):
         self.folder = folder
 
 
+@contextmanager
+def reporting_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Whoosh meets bad bytes with errors of every kind, plain Exception included
+        raise DamagedPart(folder) from error
+
+
 def write_part(folder: Path, rows: Rows, folded_texts: Iterable[str], pulse: Callable[[], None]) -> None:
     """The rows are grouped by session and the texts follow them. `pulse` is called often and may raise."""
     collector = GramCollector()
     sizes = []
-    with (folder / _TEXT).open("wb", buffering=_LONGEST_READ) as file:
+    with (folder / TEXT_FILE).open("wb", buffering=_LONGEST_READ) as file:
         for folded in folded_texts:
             sizes.append(file.write(folded.encode()))
             collector.add(folded)
@@ -42,7 +50,7 @@ def write_part(folder: Path, rows: Rows, folded_texts: Iterable[str], pulse: Cal
                 raise TooManyGrams
     rows = rows.copy()
     rows["size"] = sizes
-    (folder / _ROWS).write_bytes(rows.data)
+    (folder / ROWS_FILE).write_bytes(rows.data)
 
     def payloads() -> Iterator[tuple[bytes, bytes]]:
         for payload in collector.payloads():
@@ -57,12 +65,12 @@ class Part(Batch):
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        with self._reporting_damage(), ExitStack() as files:
-            super().__init__(np.fromfile(folder / _ROWS, ROW))
+        with reporting_damage(self._folder), ExitStack() as files:
+            super().__init__(np.fromfile(folder / ROWS_FILE, ROW))
             self._offsets = np.zeros(self.size + 1, np.int64)
             self.rows["size"].cumsum(out=self._offsets[1:])
             # Read, not mapped: mapped pages would count as our memory, and a truncated map kills the process.
-            self._text = files.enter_context((folder / _TEXT).open("rb", buffering=0))
+            self._text = files.enter_context((folder / TEXT_FILE).open("rb", buffering=0))
             self._grams = GramReader(folder)
             files.callback(self._grams.close)
             self.close = files.pop_all().close
@@ -70,7 +78,7 @@ class Part(Batch):
     def candidates(self, term: str) -> Candidates:
         grams = grams_of(term)
         payloads = []
-        with self._reporting_damage():
+        with reporting_damage(self._folder):
             for gram in grams:
                 if not (payload := self._grams.payload(gram.encode())):
                     return Candidates(np.empty(0, np.int64), certain=True)
@@ -91,7 +99,7 @@ class Part(Batch):
 
         needles, seek, read = repeat(term.encode()), self._text.seek, self._text.read
         found = bytearray()
-        with self._reporting_damage():
+        with reporting_damage(self._folder):
             for start, (first, last) in zip(read_starts.tolist(), pairwise(edges.tolist()), strict=True):
                 seek(start)
                 text = read(rights[last - 1])
@@ -99,10 +107,3 @@ class Part(Batch):
                     raise EOFError
                 found.extend(map(contains, repeat(text), needles, lefts[first:last], rights[first:last]))
         return positions.compress(np.frombuffer(found, bool))
-
-    @contextmanager
-    def _reporting_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # Whoosh meets bad bytes with errors of every kind, plain Exception included
-            raise DamagedPart(self._folder) from error

@@ -1,11 +1,11 @@
 """A gram's payload: which of a part's messages hold it, as a bitmap or as gaps of one or two bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from hindsift.sessions.index.arrays import Numbers
+from hindsift.sessions.index.arrays import Flags, Numbers
 
 # The first byte of a payload. A gap's largest value means "this far, and go on".
 _BITMAP, _NARROW, _WIDE = 0, 1, 2
@@ -61,6 +61,19 @@ def intersect(payloads: list[bytes], size: int) -> Numbers:
         members[_decode(payload)] = True
         positions = positions.compress(members.take(positions))
     return positions
+
+
+def without(payloads: Iterable[bytes], erased: Flags) -> Iterator[bytes | None]:
+    """Each payload less the erased messages; None where it has no other."""
+    size, spared = len(erased), np.packbits(~erased)
+    for payload in payloads:
+        if payload[0] == _BITMAP:
+            bits = np.frombuffer(payload, np.uint8, offset=1) & spared
+            yield payload[:1] + bits.tobytes() if bits.any() else None
+        else:
+            positions = _decode(payload)
+            positions = positions.compress(~erased.take(positions))
+            yield next(encode(positions, np.array([0, len(positions)]), size))[1] if len(positions) else None
 
 
 def _decode(payload: bytes) -> Numbers:

@@ -1,10 +1,11 @@
 """All use of Whoosh. An index here is one document, a part's messages, and its terms are their n-grams."""
 
+import shutil
 import struct
 import warnings
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,15 @@ with _quietly():
     from whoosh.codec.whoosh3 import W3Codec
     from whoosh.fields import FieldType, Schema
     from whoosh.filedb.filestore import FileStorage
+    from whoosh.filedb.filetables import OrderedHashReader, OrderedHashWriter
     from whoosh.formats import Format
     from whoosh.matching import ListMatcher
     from whoosh.reading import TermNotFound
 
 _FIELD = "grams"
 _POSTING_HEADER = struct.Struct("<II")  # document, checksum
+_EXTENT = struct.Struct("!qi")  # of its posting: the end of each entry in the term dictionary
+_FIELD_NUMBER_BYTES = 2  # before each term
 _SORTING_MEGABYTES = 192
 
 
@@ -47,6 +51,34 @@ def write_grams(folder: Path, payloads: Iterable[tuple[bytes, bytes]], pulse: Ca
         with suppress(Exception):  # the first error is the one to tell
             writer.cancel()
         raise
+
+
+def copy_grams(source: Path, target: Path, changed: Mapping[bytes, bytes | None], pulse: Callable[[], None]) -> None:
+    """The same index with other payloads for some grams. Those changed to None leave no trace."""
+    [terms], [postings] = source.glob(f"*{W3Codec.TERMS_EXT}"), source.glob(f"*{W3Codec.POSTS_EXT}")
+    for path in {*source.glob("*MAIN*")} - {terms, postings}:
+        shutil.copyfile(path, target / path.name)
+    with (
+        postings.open("rb") as old_postings,
+        (target / postings.name).open("wb") as new_postings,
+        closing(OrderedHashReader.open(FileStorage(str(source), supports_mmap=False), terms.name)) as old_terms,
+        closing(OrderedHashWriter(FileStorage(str(target)).create_file(terms.name))) as new_terms,
+    ):
+        new_terms.extras["fieldmap"], offset = old_terms.extras["fieldmap"], 0
+        # Postings lie in the order of their terms.
+        for key, entry in old_terms.items():
+            posting = old_postings.read(_EXTENT.unpack(entry[-_EXTENT.size :])[1])
+            if (gram := key[_FIELD_NUMBER_BYTES:]) in changed:
+                pulse()
+                if (payload := changed[gram]) is None:
+                    continue
+                posting = _posting(0, payload)
+            new_terms.add(key, entry[: -_EXTENT.size] + _EXTENT.pack(offset, len(posting)))
+            offset += new_postings.write(posting)
+
+
+def _posting(document: int, payload: bytes) -> bytes:
+    return _POSTING_HEADER.pack(document, zlib.crc32(payload)) + payload
 
 
 class GramReader:
@@ -112,7 +144,7 @@ class _PayloadWriter(PostingsWriter):  # type: ignore[misc]
         self._terminfo = terminfo
 
     def add_posting(self, id_: int, weight: float, vbytes: bytes, length: int | None = None) -> None:
-        written = self._write(_POSTING_HEADER.pack(id_, zlib.crc32(vbytes)) + vbytes)
+        written = self._write(_posting(id_, vbytes))
         self._terminfo.add_posting(id_, weight)
         self._terminfo.set_extent(self._offset, written)
         self._offset += written

@@ -1,7 +1,7 @@
 """Keeps the parts in step with the library. Only the process that holds the lock does this.
 
 A part is written aside, sealed, and then named in the library in one transaction, so a crash at any moment leaves
-either the old parts or the new ones. Merging, compacting, erasing and repairing all build a range of ids again.
+either the old parts or the new ones. Merging, compacting and repairing all build a range of ids again.
 """
 
 import json
@@ -10,7 +10,7 @@ import re
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
@@ -23,9 +23,10 @@ from hindsift.folding import fold
 from hindsift.home import private_folder, write_failure
 from hindsift.messages import tr
 from hindsift.sessions.index.arrays import run_edges
-from hindsift.sessions.index.batch import Rows, by_session, read_rows, read_stored_texts
+from hindsift.sessions.index.batch import NO_END, Rows, by_session, read_rows, read_stored_texts
+from hindsift.sessions.index.erasing import copy_without, rows_of
 from hindsift.sessions.index.grams import MOST_MESSAGES
-from hindsift.sessions.index.part import TooManyGrams, write_part
+from hindsift.sessions.index.part import DamagedPart, TooManyGrams, write_part
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
 from hindsift.sessions.index.seals import seal_folder
 from hindsift.sessions.records import Cancel
@@ -37,6 +38,7 @@ _READ_BYTES = 1 << 19
 _MERGE_RATIO = 4
 _ALWAYS_MERGED_BYTES = 1 << 14
 _MOST_DELETED_SHARE = 0.25
+_MOST_COPIED_WITHOUT = 0.01  # erasing a larger share of a part's text is quicker by building it again
 
 
 class Backlog(IntEnum):
@@ -52,6 +54,7 @@ class _Job:
     after: int
     through: int
     full: bool = False
+    sound: PartRecord | None = None  # the part that is there, if it needs only erasing
 
 
 class Index:
@@ -73,7 +76,8 @@ class Index:
         try:
             self._sweep()
             while job := self._repair_job() or self._backlog_job(backlog, newest):
-                self._run(job, meter, newest)
+                if not (job.sound and self._erase(job.sound, meter)):
+                    self._run(job, meter, newest)
                 self._sweep()
         except OSError as error:
             raise write_failure(self._folder, error) from error
@@ -85,11 +89,8 @@ class Index:
         return meter.total > 0
 
     def clear(self) -> None:
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            self._db.execute("DELETE FROM index_parts")
+        with self._replacing(0, NO_END, []):
             self._db.execute("DELETE FROM index_tombstones")
-            self._db.execute("UPDATE index_state SET epoch = random()")
         try:
             self._sweep()
         except OSError as error:
@@ -101,8 +102,10 @@ class Index:
         tombstones = np.fromiter(found, [("message", np.int64), ("erase", bool)])
         for part in parts:
             own = tombstones[(tombstones["message"] > part.after) & (tombstones["message"] <= part.through)]
-            if own["erase"].any() or len(own) > part.messages * _MOST_DELETED_SHARE or not part.is_usable(self._folder):
+            if len(own) > part.messages * _MOST_DELETED_SHARE or not part.is_usable(self._folder):
                 return _Job(part.after, part.through)
+            if own["erase"].any():
+                return _Job(part.after, part.through, sound=part)
         return None
 
     def _backlog_job(self, backlog: Backlog, newest: int) -> _Job | None:
@@ -126,6 +129,28 @@ class Index:
             after, messages, text_bytes = part.after, messages + part.messages, text_bytes + part.text_bytes
         return _Job(after, through)
 
+    def _erase(self, part: PartRecord, meter: "_Meter") -> bool:
+        """False if the part must be built again instead. The tombstones stay, since the rows do."""
+        query = "SELECT message FROM index_tombstones WHERE erase AND message > ? AND message <= ?"
+        ids = self._db.execute(query, (part.after, part.through)).fetchall()
+        folder = self._folder / part.name
+        try:
+            rows = rows_of(folder)
+            erased = np.isin(rows["id"], ids) & (rows["size"] > 0)
+            if rows["size"][erased].sum() > rows["size"].sum() * _MOST_COPIED_WITHOUT:
+                return False
+            if erased.any():
+                meter.expect(part.text_bytes)
+                copy = self._new_folder()
+                copy_without(folder, copy, erased, meter.check)
+                part = part._replace(name=copy.name, seal=seal_folder(copy))
+                meter.reach(meter.total)
+        except DamagedPart:
+            return False
+        with self._replacing(part.after, part.through, [part]):
+            self._db.executemany("UPDATE index_tombstones SET erase = 0 WHERE erase AND message = ?", ids)
+        return True
+
     def _run(self, job: _Job, meter: "_Meter", newest: int) -> None:
         # Whatever was deleted before the rows are read cannot be in the new part; later tombstones must stay.
         settled = self._number("SELECT max(stamp) FROM index_tombstones")
@@ -136,23 +161,29 @@ class Index:
             newest,
         )
         meter.expect(int(rows["size"].sum()) + later + 1)
-        parts = list(self._build(job, rows, meter))
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            self._db.execute("DELETE FROM index_parts WHERE after >= ? AND through <= ?", (job.after, job.through))
-            self._db.executemany(
-                "INSERT INTO index_parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [(*part[:-1], json.dumps(part.seal)) for part in parts],
-            )
+        with self._replacing(job.after, job.through, list(self._build(job, rows, meter))):
             self._db.execute(
                 "DELETE FROM index_tombstones WHERE stamp <= ? AND message > ? AND message <= ?",
                 (settled, job.after, job.through),
             )
+
+    @contextmanager
+    def _replacing(self, after: int, through: int, parts: list[PartRecord]) -> Iterator[None]:
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            self._db.execute("DELETE FROM index_parts WHERE after >= ? AND through <= ?", (after, through))
+            self._db.executemany(
+                "INSERT INTO index_parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [(*part[:-1], json.dumps(part.seal)) for part in parts],
+            )
             self._db.execute("UPDATE index_state SET epoch = random()")
+            yield
+
+    def _new_folder(self) -> Path:
+        return private_folder(private_folder(self._folder) / f"part-{os.urandom(8).hex()}")
 
     def _build(self, job: _Job, rows: Rows, meter: "_Meter") -> Iterator[PartRecord]:
-        name = f"part-{os.urandom(8).hex()}"
-        folder = private_folder(private_folder(self._folder) / name)
+        folder = self._new_folder()
         grouped, text_bytes, done = by_session(rows), int(rows["size"].sum()), meter.done
         try:
             write_part(folder, grouped, self._folded_texts(grouped, meter), meter.check)
@@ -160,7 +191,8 @@ class Index:
             pass
         else:
             meter.reach(done + text_bytes)
-            yield PartRecord(job.after, job.through, name, LAYOUT, len(rows), text_bytes, job.full, seal_folder(folder))
+            seal = seal_folder(folder)
+            yield PartRecord(job.after, job.through, folder.name, LAYOUT, len(rows), text_bytes, job.full, seal)
             return
         shutil.rmtree(folder)
         meter.done = done

@@ -14,6 +14,7 @@ from hindsift.sessions.store.schema import APPLICATION_ID, TABLES, VERSION
 
 FILE_NAME = "library.sqlite"
 _BUSY_SECONDS = 60
+_READING_CACHE_KB, _WRITING_CACHE_KB = 2000, 32000
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _MACHINE_FAULTS = {
     sqlite3.SQLITE_BUSY,
@@ -72,10 +73,13 @@ class Database:
         """All or nothing, and one writer at a time. A power cut may undo the last few that are not `durable`."""
         with self.connection() as connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.execute("PRAGMA cache_spill = 2000")  # pages: a large change is written once, at its end
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
-            connection.commit()
+            connection.execute(f"PRAGMA cache_size = -{_WRITING_CACHE_KB}")
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+                connection.commit()
+            finally:
+                connection.execute(f"PRAGMA cache_size = -{_READING_CACHE_KB}")
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
@@ -108,7 +112,7 @@ class Database:
         try:
             connection.executescript(
                 "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
-                "PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -2000"
+                f"PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -{_READING_CACHE_KB}"
             )
         except sqlite3.Error:
             connection.close()
