@@ -104,6 +104,10 @@
       <translation>如需等待更久，则直接失败。</translation>
     </message>
     <message>
+      <source>A message in the library is damaged. Delete the index and refresh, so that it is read again.</source>
+      <translation>资料库中有一条消息已损坏。请删除索引后刷新，以重新读取。</translation>
+    </message>
+    <message>
       <source>A pattern can have at most {most} characters.</source>
       <translation>表达式最多 {most} 个字符。</translation>
     </message>
@@ -1739,7 +1743,7 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     </message>
     <message>
       <source>Only its own sessions, in the project that it is working in.</source>
-      <translation>仅限它在当前项目中自己的会话。</translation>
+      <translation>仅限它自己在当前项目中的会话。</translation>
     </message>
     <message>
       <source>Only when you choose a session as context. The words are shown before they are sent.</source>
@@ -2019,7 +2023,7 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     </message>
     <message>
       <source>Reader</source>
-      <translation>阅读模式</translation>
+      <translation>阅读</translation>
     </message>
     <message>
       <source>Reading logs: {done} of {total}</source>
@@ -2422,6 +2426,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>文件删除后，会话仍可搜索。</translation>
     </message>
     <message>
+      <source>Sessions that you forgot after this backup stay forgotten: {count}.</source>
+      <translation>备份之后抹除的 {count} 个会话不会恢复。</translation>
+    </message>
+    <message>
       <source>Set up providers</source>
       <translation>设置搜索源</translation>
     </message>
@@ -2584,6 +2592,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>That is not a web address. Type one like docs.python.org.</source>
       <translation>这不是网址。请输入类似 docs.python.org 的网址。</translation>
+    </message>
+    <message>
+      <source>That looks like a key or password, so it was not sent to any provider.</source>
+      <translation>这看起来像密钥或密码，因此没有发送给任何搜索源。</translation>
     </message>
     <message>
       <source>The MolaSearch program, if you have installed it. It keeps its own keys.</source>
@@ -3179,7 +3191,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     </message>
     <message>
       <source>Type any part of a word, in any language. Put a phrase in quotes. A citation or a link works too.</source>
-      <translation>输入词语的任意部分即可，不限语言。短语请加引号。也可以粘贴引用或链接。</translation>
+      <translation>可输入词语的任意部分，不限语言。
+短语请加引号，也可粘贴引用或链接。</translation>
     </message>
     <message>
       <source>Type or paste an address</source>
