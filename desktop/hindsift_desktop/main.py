@@ -7,7 +7,7 @@ import sys
 from typing import NoReturn
 
 from hindsift import __version__
-from hindsift_desktop.system import missing_library_advice, prepare_input_method, refuse
+from hindsift_desktop.system import missing_library_advice, prepare_input_method, refuse, share_memory_between_threads
 
 
 def main() -> NoReturn:
@@ -18,6 +18,7 @@ def main() -> NoReturn:
     gc.disable()  # importing makes no garbage worth the time, and the Qt thread collects it later
     if sys.platform == "linux":
         prepare_input_method(os.environ)
+        share_memory_between_threads()
     # NumPy's thread pool would only take memory, and time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

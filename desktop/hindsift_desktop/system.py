@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from hindsift.messages import tr
 
+_M_ARENA_MAX = -8
 _DEBIAN_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4"
     " libxcb-keysyms1 libxcb-shape0 libxcb-image0 libxcb-render-util0 libxcb-xinerama0"
@@ -52,6 +53,14 @@ def platform_advice(environment: Mapping[str, str], plugins: Path, qt_says: str)
             return missing_library_advice(error)
         return tr("Hindsift cannot connect to the display {display}. Check that it is running.", display=display)
     return tr("Hindsift's window cannot start: {reason}", reason=qt_says)
+
+
+def share_memory_between_threads() -> None:
+    """glibc gives each thread a heap of its own, so every thread that has ever searched would keep its peak."""
+    import ctypes
+
+    if configure := getattr(ctypes.CDLL(None), "mallopt", None):
+        configure(_M_ARENA_MAX, 2)
 
 
 def prepare_input_method(environment: MutableMapping[str, str]) -> None:

@@ -82,5 +82,9 @@ class LibraryCommands(QObject):
         self._services.library_changed.emit()
         self._services.setting_changed.emit(THEME.key)
         lines = [tr("Sessions restored: {count}.", count=restored.sessions)]
+        if restored.forgotten:
+            lines.append(
+                tr("Sessions that you forgot after this backup stay forgotten: {count}.", count=restored.forgotten)
+            )
         lines += [tr("An earlier file is kept as {path}.", path=path) for path in restored.set_aside]
         tell(self._window, tr("Restored"), "\n".join(lines))
