@@ -9,7 +9,7 @@ from hindsift import Library
 from hindsift.errors import InputError, StorageError
 from hindsift.sessions.options import SNIPPET_LENGTH
 from hindsift.sessions.records import TrailEntry
-from tests.support.libraries import contents, files_holding, found, texts
+from tests.support.libraries import contents, files_holding, found, script, texts
 from tests.support.logs import write_claude, write_dsh
 from tests.support.other_agents import write
 
@@ -104,6 +104,17 @@ def test_restored_sessions_of_a_removed_source_outlive_the_next_removal(library,
     library.restore(backup)
     library.remove_source(dsh.id)
     assert "kept" in found(library, "walrus")
+
+
+def test_forget_clears_away_what_a_killed_restore_left(library, backup, home):
+    killed = script(
+        "import os\nfrom hindsift.sessions import backup\n"
+        "backup.merge_library = lambda *_: os._exit(9)\nlibrary.restore(sys.argv[1])",
+        backup,
+    )
+    assert killed.wait() == 9
+    library.forget("fork")
+    assert files_holding(home, "walrus forked") == []
 
 
 def zipped(path, members):

@@ -203,3 +203,9 @@ def test_a_scope_masks_all_that_it_gives(library, read, dsh):
 )
 def test_projects_are_compared_by_whole_folders(cwd, folder, within):
     assert is_within(cwd, folder) == within
+
+
+def test_windows_long_paths_name_the_same_folders():
+    assert is_within(r"\\?\C:\Work\app", r"c:\work")
+    assert is_within(r"\\?\UNC\server\share\app", r"\\server\share")
+    assert not is_within(r"\\?\D:\work", r"c:\work")

@@ -7,12 +7,14 @@ import tempfile
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from filelock import FileLock, Timeout
+
 from hindsift.errors import InputError, StorageError
-from hindsift.home import write_atomically, write_failure
+from hindsift.home import private_folder, write_atomically, write_failure
 from hindsift.messages import tr
 from hindsift.sessions.records import Restored
 from hindsift.sessions.store.database import FILE_NAME, Database, NewerLibrary
@@ -21,6 +23,7 @@ from hindsift.sessions.store.merging import merge_library
 # Named one by one, so that no key, token, cache or model can ever slip in.
 _USER_FILES = ("settings.json", "window.json", "ratings/*.json")
 _LARGEST_USER_FILE = 64 << 20
+_SCRATCH = ".restoring"
 
 
 def write_backup(database: Database, target: Path) -> None:
@@ -47,14 +50,14 @@ def write_backup(database: Database, target: Path) -> None:
 def restore_backup(database: Database, source: Path, forgotten_too: bool) -> Restored:
     home = database.path.parent
     try:
-        with ZipFile(source) as archive, tempfile.TemporaryDirectory(dir=home, prefix=".restoring-") as scratch:
+        with ZipFile(source) as archive, _scratch_folder(home) as scratch:
             # All is read and checked before anything changes.
             files = _read_user_files(archive)
             if archive.getinfo(FILE_NAME).file_size * 2 > shutil.disk_usage(home).free:
                 raise StorageError(tr("There is not enough free space in {path} to restore this backup.", path=home))
             archive.extract(FILE_NAME, scratch)
-            _check_library(Path(scratch), source)
-            with closing(Database(Path(scratch))) as backup:
+            _check_library(scratch, source)
+            with closing(Database(scratch)) as backup:
                 sessions, forgotten = merge_library(backup, database, forgotten_too)
     except (BadZipFile, KeyError, EOFError, zlib.error, RuntimeError) as error:
         raise _not_a_backup(source) from error
@@ -62,6 +65,24 @@ def restore_backup(database: Database, source: Path, forgotten_too: bool) -> Res
         raise InputError(tr("Cannot restore {path}: {reason}.", path=source, reason=error.strerror or error)) from error
     set_aside = [_replace(home / name, content) for name, content in files.items()]
     return Restored(sessions, forgotten, [path for path in set_aside if path])
+
+
+def discard_unfinished_restore(home: Path) -> None:
+    """One that was killed leaves a whole library behind, which may hold what is being forgotten."""
+    if (home / _SCRATCH).exists():
+        with suppress(Timeout), _scratch_folder(home, wait=False):
+            pass
+
+
+@contextmanager
+def _scratch_folder(home: Path, wait: bool = True) -> Iterator[Path]:
+    folder = home / _SCRATCH
+    with FileLock(home / "restore.lock", mode=0o600, blocking=wait):
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            yield private_folder(folder)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _may_be_replaced(path: Path) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from hindsift.markdown import block, fenced, link, plain
 from hindsift.messages import phrase, tr
 from hindsift.sessions.records import Message
 from hindsift.sessions.transcript import Transcript
@@ -17,7 +19,6 @@ _SPEAKERS = {
     "tool_call": phrase("Tool call"),
     "tool_result": phrase("Tool result"),
 }
-_MARKUP = re.compile(r"[\\`*_<>\[\]&#|!~]")
 _HARMLESS_ADDRESS = re.compile(r"https?://|mailto:|[^:]*$", re.IGNORECASE)
 _NEEDS_PARSING = re.compile(r"<|!\[|\]:|\]\((?!https?://)|```|~~~")
 _PROBE = "\n\n# end"
@@ -26,11 +27,12 @@ _PROBE = "\n\n# end"
 def as_markdown(transcript: Transcript) -> str:
     session = transcript.session
     facts = [session.source, session.session_id, session.cwd, _moment(session.created_ms)]
-    parts = [f"# {_plain(session.title)}", " · ".join(_plain(fact) for fact in facts if fact)]
+    parts = [f"# {plain(session.title)}", " · ".join(plain(fact) for fact in facts if fact)]
     # Viewers differ in whether they know tables, which changes where code begins and ends.
     parsers = [_parser(), _parser().enable("table")]
     for message in transcript:
-        parts += [f"## {_heading(message)}", _inert(message, parsers), f"`{message.citation}`"]
+        body = _page(message.detail) if message.tool == "page" and message.detail else _inert(message, parsers)
+        parts += [f"## {_heading(message)}", body, f"`{message.citation}`"]
     return "\n\n".join(parts) + "\n"
 
 
@@ -42,7 +44,7 @@ def _parser() -> MarkdownIt:
 
 def _heading(message: Message) -> str:
     is_trail_entry = message.tool and message.kind in ("user", "assistant")
-    speaker = _plain(message.tool.capitalize()) if is_trail_entry else tr(_SPEAKERS[message.kind])
+    speaker = plain(message.tool.capitalize()) if is_trail_entry else tr(_SPEAKERS[message.kind])
     return " · ".join(filter(None, [speaker, _moment(message.time_ms)]))
 
 
@@ -53,8 +55,13 @@ def _inert(message: Message, parsers: list[MarkdownIt]) -> str:
         not _NEEDS_PARSING.search(text) or all(_is_harmless(text, parser) for parser in parsers)
     ):
         return text
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return fenced(text, "text")
+
+
+def _page(article: dict[str, Any]) -> str:
+    """A trail keeps a page's words as they are, so that any phrase is found, and its structure beside them."""
+    blocks = (block(each["kind"], article["text"][each["start"] : each["end"]]) for each in article["blocks"])
+    return "\n\n".join([f"### {link(article['title'] or article['url'], article['url'])}", *blocks])
 
 
 def _is_harmless(text: str, parser: MarkdownIt) -> bool:
@@ -75,10 +82,6 @@ def _flattened(tokens: list[Token]) -> Iterator[Token]:
     for token in tokens:
         yield token
         yield from token.children or ()
-
-
-def _plain(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _moment(time_ms: int) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+_EXTENDED = "\\\\?\\"  # Windows' prefix for long paths
+
 
 @dataclass(frozen=True, slots=True)
 class Scope:
@@ -31,6 +33,8 @@ EVERYTHING = Scope()
 def folder_parts(folder: str) -> tuple[str, ...]:
     """Comparable components of a directory that may have been recorded on another system."""
     path = unicodedata.normalize("NFC", os.path.expanduser(folder))
+    if path.startswith(_EXTENDED):
+        path = path.replace(_EXTENDED + "UNC", "\\", 1).removeprefix(_EXTENDED)
     if path[1:2] == ":" or path.startswith("\\\\"):
         path = path.casefold().replace("\\", "/")
     parts: list[str] = []

@@ -76,6 +76,18 @@ def test_a_new_library_ignores_the_journal_of_one_that_was_moved_away(library, r
         assert new.sources() == []
 
 
+def test_a_damaged_message_is_named_and_can_be_read_again(library, read, dsh, home):
+    write_dsh(dsh, "s1", ["walrus " * 99])
+    read(dsh)
+    with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
+        connection.execute("UPDATE messages SET text = substr(text, 1, 9)")
+    with pytest.raises(StorageError, match="Delete the index"):
+        library.find("walrus")
+    library.clear_index()
+    read()
+    assert found(library, "walrus") == {"s1": 1}
+
+
 def test_the_library_is_private(dsh, tmp_path):
     write_dsh(dsh, "s1", ["hello"])
     with Library.open(tmp_path / "new") as library:

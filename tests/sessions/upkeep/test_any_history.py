@@ -29,11 +29,7 @@ class History:
         kinds = chance.choices(["user", "assistant", "tool_call"], k=chance.randint(1, 3))
         turns = [(kind, f"walrus turn {self.clock} https://example.org/{self.clock % 4}") for kind in kinds]
         log = chance.choice(logs) if logs else None
-        match (
-            chance.choice(["new", "fork", "fork", "append", "append", "delete", "copy", "cut", "exclude", "tools"])
-            if log
-            else "new"
-        ):
+        match chance.choice(CHANGES) if log else "new":
             case "new":
                 self.write(self.root / "first", name, turns, start_ms=start_ms)
             case "fork":

@@ -9,7 +9,7 @@ from hindsift.errors import NotFoundError
 from hindsift.sessions import options
 from hindsift.sessions.records import TrailEntry
 from tests.support.libraries import contents, files_holding, found, texts
-from tests.support.logs import append_claude, json_lines, write_claude, write_dsh
+from tests.support.logs import append_claude, claude_rows, json_lines, write_claude, write_dsh
 from tests.support.other_agents import WRITERS, codex_rows, write
 
 TALK = ["walrus one", "walrus two"]
@@ -57,6 +57,24 @@ def test_a_kept_copy_is_live_again_when_its_file_returns(library, read, claude):
     append_claude(write_claude(claude, "s1", TALK), ["walrus three"])
     read()
     assert [(hit.kept, hit.matches) for hit in library.find("walrus")] == [(False, 3)]
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+def test_a_log_that_expired_while_its_session_was_open_goes_on_from_the_kept_text(library, read, claude, noticed):
+    log = write_claude(claude, "s1", TALK)
+    read(claude)
+    log.unlink()
+    if noticed:
+        read()
+    log.write_bytes(json_lines(claude_rows("s1", ["walrus three"], first=2)))
+    read()
+    assert found(library, "walrus") == {"s1": 3}
+    library.rebuild()
+    library.clear_index()
+    assert texts(library, "s1") == TALK
+    read()
+    assert texts(library, "s1") == [event.text for event in library.events("s1")] == [*TALK, "walrus three"]
+    assert (library.session("s1").kept, library.status().messages) == (False, 3)
 
 
 def leave_empty(folder):

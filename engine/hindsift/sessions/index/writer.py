@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -212,14 +212,7 @@ class Index:
 
     def _sweep(self) -> None:
         """Remove replaced parts and those that a crash left unfinished."""
-        listed = {part.name for part in read_parts(self._db)}
-        for folder in self._folder.glob("part-*"):
-            if _PART_NAME.fullmatch(folder.name) and folder.name not in listed:
-                shutil.rmtree(folder, ignore_errors=True)
-                # Windows keeps a file that a reader has open. Emptied, it holds no text, and the reader moves on.
-                for path in folder.glob("*"):
-                    if path.is_file():
-                        os.truncate(path, 0)
+        remove_parts(self._folder, spared={part.name for part in read_parts(self._db)})
 
     def _covered(self) -> int:
         return self._number("SELECT max(through) FROM index_parts")
@@ -227,6 +220,16 @@ class Index:
     def _number(self, query: str, *values: int) -> int:
         row = self._db.execute(query, values).fetchone()
         return int(row[0] or 0) if row else 0
+
+
+def remove_parts(index: Path, spared: Collection[str] = ()) -> None:
+    for folder in index.glob("part-*"):
+        if _PART_NAME.fullmatch(folder.name) and folder.name not in spared:
+            shutil.rmtree(folder, ignore_errors=True)
+            # Windows keeps a file that a reader has open. Emptied, it holds no text, and the reader moves on.
+            for path in folder.glob("*"):
+                if path.is_file():
+                    os.truncate(path, 0)
 
 
 class _Meter:

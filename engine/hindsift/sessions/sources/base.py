@@ -52,6 +52,7 @@ class SessionFacts:
     parent_id: str | None = None
     subagent: bool = False
     archived: bool = False
+    sequel: bool = False  # the log opens in mid-conversation, as when it expired while the session was open
 
 
 @dataclass(slots=True)

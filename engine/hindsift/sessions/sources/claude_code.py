@@ -65,6 +65,7 @@ class ClaudeCode(AppendedFormat):
             body = row["attachment"] if kind == "attachment" else row["message"]
             if not facts.id:
                 _identify(found, row, name)
+                facts.sequel = bool(row.get("parentUuid"))
             facts.cwd = facts.cwd or row.get("cwd")
             found.begin(line, row.get("timestamp"), _identity(row))
             if row.get("isSidechain") and not facts.subagent:

@@ -36,6 +36,11 @@ CROSS JOIN copies ON copies.id = entries.copy
 CROSS JOIN sessions ON number = copies.session
 GROUP BY messages.id
 """
+_EARLIER = """
+SELECT earlier.id, earlier.length, earlier.spoken, earlier.opening
+FROM copies JOIN copies AS earlier USING (session, source)
+WHERE copies.id = ? AND earlier.spoken AND earlier.updated_ms < ? ORDER BY earlier.spoken DESC LIMIT 1
+"""
 _SHARED = """
 SELECT 1 FROM entries AS own CROSS JOIN entries AS other USING (message) CROSS JOIN copies ON copies.id = other.copy
 WHERE own.copy = ? AND own.position = ? AND session != ?
@@ -56,6 +61,10 @@ class _Copy(NamedTuple):
     archived: int
     length: int
     spoken: int
+
+    def replaces(self, lesser: "_Copy") -> bool:
+        """A log that began after the other had ended cannot give its messages again."""
+        return self.source == lesser.source and self.created_ms <= lesser.updated_ms
 
 
 class _Known(NamedTuple):
@@ -144,6 +153,21 @@ class Editor:
         """Keep the copy although its file is gone."""
         self.update(copy, log=None)
 
+    def go_on_from_earlier(self, copy: int, begun_ms: int) -> None:
+        """Open a new, empty copy with the messages of one that had ended by then. That one stays, as their source."""
+        execute = self.connection.execute
+        if found := execute(_EARLIER, (copy, begun_ms)).fetchone():
+            earlier, length, spoken, opening = found
+            execute(
+                "INSERT INTO entries SELECT ?, position, message, seq, inherited, 0 FROM entries WHERE copy = ?",
+                (copy, earlier),
+            )
+            execute(
+                "INSERT INTO links SELECT ?, position, page, fetched, url FROM links WHERE copy = ?", (copy, earlier)
+            )
+            self.update(copy, length=length, spoken=spoken, opening=opening)
+            self.detach(earlier)
+
     def append(self, copy: int, drafts: Drafts, marks_copies: bool = False) -> int:
         """Returns how many messages were new to the library. For `marks_copies`, see Format."""
         execute, executemany = self.connection.execute, self.connection.executemany
@@ -161,7 +185,7 @@ class Editor:
         (last_id,) = execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'messages'").fetchone()
 
         messages, details, entries, appended = [], [], [], set()
-        positions, spoken, size = [max(length - 1, 0)], 0, 0
+        positions, spoken = [max(length - 1, 0)], 0
         for draft in drafts.messages:
             steps += draft.steps
             twin = _twin(draft, known[draft.key], marks_copies) if draft.key in known else None
@@ -178,7 +202,6 @@ class Editor:
                 entries.append((copy, length, message, draft.seq, draft.inherited, steps))
                 length, steps = length + 1, 0
                 spoken += draft.role <= Role.ASSISTANT
-                size += draft.size
             positions.append(length - 1)
 
         executemany(
@@ -191,9 +214,8 @@ class Editor:
             [(copy, positions[link.after], *link[1:]) for link in drafts.links],
         )
         execute(
-            "UPDATE copies SET length = ?, steps = ?, spoken = spoken + ?, text_bytes = text_bytes + ?,"
-            " opening = coalesce(opening, ?) WHERE id = ?",
-            (length, steps + drafts.steps, spoken, size, drafts.opening, copy),
+            "UPDATE copies SET length = ?, steps = ?, spoken = spoken + ?, opening = coalesce(opening, ?) WHERE id = ?",
+            (length, steps + drafts.steps, spoken, drafts.opening, copy),
         )
         if drafts.messages or drafts.steps:
             self._changed_sessions.add(session)
@@ -241,7 +263,7 @@ class Editor:
             execute("DELETE FROM sessions WHERE number = ?", (number,))
             return
         for rank, copy in enumerate(copies):
-            if copy.log is None and any(better.source == copy.source for better in copies[:rank]):
+            if copy.log is None and any(better.replaces(copy) for better in copies[:rank]):
                 self.drop(copy.id)
         best = copies[0]
         source, tag, was_shown, *before = execute(

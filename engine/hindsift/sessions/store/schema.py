@@ -96,7 +96,6 @@ CREATE TABLE copies (
     noted_archived INTEGER NOT NULL DEFAULT 0,
     length INTEGER NOT NULL DEFAULT 0,
     spoken INTEGER NOT NULL DEFAULT 0,
-    text_bytes INTEGER NOT NULL DEFAULT 0,
     steps INTEGER NOT NULL DEFAULT 0          -- tool calls and reasoning after the last entry
 );
 CREATE INDEX copies_by_session ON copies (session);

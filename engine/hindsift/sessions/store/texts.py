@@ -5,6 +5,9 @@ import threading
 
 import zstandard
 
+from hindsift.errors import StorageError
+from hindsift.messages import tr
+
 _WORTH_COMPRESSING = 400  # bytes
 _LINE_LENGTH = 100
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_-+="
@@ -31,7 +34,12 @@ _unpacker = _Unpacker()
 
 
 def text_of(stored: str | bytes) -> str:
-    return stored if isinstance(stored, str) else _unpacker.decompress(stored).decode()
+    try:
+        return stored if isinstance(stored, str) else _unpacker.decompress(stored).decode()
+    except (zstandard.ZstdError, UnicodeError) as error:
+        raise StorageError(
+            tr("A message in the library is damaged. Delete the index and refresh, so that it is read again.")
+        ) from error
 
 
 def first_line(text: str) -> str:

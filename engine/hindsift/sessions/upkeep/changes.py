@@ -2,14 +2,20 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
 
+from hindsift.sessions.store.database import Database
+
 _SETTLE_MS = 60
 _LONGEST_DELAY_MS = 200
 _FIRST_BATCH_MS = 500
+_MOST_POLLED = 50
+_RECENT_NS = 3600 * 10**9
 
 
 class Changes:
@@ -20,6 +26,7 @@ class Changes:
         self._lock = threading.Lock()
         self._watched: frozenset[Path] = frozenset()
         self._stop = threading.Event()
+        self._polled: dict[bytes, tuple[int, int]] = {}
 
     def follow(self, roots: Iterable[Path]) -> bool:
         """Watch those of the roots that exist. True if that is a change, around which events may be missed."""
@@ -31,6 +38,21 @@ class Changes:
         if present:
             threading.Thread(target=self._watch, args=(present, self._stop), daemon=True).start()
         return True
+
+    def poll_recent_logs(self, database: Database) -> None:
+        """Network drives report nothing, and Windows and macOS may be silent about a file until it is closed."""
+        with database.connection() as connection:
+            recent = connection.execute(
+                "SELECT path, size, modified_ns FROM logs WHERE modified_ns > ? ORDER BY modified_ns DESC LIMIT ?",
+                (time.time_ns() - _RECENT_NS, _MOST_POLLED),
+            ).fetchall()
+        before, self._polled = self._polled, {}
+        for path, size, modified_ns in recent:
+            with suppress(OSError):
+                status = os.stat(path)
+                stamp = self._polled[path] = status.st_size, status.st_mtime_ns
+                if stamp not in ((size, modified_ns), before.get(path)):
+                    self._add([os.fsdecode(path)])
 
     def take(self) -> set[str]:
         with self._lock:

@@ -18,7 +18,7 @@ _CHECK_SECONDS = 0.1
 _HEAVY_CPU_SECONDS = 1
 _QUIET_SECONDS = 1  # long enough for every caller to have collected its answer
 _REVIEW_SECONDS = 0.5  # between looks at the settings and the list of sources
-_INSPECTION_SECONDS = 2  # between looks at the index
+_INSPECTION_SECONDS = 2  # between looks at the index and at recent logs
 _SWEEP_SECONDS = 300  # network drives report no changes
 _BLIND_SWEEP_SECONDS = 2
 _REST_AFTER_ERROR_SECONDS = 10
@@ -66,6 +66,7 @@ class Holder:
         self._setup = setup
         if now - self._inspected > _INSPECTION_SECONDS:
             self._inspected = now
+            self._changes.poll_recent_logs(self._database)
             self._sweep_due |= needs_upkeep(self._database, self._settings)
 
     def _keep_up(self) -> None:

@@ -46,7 +46,9 @@ class Reading:
         if not refused:
             facts.updated_ms = facts.updated_ms or self.log.modified_ns // 1_000_000
             if chunk.restart:
-                self._made.add(editor.new_copy(format_.name, facts.id, self.root.id, log))
+                self._made.add(made := editor.new_copy(format_.name, facts.id, self.root.id, log))
+                if facts.sequel and self.root.keep:
+                    editor.go_on_from_earlier(made, facts.created_ms)
             copy = self._copy(editor, tag)
             if copy:
                 editor.describe(copy, facts)

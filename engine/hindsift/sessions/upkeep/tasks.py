@@ -2,7 +2,6 @@
 
 import math
 import os
-import shutil
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -162,6 +161,9 @@ class Upkeep:
         with self._database.connection() as connection:
             demand = read_note(connection, ERASURE_DUE)
         if demand:
+            from hindsift.sessions.backup import discard_unfinished_restore
+
+            discard_unfinished_restore(self._settings.home)
             self._index(monitor, whole_backlog=False)
             scrub(self._database, demand)
 
@@ -175,8 +177,10 @@ class Upkeep:
             return
         # A library that was copied elsewhere leaves the original's index alone.
         if old_place and old_place != place and old_place[0] == place[0]:
-            for part in Path(old_place[1]).glob("part-*"):
-                shutil.rmtree(part, ignore_errors=True)
+            from hindsift.sessions.index.writer import remove_parts
+
+            with suppress(OSError):  # its disk may be why the folder was changed
+                remove_parts(Path(old_place[1]))
         with self._database.writing() as connection:
             if old_rules != rules:
                 connection.execute("UPDATE logs SET stale = 1, cursor = NULL")
