@@ -1,14 +1,12 @@
 import asyncio
 import gzip
-import io
 import tracemalloc
 
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from hindsift.web import FetchError, options
 from tests.support.loopback import Reply
+from tests.support.pages import pdf
 
 CHINESE = "潮汐的成因：镕"
 
@@ -29,27 +27,6 @@ async def failure(fetching):
     with pytest.raises(FetchError) as raised:
         await fetching
     return raised.value
-
-
-def pdf(*texts, password=None):
-    def names(**fields):
-        return DictionaryObject(
-            {NameObject(f"/{k}"): NameObject(v) if isinstance(v, str) else v for k, v in fields.items()}
-        )
-
-    writer, file = PdfWriter(), io.BytesIO()
-    for text in texts:
-        page, drawing = writer.add_blank_page(300, 300), ContentStream(None, writer)
-        drawing.set_data(f"BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
-        page[NameObject("/Resources")] = names(
-            Font=names(F1=names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica"))
-        )
-        page.replace_contents(drawing)
-    writer.add_metadata({"/Title": "Tide report"})
-    if password:
-        writer.encrypt(password, algorithm="AES-256")
-    writer.write(file)
-    return file.getvalue()
 
 
 async def test_loopback_is_refused_until_allowed(web, server):
