@@ -38,8 +38,13 @@ class Paints(QObject):
         super().__init__(tab)
         self.tab, self.seen, self.painted = tab, [], asyncio.Event()
         tab.list.viewport().installEventFilter(self)
+        tab.stop.installEventFilter(self)
 
-    def eventFilter(self, _, event):
+    def eventFilter(self, watched, event):
+        if watched is self.tab.stop:
+            if event.type() == QEvent.Type.HideToParent:  # a last ranking that changed nothing would paint nothing
+                self.tab.list.viewport().update()
+            return False
         if event.type() != QEvent.Type.Paint or not self.tab.list.results:
             return False
         self.tab.list.paintEvent(event)

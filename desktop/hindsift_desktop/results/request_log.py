@@ -22,7 +22,7 @@ from hindsift_desktop.widgets.when import clock_time
 
 _DETAIL = Qt.ItemDataRole.UserRole
 _OUTCOMES = {
-    "results": phrase("Results"),
+    "results": phrase("Found results"),
     "empty": phrase("Nothing found"),
     "blocked": phrase("Blocked"),
     "error": phrase("Failed"),

@@ -25,6 +25,11 @@ _CHOICE_NAMES = {
     "auto": phrase("Automatic"),
     "*": phrase("All"),
     "hindsift": phrase("Research trails"),
+    "repositories": phrase("Repositories"),
+    "issues": phrase("Issues"),
+    "code": phrase("Code"),
+    "plain": phrase("Plain search"),
+    "messages": phrase("Messages route"),
     "en": "English",
     "zh_CN": "简体中文",
 }

@@ -237,7 +237,7 @@ def test_the_request_log_shows_what_was_sent_and_can_be_cleared(tab, server, qtb
     tab.show_request_log()
     log = tab.findChild(RequestLog)
     row = until(qtbot, lambda: log.table.topLevelItem(0))
-    assert [row.text(column) for column in (1, 2, 3)] == ["SearXNG", query_of(asked[0]), "Results"]
+    assert [row.text(column) for column in (1, 2, 3)] == ["SearXNG", query_of(asked[0]), "Found results"]
     assert "&lt;b&gt;" in row.toolTip(2)
     click(qtbot, log.clear)
     until(qtbot, lambda: not log.table.isVisible())
