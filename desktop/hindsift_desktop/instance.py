@@ -1,6 +1,8 @@
 """One window for each state folder: a second launch asks the first to come forward."""
 
+import ctypes
 import os
+import sys
 from hashlib import blake2b
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from hindsift.home import private_folder
 from hindsift.messages import tr
 
 _DEMO, _LIBRARY = b"d", b"l"
+_ANY_PROCESS = -1
 
 
 class SingleInstance(QObject):
@@ -35,6 +38,8 @@ class SingleInstance(QObject):
             socket = QLocalSocket()
             socket.connectToServer(self._name)
             if socket.waitForConnected(200):
+                if sys.platform == "win32":  # or the other window only flashes in the taskbar
+                    ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
                 socket.write(_DEMO if demo else _LIBRARY)
                 socket.waitForBytesWritten(1000)
                 return False

@@ -1,6 +1,7 @@
 """`hindsift-desktop`. It imports no Qt until it can explain why Qt did not load."""
 
 import argparse
+import ctypes
 import gc
 import os
 import sys
@@ -19,6 +20,8 @@ def main() -> NoReturn:
     if sys.platform == "linux":
         prepare_input_method(os.environ)
         share_memory_between_threads()
+    if sys.platform == "win32":  # or the taskbar shows Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Hindsift")
     # NumPy's thread pool would only take memory, and time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

@@ -1,5 +1,6 @@
 """What the machine must offer before a window can open, and what to say when it does not."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Mapping, MutableMapping
@@ -8,10 +9,11 @@ from typing import NoReturn
 
 from hindsift.messages import tr
 
-_M_ARENA_MAX = -8
+_M_ARENA_MAX, _ERROR_ICON = -8, 0x10
 _DEBIAN_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4"
     " libxcb-keysyms1 libxcb-shape0 libxcb-image0 libxcb-render-util0 libxcb-xinerama0"
+    " libwayland-cursor0 libwayland-egl1"
 )
 
 
@@ -24,10 +26,14 @@ def leave(status: int) -> NoReturn:
 
 def refuse(advice: str) -> NoReturn:
     print(advice, file=sys.stderr)
+    if sys.platform == "win32":  # a windowed program has no terminal to print in
+        ctypes.windll.user32.MessageBoxW(None, advice, "Hindsift", _ERROR_ICON)
     leave(2)
 
 
 def missing_library_advice(error: Exception) -> str:
+    if sys.platform != "linux":
+        return tr("Hindsift's window cannot start: {reason}", reason=error)
     return tr(
         "Hindsift's window needs a system library that is missing ({reason}).\n"
         "On Debian and Ubuntu: sudo apt install {packages}\n"
@@ -40,8 +46,6 @@ def missing_library_advice(error: Exception) -> str:
 def platform_advice(environment: Mapping[str, str], plugins: Path, qt_says: str) -> str:
     """Why Qt could not start: its own words blame a missing library even when there is just no display."""
     if sys.platform == "linux" and not environment.get("QT_QPA_PLATFORM", "").startswith(("off", "min")):
-        import ctypes
-
         if not (display := environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
             return tr(
                 "Hindsift's window needs a graphical display, and neither DISPLAY nor WAYLAND_DISPLAY is set.\n"
@@ -57,8 +61,6 @@ def platform_advice(environment: Mapping[str, str], plugins: Path, qt_says: str)
 
 def share_memory_between_threads() -> None:
     """glibc gives each thread a heap of its own, so every thread that has ever searched would keep its peak."""
-    import ctypes
-
     if configure := getattr(ctypes.CDLL(None), "mallopt", None):
         configure(_M_ARENA_MAX, 2)
 

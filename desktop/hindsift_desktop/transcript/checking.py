@@ -59,7 +59,8 @@ class AnswerChecks:
         try:
             if waiting:
                 research = await self._services.research()
-                await research.check([claim for claim, _ in waiting], on_verdict=record)
+                origin = reading.transcript.session.session_id
+                await research.check([claim for claim, _ in waiting], on_verdict=record, origin=origin)
         finally:
             if unfinished := [finding for finding in findings if finding.status == "checking"]:
                 for finding in unfinished:

@@ -6,7 +6,8 @@ exactly its matches: rendered, rendered with link targets written out, or as it 
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import Any
 
 from hindsift.folding import Span, fold
 from hindsift_desktop.transcript.markdown import Block, Document, source_rows
@@ -30,6 +31,24 @@ def markdown_rows(source: str, citation: str, find: Finder) -> list[Row]:
 
 def verbatim_rows(source: str, citation: str, find: Finder) -> list[Row]:
     return _written(source, 0, len(source), citation, find(source), Kind.CODE)
+
+
+def page_rows(source: str, detail: dict[str, Any], citation: str, find: Finder) -> list[Row]:
+    """A trail keeps a page as plain text, with the kind of each block apart."""
+    from hindsift.research.snapshots import page_blocks
+
+    kinds = {0: "paragraph"} | {block.start: block.kind for block in page_blocks(source, detail)}
+    blocks = [Block(start, end) for start, end in pairwise([*sorted(kinds), len(source)])]
+    rows = []
+    for together, spans in _stretches(blocks, find(source)):
+        kind = kinds[together[0].start] if len(together) == 1 else "paragraph"
+        look = {"heading": Kind.HEADING, "code": Kind.CODE}.get(kind, Kind.PARAGRAPH)
+        for row in _written(source, together[0].start, together[-1].end, citation, spans, look):
+            row.level, row.quoted = 3, kind == "quote"
+            if kind == "item":
+                row.indent, row.marker, row.gap = 1, "•" * row.opens, min(row.gap, 4)
+            rows.append(row)
+    return rows
 
 
 def _stretches(blocks: list[Block], spans: list[Span]) -> Iterator[tuple[list[Block], list[Span]]]:

@@ -155,8 +155,10 @@ class Reading:
 
     def _body(self, message: Message) -> list[Row]:
         # The Markdown parser is not needed to show the window.
-        from hindsift_desktop.transcript.marking import markdown_rows, verbatim_rows
+        from hindsift_desktop.transcript.marking import markdown_rows, page_rows, verbatim_rows
 
+        if message.tool == "page" and message.detail:
+            return page_rows(message.text, message.detail, message.citation, self._find)
         build = verbatim_rows if message.kind.startswith("tool") else markdown_rows
         return build(message.text, message.citation, self._find)
 

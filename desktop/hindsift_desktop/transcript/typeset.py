@@ -64,9 +64,9 @@ class SetCell:
         self.cell, self.corner = cell, corner
         self._notes = sorted(cell.notes, key=lambda note: note.offset)
         self._note_offsets = [note.offset for note in self._notes]
-        # A badge takes the place of one invisible letter, spaced out to its width.
+        # A badge takes the place of one invisible mark, spaced out to its width. No line may start with a "!".
         cuts = [0, *self._note_offsets, len(cell.text)]
-        self._text = "i".join(cell.text[start:end] for start, end in pairwise(cuts))
+        self._text = "!".join(cell.text[start:end] for start, end in pairwise(cuts))
         self._plain = len(self._text) == units(self._text)
         self.layout = QTextLayout(self._text.translate(_BREAKS), face)
         self.layout.setCacheEnabled(True)
@@ -140,7 +140,9 @@ class SetCell:
             marked.setForeground(QColor(tokens.on_mark))
             looks += [text_range(*self._span(start, end), marked) for start, end, _ in self.cell.marks]
         for at, note in enumerate(self._notes):
-            room = _spaced(note.badge.size().width() + BADGE_GAP - 2)
+            # Chinese has no space before the next sentence, to which the badge must not seem to belong.
+            apart = 10 * self.cell.text[note.offset : note.offset + 1].isalnum()
+            room = _spaced(note.badge.size().width() + BADGE_GAP - 2 + apart)
             room.setForeground(QColor(Qt.GlobalColor.transparent))
             position = self._units(note.offset + at)
             looks.append(text_range(position, position + 1, room))

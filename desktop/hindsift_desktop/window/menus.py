@@ -158,7 +158,6 @@ class Menus(QObject):
             "F1",
         )
         _add(menu, tr("About Hindsift"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
-        _add(menu, tr("About Qt"), QApplication.aboutQt).setMenuRole(QAction.MenuRole.AboutQtRole)
 
     def _about(self) -> None:
         text = tr(

@@ -98,7 +98,9 @@ class SessionCommands(QObject):
         )
 
     async def _forget(self, session: Titled) -> None:
-        forgotten = await asyncio.to_thread(self._library.forget, session)
+        from hindsift.research.forgetting import forget
+
+        forgotten = await asyncio.to_thread(forget, self._library, session)
         self._services.library_changed.emit()
         self.forgot.emit()
         if forgotten.still_in:

@@ -6,7 +6,9 @@ from tests.desktop.browsing import (
     POOLING,
     STREAMS,
     WAITING,
+    article,
     click,
+    filler,
     highlighted_in_view,
     paths_asked,
     prompt,
@@ -101,6 +103,16 @@ def test_claims_beyond_the_limit_are_counted_and_escape_stops_a_check(qtbot, win
     until(qtbot, lambda: "1 not checked · 1 being checked" in text_in_sight(view) and site.requests)
     qtbot.keyClick(view, Qt.Key.Key_Escape)
     until(qtbot, lambda: "The check was stopped." in text_in_sight(view))
+
+
+def test_a_saved_page_is_shown_as_written_and_not_as_markdown(qtbot, window_on, site):
+    site.routes["/page"] = article("Classes", *filler(40), "Write def __init__ first.", "<pre>x = a * b * c</pre>")
+    window = window_on(only=["Hello."])
+    window.open_page(f"{site.url}/page")
+    until(qtbot, lambda: find(qtbot, window, '"def __init__"'))
+    view = land(qtbot, window, "write")
+    assert landed_text(view) == "Write"
+    assert "Write def __init__ first.\nx = a * b * c" in text_in_sight(view)
 
 
 def test_a_saved_check_runs_again_from_its_message(qtbot, window_on, site):
