@@ -188,10 +188,6 @@
       <translation>关于 Hindsift</translation>
     </message>
     <message>
-      <source>About Qt</source>
-      <translation>关于 Qt</translation>
-    </message>
-    <message>
       <source>Actual size</source>
       <translation>实际大小</translation>
     </message>
@@ -664,6 +660,10 @@
       <translation>关闭面板</translation>
     </message>
     <message>
+      <source>Code</source>
+      <translation>代码</translation>
+    </message>
+    <message>
       <source>Code search needs a token, and is not offered to agents. Add a token in Settings.</source>
       <translation>代码搜索需要令牌，且不向智能体开放。请在“设置”中添加令牌。</translation>
     </message>
@@ -892,6 +892,10 @@
       <translation>抓取时会将其发送到 {hosts}，一次性链接可能因此失效。无论如何选择，其他链接都会照常核查。</translation>
     </message>
     <message>
+      <source>Files of type:</source>
+      <translation>文件类型：</translation>
+    </message>
+    <message>
       <source>Find here</source>
       <translation>查找</translation>
     </message>
@@ -950,6 +954,10 @@ Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, vers
     <message>
       <source>Found by {providers}</source>
       <translation>来自 {providers}</translation>
+    </message>
+    <message>
+      <source>Found results</source>
+      <translation>有结果</translation>
     </message>
     <message>
       <source>Free</source>
@@ -1164,6 +1172,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Installing the models…</source>
       <translation>正在安装模型…</translation>
+    </message>
+    <message>
+      <source>Issues</source>
+      <translation>议题</translation>
     </message>
     <message>
       <source>It answered with a redirect ({status}). Check this provider's address in Settings.</source>
@@ -1418,6 +1430,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>检查新消息</translation>
     </message>
     <message>
+      <source>Look in:</source>
+      <translation>位置：</translation>
+    </message>
+    <message>
       <source>Looking…</source>
       <translation>正在查找…</translation>
     </message>
@@ -1476,6 +1492,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Messages</source>
       <translation>消息</translation>
+    </message>
+    <message>
+      <source>Messages route</source>
+      <translation>Messages 接口</translation>
     </message>
     <message>
       <source>Messages taken as context</source>
@@ -1878,6 +1898,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>已置顶</translation>
     </message>
     <message>
+      <source>Plain search</source>
+      <translation>普通搜索</translation>
+    </message>
+    <message>
       <source>Prefixes of injected text</source>
       <translation>注入文本的前缀</translation>
     </message>
@@ -2132,6 +2156,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Replace</source>
       <translation>替换</translation>
+    </message>
+    <message>
+      <source>Repositories</source>
+      <translation>仓库</translation>
     </message>
     <message>
       <source>Repositories and issues, free. A token adds code search and allows more requests.</source>
