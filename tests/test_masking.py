@@ -1,6 +1,6 @@
 import pytest
 
-from hindsift.masking import MASK, mask
+from hindsift.masking import MASK, mask, without_keys
 
 # Joined at run time so that secret scanners do not take the samples for real keys.
 BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -26,6 +26,39 @@ BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
         ("数据库密码是", "Abc12345", "，记住"),
         ("token = os.getenv('T') or ", "ghp_" + BODY, ""),
         ("mysql --password ", "s3cretpw", " db"),
+        ('{"command": "cat <<E\\n', "sk-" + BODY, '\\nE"}'),
+        ("\x1b[32m", "ghp_" + BODY, "\x1b[0m"),
+        ("?q=use%20", "sk-" + BODY, "&b=1"),
+        ("Why does ", "sk-a1B2c3D4", "…"),
+        ('connect(password="', "hunter", ""),
+        ("postgres://admin:", "hunter2", "…"),
+        ('os.environ["EXA_API_KEY"] = "', BODY, '"'),
+        ('api_key: str = "', BODY, '"'),
+        ("OPENAI_KEY_PROD=", BODY, "\n"),
+        ("SECRET_KEY_BASE=", "0b9c7d1e55aa4e0f9d312f6c1a7b8e90", ""),
+        ("Here is my Exa key, keep it safe:\n\n", "0b9c7d1e-55aa-4e0f-9d31-2f6c1a7b8e90", "\nthanks"),
+        ("我的密钥 ", BODY, " 帮我试试"),
+        ("账号 root 密码 ", "Abc12345", ""),
+        ("- name: API_TOKEN\n  value: ", BODY, ""),
+        ("| token | ", BODY, " |"),
+        ('client.setApiKey("', BODY, '");'),
+        ('{"auth": "', "dXNlcjpodW50ZXIy", '"}'),
+        ('{"Authorization": "Basic ', "dXNlcjpodW50ZXIy", '"}'),
+        ("authorization: BEARER ", BODY, ""),
+        ("machine example.org login bob password ", "hunter22", "\n"),
+        ("the password for the staging db is ", "hunter2!x", ""),
+        ("user: bob pass: ", "hunter2!x", ""),
+        ("Server=db;Uid=sa;Pwd=", "hunter2!x", ";Database=app"),
+        ("password=", "1234", ""),
+        ("PASSWORD=", "ab3d,ef9h", "\n"),
+        ("mysql -u root -p", "s3cretpw", " app"),
+        ("sshpass -p '", "s3cret pw", "' ssh host"),
+        ("redis-cli -h cache -a ", "s3cretpw", " ping"),
+        ("curl -s -u bob:", "s3cretpw", " https://example.org"),
+        ("CREATE USER bob IDENTIFIED BY '", "swordfish", "';"),
+        ("<password>", "swordfish", "</password>"),
+        ("https://", BODY, "@o1.ingest.example.org/42"),
+        ("bot123456789:AA", BODY, "/getMe"),
     ],
 )
 def test_the_secret_goes_and_the_rest_stays(before, secret, after):
@@ -49,10 +82,23 @@ def test_the_secret_goes_and_the_rest_stays(before, secret, after):
         "const seen: { [key: string]: number } = {}",
         "tf.function(output_signature=output_signature)",
         'sort_key = "created_at"',
+        "The keyboard code is in src/components/v2/KeyboardShortcutHandler2024.tsx",
+        "tokenizer = load('sentence-transformers/all-MiniLM-L6-v2')",
+        "PWD=/home/dev/project",
+        "mysql -u root -p app",
+        "Reset the password using the link, and the tests pass 100% of the time",
+        "see http://localhost:8080",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert mask(text) == text
+
+
+def test_a_web_query_loses_only_what_is_surely_a_secret():
+    assert without_keys(f"invalid key sk-{BODY} 401") == "invalid key  401"
+    assert without_keys("postgres://bob:hunter2@db refused") == "postgres://bob:@db refused"
+    for query in ("forgot password: windows11", "react key=index-value", "sk-learn-pipeline-tutorial"):
+        assert without_keys(query) == query
 
 
 def test_a_private_key_goes_whole_and_later_lines_keep_their_numbers():
