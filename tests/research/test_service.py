@@ -1,9 +1,14 @@
+import html
+
 import pytest
+from markdown_it import MarkdownIt
 
 from hindsift import Library
 from hindsift.errors import LimitError
+from hindsift.research.forgetting import forget
 from hindsift.research.options import EXCERPTS, PRIVATE, REWRITE
 from hindsift.research.service import CitedClaim, Research
+from hindsift.research.snapshots import page_blocks
 from hindsift.web.errors import FetchError
 from hindsift.web.options import ALLOWED_HOSTS
 from tests.support.logs import write_dsh
@@ -107,6 +112,57 @@ async def test_a_page_read_once_is_found_and_opened_offline(research, library, s
             await later.read(page)
     await research.search("pools")
     assert [session.title for session in library.sessions()] == ["pools"]
+
+
+async def test_any_phrase_of_a_page_is_found_and_its_export_stays_text(research, library, server):
+    phrase = r"def __init__(self, *args) -> Vec<T> in C:\temp, see ![x](https://example.org/x.png)"
+    server.routes["/pools"] = POOLS.replace("saves a handshake", f"saves a handshake {html.escape(phrase)}")
+    article = (await research.read(f"{server.url}/pools")).article
+    [hit] = library.find(f'"{phrase}"')
+    assert library.find("")[0].snippet.startswith(article.title)
+    [entry] = library.transcript(hit)
+    title, *blocks, _ = (entry.text[block.start : block.end] for block in page_blocks(entry.text, entry.detail))
+    assert (title, blocks) == (article.title, [article.text[block.start : block.end] for block in article.blocks])
+    assert html.escape(phrase) in MarkdownIt().render(library.export_markdown(hit))
+
+
+async def test_forgetting_a_session_names_the_trails_made_from_it(research, library, server, tmp_path):
+    for session_id in ("searched", "checked"):
+        add_session(library, tmp_path, session_id, ["Hello"])
+    await research.search("pools", origin="searched")
+    research.trail.start_new()
+    await research.check([CitedClaim(TRUE, (f"{server.url}/pools",))], origin="checked")
+    named = [[trail.title for trail in forget(library, one).still_in] for one in ("searched", "checked")]
+    assert named == [["pools"], [TRUE]]
+
+
+async def test_forgetting_a_trail_erases_its_requests_and_cached_results(research, library, server, home):
+    await research.search("pools")
+    research.trail.start_new()
+    serve(server, "searxng", [("https://example.org/", "Marsupials", "Found on Rottnest")])
+    await research.search("quokka husbandry")
+    assert len(await research.web.requests()) == 2
+    forget(library, research.trail.session)
+    assert [request.query for request in await research.web.requests()] == ["pools"]
+    files = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
+    assert not any(text in content for content in files for text in (b"quokka", b"Rottnest"))
+
+
+async def test_forgetting_a_session_erases_the_requests_of_its_agent(research, library, tmp_path):
+    await research.web.search("quokka")
+    [request] = await research.web.requests()
+    turns = [("tool_call:mcp__hindsift__web_search", '{"query": "quokka"}'), ("tool_result", "{}"), ("user", "Thanks")]
+    write_dsh(tmp_path, "asked", turns, start_ms=int(request.time.timestamp() * 1000) - 500)
+    add_session(library, tmp_path, "silent", ["Hello"])
+    forget(library, "silent")
+    assert await research.web.requests() == [request]
+    forget(library, "asked")
+    assert await research.web.requests() == []
+
+
+async def test_routes_of_a_single_page_site_are_different_pages(research, server):
+    await research.read(f"{server.url}/pools#/other", html=POOLS.replace("100", "999"))
+    assert "999" not in (await research.read(f"{server.url}/pools#/limits")).article.text
 
 
 async def test_private_mode_leaves_nothing(research, library, server, settings, home):

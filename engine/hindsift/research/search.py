@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from hindsift import research
+from hindsift.errors import InputError
+from hindsift.masking import without_keys
+from hindsift.messages import tr
 from hindsift.research import recall
 from hindsift.research.options import EXCERPT_LENGTH, EXCERPTS, RERANK, REWRITE
 from hindsift.research.ratings import Ratings, arrange
@@ -40,7 +43,9 @@ class Searcher:
         seconds: float | None,
         on_update: Callable[[Findings], object] | None,
     ) -> Findings:
-        typed = [query.strip() for query in queries if query.strip()]
+        typed = [words for query in queries if (words := without_keys(query).strip())]
+        if not typed and any(query.strip() for query in queries):
+            raise InputError(tr("That looks like a key or password, so it was not sent to any provider."))
         sent = (
             await off_loop(self._queries, typed, history, added, deep) if typed and (history or added) else tuple(typed)
         )

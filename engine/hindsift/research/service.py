@@ -12,7 +12,7 @@ from hindsift.research.options import BRIEF_PAGES, MOST_CLAIMS, PRIVATE, REWRITE
 from hindsift.research.ratings import Ratings
 from hindsift.research.records import Change, Checked, Findings, Reading
 from hindsift.research.search import Searcher
-from hindsift.research.shelf import Copy, Shelf, web_address
+from hindsift.research.shelf import Copy, Shelf, now_ms, web_address
 from hindsift.research.trail import Trail
 from hindsift.research.turns import Turn
 from hindsift.sessions.library import Library
@@ -88,6 +88,7 @@ class Research:
         on_update: Callable[[Findings], object] | None = None,
     ) -> Findings:
         """`added` is what the user saw and kept, and goes on the first query. `origin` is the session of `history`."""
+        asked_ms = now_ms()
         findings = await Searcher(self.web, self._reader, self.ratings, self._shelf, self._public_only).search(
             [queries] if isinstance(queries, str) else queries,
             history,
@@ -102,7 +103,7 @@ class Research:
             on_update=on_update,
         )
         if not findings.failed:
-            await off_loop(self.trail.record, findings.query_sent, snapshots.of_search(findings))
+            await off_loop(self.trail.record, findings.query_sent, snapshots.of_search(findings, asked_ms, origin))
         return findings
 
     async def read(self, url: str, html: str | None = None, fresh: bool = False) -> Reading:
@@ -139,8 +140,13 @@ class Research:
         return [result.url for result in findings.results[: top or self._settings.get(BRIEF_PAGES)]]
 
     async def check(
-        self, claims: Sequence[Citing], on_verdict: OnVerdict | None = None, seconds: float | None = None
+        self,
+        claims: Sequence[Citing],
+        on_verdict: OnVerdict | None = None,
+        seconds: float | None = None,
+        origin: str = "",
     ) -> list[Checked]:
+        """`origin` is the session that made the claims."""
         if not claims or not all(claim.text.strip() for claim in claims):
             raise InputError(tr("Give a claim to check."))
         if len(claims) > (most := self._settings.get(MOST_CLAIMS)):
@@ -151,7 +157,7 @@ class Research:
                     most=most,
                 )
             )
-        return await self._check(claims, on_verdict, seconds, into=None)
+        return await self._check(claims, on_verdict, seconds, origin)
 
     async def check_again(
         self, session: SessionRef, skip: Collection[str] = (), on_verdict: OnVerdict | None = None
@@ -162,16 +168,21 @@ class Research:
         ]
         if not saved:
             return []
-        again = await self._check([CitedClaim(old.claim, (old.url,)) for old in saved], on_verdict, None, into=session)
+        again = await self._check([CitedClaim(old.claim, (old.url,)) for old in saved], on_verdict, into=session)
         return list(map(Change, saved, again))
 
     async def _check(
-        self, claims: Sequence[Citing], on_verdict: OnVerdict | None, seconds: float | None, into: SessionRef | None
+        self,
+        claims: Sequence[Citing],
+        on_verdict: OnVerdict | None,
+        seconds: float | None = None,
+        origin: str = "",
+        into: SessionRef | None = None,
     ) -> list[Checked]:
         checks, read = await check_claims(claims, self._shelf, self._settings, on_verdict, into is not None, seconds)
 
         def record() -> None:
-            entries = [snapshots.of_checks(checks), *(snapshots.of_page(*page) for page in read)]
+            entries = [snapshots.of_checks(checks, origin), *(snapshots.of_page(*page) for page in read)]
             self.trail.record(claims[0].text, entries, into)
 
         await off_loop(record)

@@ -32,18 +32,18 @@ class Shelf:
 
     async def get(self, url: str, fresh: bool = False) -> Copy:
         address = web_address(url)
-        known = self._copies.get(_without_fragment(address))
-        if known and not fresh and _now_ms() - known.read_ms < _FRESH_MS:
+        known = self._copies.get(_page_of(address))
+        if known and not fresh and now_ms() - known.read_ms < _FRESH_MS:
             return known
         if not self._warming:
             self._warming = in_background(lambda: articles.extract("<p>The reader loads meanwhile.</p>"))
         return await self.put(await self._web.fetch(address), asked=address)
 
     async def put(self, page: Page, asked: str = "") -> Copy:
-        copy = Copy(await off_loop(lambda: articles.article_of(page)), _now_ms())
+        copy = Copy(await off_loop(lambda: articles.article_of(page)), now_ms())
         for address in filter(None, (asked, page.url)):
-            self._copies.pop(_without_fragment(address), None)
-            self._copies[_without_fragment(address)] = copy
+            self._copies.pop(_page_of(address), None)
+            self._copies[_page_of(address)] = copy
         while len(self._copies) > _KEPT_PAGES:
             del self._copies[next(iter(self._copies))]
         return copy
@@ -66,9 +66,11 @@ def web_address(typed: str) -> str:
     raise InputError(tr("“{text}” is not a web address. Give one that starts with http:// or https://.", text=typed))
 
 
-def _without_fragment(url: str) -> str:
-    return url.partition("#")[0]
+def _page_of(url: str) -> str:
+    """Without the fragment, unless that is the route of a single-page site."""
+    address, _, fragment = url.partition("#")
+    return url if fragment.startswith(("/", "!")) else address
 
 
-def _now_ms() -> int:
+def now_ms() -> int:
     return time.time_ns() // 1_000_000

@@ -7,6 +7,7 @@ from hindsift.errors import InputError, LimitError
 from hindsift.folding import find_spans, fold
 from hindsift.masking import MASK
 from hindsift.messages import tr
+from hindsift.sessions.patterns import compile_pattern
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Session
 from hindsift.sessions.rules import is_own_tool
@@ -39,20 +40,7 @@ def matcher(pattern: str, regex: bool = False) -> Matcher:
     if not regex:
         terms = [fold(pattern).strip()]
         return lambda text: find_spans(text, terms)
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        compiled = re2.compile("(?m)" + pattern, options)
-    except (re2.error, UnicodeError) as error:
-        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
-        raise InputError(
-            tr(
-                "This regular expression cannot be used ({reason}). Look-around and back-references are not supported.",
-                reason=reason,
-            )
-        ) from error
+    compiled = compile_pattern("(?m)" + pattern)
 
     def spans(text: str) -> list[Span]:
         # One search a line: finding every match in a long line can take quadratic time.

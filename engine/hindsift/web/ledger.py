@@ -46,6 +46,22 @@ class Ledger:
     def tell(self, work: Work[object], *, in_memory: bool = False) -> None:
         self._worker.submit(self._run, work, in_memory)
 
+    def erase(self, work: Work[object]) -> None:
+        """Blocks, and closes the ledger. Compacting removes the stale copies that SQLite leaves of moved rows."""
+
+        def thoroughly(db: sqlite3.Connection) -> None:
+            work(db)
+            db.commit()
+            db.execute("VACUUM")
+
+        try:
+            self._transact(thoroughly, str(self._path))
+        except sqlite3.DatabaseError:  # busy or damaged; nothing in it is precious
+            self._disconnect(str(self._path))
+            self._path.unlink(missing_ok=True)
+        finally:
+            self._disconnect(str(self._path))
+
     async def aclose(self) -> None:
         await asyncio.wrap_future(self._worker.submit(self._disconnect, str(self._path), ":memory:"))
         self._worker.shutdown()

@@ -2,7 +2,9 @@
 
 import sqlite3
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 
 from hindsift.messages import pack_message, unpack_message
 from hindsift.web.ledger import Ledger
@@ -37,3 +39,13 @@ class RequestLog:
 
     async def clear(self) -> None:
         await self._ledger.ask(lambda db: db.execute("DELETE FROM requests").rowcount)
+
+
+def erase_searches(home: Path, periods: Sequence[tuple[float, float]]) -> None:
+    """Erase the requests that were sent in these periods, and all cached results."""
+
+    def delete(db: sqlite3.Connection) -> None:
+        db.executemany("DELETE FROM requests WHERE at BETWEEN ? AND ?", periods)
+        db.execute("DELETE FROM cache")
+
+    Ledger(home).erase(delete)

@@ -1,19 +1,17 @@
 """A brief, and its Markdown and HTML forms. In both, what came from a page stays text."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 from operator import attrgetter
 
+from hindsift import markdown
+from hindsift.markdown import plain
 from hindsift.messages import tr
-from hindsift.research import markdown
 from hindsift.research.briefs.parts import Quote, Source, Unreachable
 from hindsift.urls import is_web_url
 
-# Beyond `plain`: GitHub's Markdown makes links of bare addresses, and a heading would lose a final `#`.
-_LIVE_IN_EXPORTS = re.compile(r":(?=//)|(?<=www)\.|(?<= )#(?=#*$)")
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 16px/1.6 system-ui, sans-serif; max-width: 46em; margin: 3em auto; padding: 0 1em }
@@ -42,19 +40,17 @@ class Brief:
         return self.points + self.data
 
     def markdown(self) -> str:
-        parts = [f"# {_plain(self.title)}"]
+        parts = [f"# {plain(self.title)}"]
         for heading, quotes in self._sections():
             parts += [f"## {heading}", "\n".join(map(_markdown_quote, quotes))]
         sources = (
-            f"{source.number}. {markdown.link(_plain(source.title), source.url)}"
-            f" · **{_badge(source)}** · {_plain(source.rating.reason)}"
+            f"{source.number}. {markdown.link(source.title, source.url)}"
+            f" · **{_badge(source)}** · {plain(source.rating.reason)}"
             for source in self.sources
         )
         parts += [f"## {tr('Sources')}", "\n".join(sources)]
         if self.unreachable:
-            failures = (
-                f"- {markdown.link(_plain(page.url), page.url)} · {_plain(page.reason)}" for page in self.unreachable
-            )
+            failures = (f"- {markdown.link(page.url, page.url)} · {plain(page.reason)}" for page in self.unreachable)
             parts += [f"## {tr('Unreachable')}", "\n".join(failures)]
         return "\n\n".join(parts) + "\n"
 
@@ -106,14 +102,10 @@ def _badge(source: Source) -> str:
     return f"{_SHAPES[source.rating.level]} {source.rating.label}"
 
 
-def _plain(text: str) -> str:
-    return _LIVE_IN_EXPORTS.sub(r"\\\g<0>", markdown.plain(text))
-
-
 def _markdown_quote(quote: Quote) -> str:
     citation = f"[{markdown.link(str(quote.source), quote.link)}]"
     if quote.kind != "code":
-        return f"- “{_plain(quote.text)}” {citation}"
+        return f"- “{plain(quote.text)}” {citation}"
     return "- " + "\n  ".join([citation, *markdown.fenced(quote.text).splitlines()])
 
 
