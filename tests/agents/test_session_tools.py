@@ -94,6 +94,42 @@ async def test_the_caller_is_the_session_that_waits_for_this_call(project):
         assert [hit["session_id"] for hit in (await call("session_search", query="t"))["hits"]] == ["web-ui"]
 
 
+async def test_usual_argument_names_are_understood_and_others_are_refused(project):
+    dsh("older", ["one", "two", ("tool_call", "{}"), ("tool_result", "three")], project)
+    dsh("latest", ["four"], project, start_ms=just_now())
+    async with mcp_tools(project, "--agent", "dsh") as call:
+        reply = await call("context_query", sessionId="older", type="tool/result", start_seq=1, role=None)
+        assert [event["text"] for event in reply["events"]] == ["three"]
+        assert len((await call("context_grep", query="o", all=True, max_results=2))["matches"]) == 2
+        assert "`all_sessions`" in " ".join((await call("context_grep", pattern="two"))["notes"])
+        for tool, arguments, cause in [
+            ("context_query", {"conversation": "older"}, "no argument `conversation`. It takes: session, types"),
+            ("context_query", {"session": "older", "session_id": "latest"}, "repeats"),
+            ("context_query", {"limit": 0}, "^`limit`: Input should be greater than or equal to 1.$"),
+            ("context_grep", {}, "`pattern`: Field required"),
+            ("deep_verify", {"claims": [{"claim": "a", "url": "b", "quote": "c"}]}, "claims.0.quote"),
+            ("recall", {}, "There are: session_search"),
+        ]:
+            with pytest.raises(Refused, match=cause):
+                await call(tool, **arguments)
+
+
+async def test_another_call_in_another_project_does_not_open_that_project(project):
+    dsh("mine", ["ferry"], project)
+    waiting = ("tool_call:mcp__hindsift__context_query", json.dumps({"limit": 5}))
+    dsh("next-door", ["ferry elsewhere", waiting], project + "-2", start_ms=just_now())
+    async with mcp_tools(project, "--agent", "dsh") as call:
+        assert (await call("context_query"))["session"]["session_id"] == "mine"
+
+
+async def test_a_title_that_cuts_a_secret_short_gives_no_part_of_it(project):
+    for padding in range(40, 130, 6):
+        dsh(f"s{padding}", [f"{'x' * padding} sk-a1B2c3D4e5F6g7H8i9J0k1L2 fails"], project)
+    async with mcp_tools(project, "--agent", "dsh") as call:
+        assert len((await call("session_search", query="fails", limit=50))["hits"]) == 15
+        assert "a1B2" not in call.replies[-1]
+
+
 async def test_filters_and_pages_cover_every_event_once(project):
     long = "".join(f"长{n} " for n in range(9000))
     dsh("big", [*(f"line {n} " + "汉" * 900 for n in range(60)), long], project)
@@ -122,6 +158,7 @@ async def test_patterns_cannot_hang_and_own_replies_do_not_come_back(project):
     async with mcp_tools(project, "--agent", "dsh") as call:
         assert (await call("context_grep", pattern="(a+)+$", regex=True))["matches"] == []
         assert (await call("context_grep", pattern="echo"))["matches"] == []
+        assert (await call("context_slice", seq=2, before=0))["events"][0]["text"] == "[Hindsift's own reply]"
         with pytest.raises(Refused, match="regular expression"):
             await call("context_grep", pattern="(", regex=True)
 

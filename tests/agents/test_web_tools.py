@@ -9,6 +9,8 @@ import pytest
 from hindsift import Library
 from hindsift.agents.launch import TOKEN_VARIABLE
 from hindsift.agents.options import CONTEXT_WORDS
+from hindsift.settings import Settings
+from hindsift.web import PROVIDERS
 from hindsift.web.options import ALLOWED_HOSTS
 from tests.support.commands import Refused, mcp_tools
 from tests.support.logs import write_dsh
@@ -35,11 +37,26 @@ async def test_search_brief_and_verify(tmp_path, server, settings):
         assert "/pools" not in [request.path for request in server.requests]
         settings.set(ALLOWED_HOSTS, ["127.0.0.1"])
         assert (await call("deep_verify", claims=[claim]))["verdicts"][0]["status"] == "supported"
+        assert (await call("deep_verify", **claim))["verdicts"][0]["status"] == "supported"
         brief = await call("web_summarize", url=page)
         assert brief["points"]
         assert all(quote["text"] in POOLS for quote in brief["points"])
     with Library.open() as library:
         assert library.sessions() == []
+
+
+async def test_no_key_travels_in_a_query_or_a_result(tmp_path, server, monkeypatch):
+    key = "sk-" + "planted0123456789abcdefKEY"
+    monkeypatch.setenv("GITHUB_TOKEN", "token-of-the-user")
+    Settings().set(PROVIDERS["github"].enabled, True)
+    serve(server, "searxng", [("https://example.org/a", f"Leaked {key}", f"It was {key}")])
+    async with mcp_tools(tmp_path, "--agent", "dsh") as call:
+        assert (await call("deep_search", query=f"invalid key {key}"))["query"] == "invalid key"
+        with pytest.raises(Refused, match="not sent"):
+            await call("web_search", query=key)
+    assert any(request.path.startswith("/github") for request in server.requests)
+    sent = [f"{request.query} {request.headers} {request.body}" for request in server.requests]
+    assert not any(secret in text for text in sent + call.replies for secret in (key, "token-of-the-user"))
 
 
 async def test_a_search_that_no_provider_answers_is_an_error_with_the_causes(tmp_path, server):

@@ -5,8 +5,10 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from hindsift.errors import HindsiftError
 from hindsift.sessions.library import Library
@@ -19,6 +21,16 @@ ACTIVE_MS = 10 * 60_000
 _WATCHED_SESSIONS = 16
 _RULES = ReadRules(kinds=TOOLS | {Kind.USER})
 _PATIENCE_SECONDS = 5.0
+
+
+class Call(NamedTuple):
+    """As the agent sent it, and so as its log has it."""
+
+    tool: str
+    arguments: Mapping[str, object]
+
+
+CALL: ContextVar[Call] = ContextVar("call")  # the one being answered
 
 
 @dataclass
@@ -37,18 +49,19 @@ class Callers:
         self._recent: tuple[int, list[tuple[Session, Path]]] = (-1, [])
         self._looked_in_vain = -_PATIENCE_SECONDS
 
-    def identify(self, tool: str, arguments: Mapping[str, object]) -> Session | None:
+    def identify(self, call: Call, insist: bool) -> Session | None:
         """The one recent session that is waiting for this very call."""
         with self._lock:
-            waiting = self._waiting(tool, arguments)
+            waiting = self._waiting(call)
             # A session's first call can come before the library has met the session.
-            if not waiting and time.monotonic() - self._looked_in_vain > _PATIENCE_SECONDS:
+            if not waiting and insist and time.monotonic() - self._looked_in_vain > _PATIENCE_SECONDS:
+                self._library.discover()
                 self._library.catch_up(2)
-                if not (waiting := self._waiting(tool, arguments)):
+                if not (waiting := self._waiting(call)):
                     self._looked_in_vain = time.monotonic()
         return waiting[0] if len(waiting) == 1 else None
 
-    def _waiting(self, tool: str, arguments: Mapping[str, object]) -> list[Session]:
+    def _waiting(self, call: Call) -> list[Session]:
         if self._recent[0] != (revision := self._library.revision()):
             sessions = self._own.sessions(all=True, limit=_WATCHED_SESSIONS)
             logs = [
@@ -59,7 +72,7 @@ class Callers:
         return [
             session
             for session, path in self._recent[1]
-            if any(_is_call(event, tool, arguments) for event in self._unanswered(session, path))
+            if any(_is_call(event, *call) for event in self._unanswered(session, path))
         ]
 
     def _unanswered(self, session: Session, path: Path) -> list[Event]:
@@ -97,6 +110,6 @@ def _is_call(event: Event, tool: str, arguments: Mapping[str, object]) -> bool:
     except (ValueError, TypeError):
         return False
     # dsh's own web_search logs a list of queries, and asks for each alone.
-    if "queries" in logged and "query" in arguments:
-        return isinstance(logged["queries"], list) and arguments["query"] in logged["queries"]
-    return all(arguments[name] == value for name, value in logged.items() if name in arguments)
+    if event.tool == tool == "web_search" and isinstance(logged.get("queries"), list):
+        return arguments.get("query") in logged["queries"]
+    return logged == arguments

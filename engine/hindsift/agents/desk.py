@@ -1,14 +1,14 @@
 """The services behind one MCP server, and the view of them that one call gets."""
 
 import os
-from collections.abc import Mapping
 from concurrent.futures import TimeoutError as NotYet
+from contextlib import suppress
 from dataclasses import dataclass
 
-from hindsift.agents.callers import Callers, is_active
+from hindsift.agents.callers import CALL, Call, Callers, is_active
 from hindsift.agents.options import CONTEXT_WORDS
 from hindsift.agents.sharing import scope_of
-from hindsift.errors import InputError, NotFoundError
+from hindsift.errors import HindsiftError, InputError, NotFoundError
 from hindsift.sessions.library import Library
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Session
@@ -45,36 +45,42 @@ class Desk:
     def __init__(self, library: Library, agent: str | None) -> None:
         self.library, self.settings, self.agent = library, library.settings, agent
         self._callers = Callers(library, agent) if agent else None
+        self._cwd, self._has_source = os.getcwd(), False
         self._ready = in_background(self._prepare)
 
     @property
     def adds_context(self) -> bool:
         return self.agent is not None and self.settings.get(CONTEXT_WORDS[self.agent])
 
-    def visit(self, tool: str, arguments: Mapping[str, object], wait: float = _FIRST_IMPORT_SECONDS) -> Visit:
+    def visit(self, call: Call, needs_caller: bool, wait: float = _FIRST_IMPORT_SECONDS) -> Visit:
+        if self._ready.done() and self._ready.exception():  # a full disk or a bad setting may be mended by now
+            self._ready = in_background(self._prepare)
         try:
             self._ready.result(wait)
         except NotYet:
             imported = False
         else:
             imported = True
-        caller = self._callers.identify(tool, arguments) if self._callers and imported else None
         # One dsh process, and so one server, can serve several workspaces. Other agents start a server each.
-        cwd = caller.cwd if caller and caller.cwd and self.agent == "dsh" else os.getcwd()
+        roams = self.agent == "dsh"
+        caller = self._callers.identify(call, needs_caller or roams) if self._callers and imported else None
+        cwd = caller.cwd if caller and caller.cwd and roams else self._cwd
         scope = scope_of(self.agent, self.settings, cwd)
         if caller and not scope.allows(caller.source, caller.cwd):
             caller = None
         return Visit(self.library.scoped(scope), self.agent, cwd, caller, imported and not self.library.progress())
 
-    def session_visit(self, tool: str, arguments: Mapping[str, object]) -> Visit:
+    def session_visit(self, needs_caller: bool) -> Visit:
         """As `visit`, but an error with the remedy where no session could be read."""
         if self.agent is None:
             raise InputError(
                 "This server was started without --agent, so it may read no session. "
                 "Ask the user to run `hindsift connect dsh`, `hindsift connect claude` or `hindsift connect codex`."
             )
-        visit = self.visit(tool, arguments)
-        if not visit.reader.sessions(limit=1) and not self.library.sources():
+        visit = self.visit(CALL.get(), needs_caller)
+        if not self._has_source:
+            self._has_source = bool(self.library.sources() or self.library.discover())
+        if not self._has_source:
             raise NotFoundError("Hindsift knows no agent's folder. Ask the user to run `hindsift add <folder>`.")
         return visit
 
@@ -82,4 +88,10 @@ class Desk:
         if self.agent:
             self.library.discover()
             self.library.catch_up()
-            self.library.watch()
+            in_background(self._settle_in)
+
+    def _settle_in(self) -> None:
+        """Load the index and its libraries before the first search needs them."""
+        with suppress(HindsiftError):
+            self.library.scoped(scope_of(self.agent, self.settings, self._cwd)).find("warm up", 1)
+        self.library.watch()

@@ -10,6 +10,7 @@ import time
 from http.server import BaseHTTPRequestHandler
 from typing import TYPE_CHECKING
 
+from hindsift.agents.callers import CALL, Call
 from hindsift.agents.shapes import Json
 from hindsift.errors import HindsiftError
 from hindsift.masking import mask
@@ -24,7 +25,8 @@ _TAKEOVER_SECONDS = 0.25
 async def answer(tools: "WebTools", request: Json) -> Json:
     query, count = request["query"], min(max(int(request.get("count") or 8), 1), 20)
     prompt = str(request.get("ori_question") or "")
-    findings = await tools.search("web_search", {"query": query}, [query], None, prompt, deep=True, count=count)
+    CALL.set(Call("web_search", {"query": query}))
+    findings = await tools.search([query], None, prompt, deep=True, count=count)
     results = [
         {
             "url": result.url,
@@ -76,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
             length = int(self.headers.get("Content-Length", ""))
             request: Json = json.loads(self.rfile.read(length if 0 < length <= _LARGEST_REQUEST else 0))
             valid = isinstance(request["query"], str) and isinstance(request.get("count") or 0, int)
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, RecursionError):
             return None
         return request if valid else None
 

@@ -5,13 +5,17 @@ import functools
 import inspect
 import os
 from collections.abc import Awaitable, Callable
+from contextvars import copy_context
 from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import ValidationError
 
 from hindsift import __version__
+from hindsift.agents.arguments import complaint, under_own_names
+from hindsift.agents.callers import CALL, Call
 from hindsift.agents.desk import Desk
 from hindsift.agents.launch import TOKEN_VARIABLE
 from hindsift.agents.session_tools import SessionTools
@@ -43,8 +47,7 @@ async def _serve(desk: Desk, search_port: int | None, token: str) -> None:
         from hindsift.agents.search_route import serve_in_background
 
         serve_in_background(web, search_port, token)
-    server = MCPServer("hindsift", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    tools: tuple[Callable[..., Any], ...] = (
+    server = _Server(
         sessions.session_search,
         sessions.context_query,
         sessions.context_slice,
@@ -54,13 +57,34 @@ async def _serve(desk: Desk, search_port: int | None, token: str) -> None:
         web.web_summarize,
         web.deep_verify,
     )
-    for tool in tools:
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=inspect.iscoroutinefunction(tool))
-        server.add_tool(_guarded(tool), description=inspect.getdoc(tool), annotations=hints)
     try:
         await server.run_stdio_async()
     finally:
         await web.aclose()
+
+
+class _Server(MCPServer):
+    """The package would drop an argument that it does not know, and the tool would answer another question."""
+
+    def __init__(self, *tools: Callable[..., Any]) -> None:
+        super().__init__("hindsift", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+        self._parameters = {tool.__name__: list(inspect.signature(tool).parameters) for tool in tools}
+        for tool in tools:
+            hints = ToolAnnotations(read_only_hint=True, open_world_hint=inspect.iscoroutinefunction(tool))
+            self.add_tool(_guarded(tool), description=inspect.getdoc(tool), annotations=hints)
+
+    async def call_tool(self, name: str, arguments: Json, context: Any = None) -> Any:
+        if name not in self._parameters:
+            raise ToolError(f"There is no tool `{name}`. There are: {', '.join(self._parameters)}.")
+        CALL.set(Call(name, arguments))
+        try:
+            return await super().call_tool(name, under_own_names(arguments, self._parameters[name]), context)
+        except InputError as error:
+            raise ToolError(mask(error.message)) from error
+        except ToolError as error:
+            if isinstance(error.__cause__, ValidationError):
+                raise ToolError(complaint(error.__cause__)) from None
+            raise
 
 
 def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[Json]]:
@@ -68,7 +92,9 @@ def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[Json]]:
 
     @functools.wraps(tool)
     async def call(**arguments: Any) -> Json:
-        work = tool(**arguments) if inspect.iscoroutinefunction(tool) else off_loop(tool, **arguments)
+        work = (
+            tool(**arguments) if inspect.iscoroutinefunction(tool) else off_loop(copy_context().run, tool, **arguments)
+        )
         try:
             reply: Json = await asyncio.wait_for(work, _ANSWER_SECONDS)
         except HindsiftError as error:

@@ -4,9 +4,10 @@ from datetime import datetime
 from itertools import islice
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hindsift.agents import shapes
+from hindsift.agents.arguments import AS_LIST
 from hindsift.agents.desk import Desk, Visit
 from hindsift.agents.paging import REPLY_BYTES, Page, clipped
 from hindsift.agents.shapes import Json
@@ -16,7 +17,11 @@ from hindsift.sessions.find.filters import parse_moment
 from hindsift.sessions.records import Message
 from hindsift.sessions.rules import is_own_tool
 
-EventType = Literal["user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary"]
+# dsh's own names for them, such as user/message and tool/call, are understood too.
+EventType = Annotated[
+    Literal["user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary"],
+    BeforeValidator(lambda name: str(name).removesuffix("/message").replace("/", "_")),
+]
 SessionName = Annotated[str | None, Field(description="A session_id or a citation. Default: your current session.")]
 Time = Annotated[str | None, Field(description="An ISO date or time, or an age such as 2h or 7d.")]
 Offset = Annotated[int, Field(ge=0, description="`next_offset` from the previous reply.")]
@@ -44,7 +49,7 @@ class SessionTools:
         Filters: agent:, project:, after:, before:, from:user, from:assistant, not:. A URL finds sessions that used it.
         Give a hit's citation to context_slice to read around it. For tool output, use context_grep.
         """
-        visit = self._desk.session_visit("session_search", {"query": query})
+        visit = self._desk.session_visit(needs_caller=False)
         hits = visit.reader.find(query, limit, include_subagents, offset=offset, workspace=visit.cwd)
         page, current = Page(limit), visit.caller and visit.caller.session_id
         for hit in hits:
@@ -62,7 +67,7 @@ class SessionTools:
     def context_query(
         self,
         session: SessionName = None,
-        types: list[EventType] | None = None,
+        types: Annotated[list[EventType] | None, AS_LIST] = None,
         role: Literal["user", "assistant", "tool"] | None = None,
         from_seq: int | None = None,
         to_seq: int | None = None,
@@ -76,7 +81,7 @@ class SessionTools:
 
         All filters must hold; seq bounds are inclusive. Long texts are cut: context_slice gives the rest.
         """
-        visit = self._desk.session_visit("context_query", {"session": session, "text": text, "types": types})
+        visit = self._desk.session_visit(needs_caller=not session)
         chosen, page = visit.session(session), Page(limit)
         kinds = set(types) & _ROLES[role] if types and role else types or (role and _ROLES[role])
         start, end, holds = _milliseconds(after), _milliseconds(before), grep.matcher(text) if text else None
@@ -112,7 +117,7 @@ class SessionTools:
         text_offset: Annotated[int, Field(ge=0, description="`more_at_text_offset` of a cut event.")] = 0,
     ) -> Json:
         """Read one event with the events just before and after it. A citation always gives the same text."""
-        visit = self._desk.session_visit("context_slice", {"citation": citation, "seq": seq, "session": session})
+        visit = self._desk.session_visit(needs_caller=not (citation or session))
         if not citation and seq is None:
             raise InputError("Give a `citation`, or a `seq`.")
         citation = citation or f"{visit.session(session).ref}:{seq}"
@@ -121,7 +126,7 @@ class SessionTools:
             target, events = citation.strip(), [shapes.of_spill_line(line) for line in lines]
         else:
             cited, messages = visit.reader.around(citation, before, after)
-            owner, target, events = cited.session, cited.message.citation, list(map(shapes.of_event, messages))
+            owner, target, events = cited.session, cited.message.citation, list(map(_shown, messages))
         share = max(0, REPLY_BYTES // 2 // len(events) - 100)
         shown = [
             clipped(event, REPLY_BYTES // 2, text_offset) if event["citation"] == target else clipped(event, share)
@@ -139,7 +144,7 @@ class SessionTools:
         cursor: Annotated[str | None, Field(description="`next_cursor` from the previous reply.")] = None,
     ) -> Json:
         """Find lines in all that a session holds, tool output and spill files too, as {text, citation}."""
-        visit = self._desk.session_visit("context_grep", {"pattern": pattern, "session": session})
+        visit = self._desk.session_visit(needs_caller=not (session or all_sessions))
         matches, page = grep.matcher(pattern, regex), Page(limit)
         everywhere = all_sessions and not session
         todo = grep.sessions_to_grep(visit.reader) if everywhere else [(visit.session(session), True)]
@@ -153,7 +158,18 @@ class SessionTools:
             for at, found in islice(steps, int(skip) if one.ref == resume_in else 0, None):
                 if page.is_late or (found and not page.add(shapes.of_found(found))):
                     return _reply(visit, page.is_late, **searched, matches=page.items, next_cursor=f"{at}/{one.ref}")
-        return _reply(visit, **searched, matches=page.items, next_cursor=None)
+        hints = [
+            ("The pattern was taken as plain text. For a regular expression, set `regex`.", not regex),
+            ("Only this session was searched. Set `all_sessions` for the others.", not everywhere),
+        ]
+        notes = [hint for hint, applies in hints if applies and not (page.items or cursor)]
+        return _reply(visit, **searched, matches=page.items, next_cursor=None, notes=notes)
+
+
+def _shown(event: Message) -> Json:
+    """An earlier reply may quote a session that has since been forgotten, or is no longer shared."""
+    is_own_reply = event.kind == "tool_result" and is_own_tool(event.tool)
+    return shapes.of_event(event) | ({"text": "[Hindsift's own reply]"} if is_own_reply else {})
 
 
 def _reply(visit: Visit, late: bool = False, /, **content: object) -> Json:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hindsift.agents.options import ALL, SHARED_PROJECTS, SHARED_SOURCES
+from hindsift.agents.options import ALL, CONTEXT_WORDS, SHARED_PROJECTS, SHARED_SOURCES
 from hindsift.cli import terminal
 from hindsift.sessions.library import Library
 from hindsift.settings import Settings
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 def mcp(options: Namespace) -> int:
     gc.disable()
+    from pydantic import BaseModel
+
+    BaseModel.model_config["defer_build"] = True  # `mcp` defines hundreds of models, of which a server uses a few
     from hindsift.agents.server import serve
 
     gc.freeze()  # what was imported stays, so no collection need ever walk it
@@ -37,11 +40,13 @@ def connect(options: Namespace) -> int:
         sources: sources.check(list(dict.fromkeys(settings.get(sources) + options.share_source))),
         projects: list(dict.fromkeys(settings.get(projects) + folders)),
     }
+    context = CONTEXT_WORDS[plan.agent.source]
+    adds_words = settings.get(context) if settings.is_set(context) else options.web_search
     reach = [
         f"{plan.agent.label} can read its own sessions in the project that it is working in, with secrets masked.",
         f"Also shared, from these sources: {', '.join(shared[sources])}" if shared[sources] else "",
         f"Also shared, in these projects: {', '.join(shared[projects])}" if shared[projects] else "",
-        "Its web searches go to your providers, with words from its conversation added." if options.web_search else "",
+        "Its web searches go to your providers, with words from its conversation added." if adds_words else "",
     ]
     if _carry_out(plan, options, reach, f"Connected. Restart {plan.agent.label} to use Hindsift."):
         for setting, value in shared.items():
