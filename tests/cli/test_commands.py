@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from hindsift.web.options import ALLOWED_HOSTS, CHANNELS
 from tests.support.commands import HINDSIFT, hindsift
 from tests.support.logs import append_dsh, write_dsh
 from tests.support.pages import POOLS, RUST_TALK
@@ -79,6 +80,10 @@ def test_add_clear_forget_backup_and_restore(tmp_path, monkeypatch):
         (["verify", "a claim", "not a url"], 2, "not a web address"),
         (["keys", "set", "bing"], 2, "takes a key"),
         (["connect", "codex"], 2, "--yes"),
+        (["keys", "set", "tavily", "tvly-typed-in-plain-sight"], 2, "never taken as an argument"),
+        (["config", "set", "providers.tavily.api_key", "x"], 2, "hindsift keys set"),
+        (["web", "pools", "--depe"], 2, "--depe"),
+        (["find", "x", "--limit", "0"], 2, "whole number"),
     ],
 )
 def test_an_error_names_its_cause(arguments, status, cause):
@@ -125,6 +130,29 @@ def test_web_brief_and_verify(server):
     assert "100 connections" in wrong.json["passage"]
     assert "100 connections" in hindsift("brief", "pool", "connections", "--top", "1").out
     assert {hit["source"] for hit in hindsift("find", "handshake", "--json").json["hits"]} == {"hindsift"}
+
+
+def test_the_request_log_shows_what_was_sent_until_its_trail_is_forgotten(server):
+    serve(server, "searxng", [("https://example.org/", "Example", "text")])
+    assert hindsift("web", "quokka", "--provider", "searxng", "husbandry").status == 0
+    [request] = hindsift("requests", "--json").json["requests"]
+    assert (request["provider"], request["query"], request["outcome"]) == ("searxng", "quokka husbandry", "results")
+    [trail] = hindsift("find", "quokka", "--json").json["hits"]
+    assert hindsift("forget", trail["session_id"]).status == 0
+    assert hindsift("requests").status == 1
+
+
+def test_words_beside_an_address_send_nothing_to_a_provider(server, settings):
+    settings.set(ALLOWED_HOSTS, ["127.0.0.1"])
+    server.routes["/pools"] = POOLS
+    assert "100 connections" in hindsift("brief", f"{server.url}/pools", "connections").out
+    assert [request.path for request in server.requests] == ["/pools"]
+
+
+def test_config_reaches_a_channels_own_settings(settings):
+    settings.set(CHANNELS, {"notes": {"command": "notes-server", "tool": "search"}})
+    assert hindsift("config", "set", "providers.notes.enabled", "off").status == 0
+    assert hindsift("config", "list", "providers.notes", "--json").json["providers.notes.enabled"] is False
 
 
 @pytest.mark.usefixtures("secret_service")

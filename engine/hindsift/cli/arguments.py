@@ -3,14 +3,20 @@
 import argparse
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from hindsift import __version__
+from hindsift.errors import InputError
 
 _AGENTS = ("dsh", "claude", "codex")
 _KINDS = ("user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary")
 _SOURCE_NAMES = ("dsh", "claude-code", "codex", "gemini", "opencode")
 Adder = Callable[..., Any]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
@@ -24,8 +30,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
     if options.command in ("find", "grep"):
         # People search for `--force` and `rm -rf`, so whatever is not an option of ours is text.
         options.text = " ".join(words + argv[len(own) + 1 :])
+    elif "words" in options and not any(word.startswith("-") for word in words):
+        options.words += words  # those after an option, as in `web one --deep two`
     elif words:
-        parser.error(f"unrecognised arguments: {' '.join(words)}")
+        raise InputError(f"`{options.command or 'hindsift'}` does not take {' '.join(words)}. See its --help.")
     if options.command is None:
         parser.print_help()
         sys.exit(0)
@@ -33,7 +41,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def build() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         "hindsift",
         description="Find what you and your AI agents said, research the web, and check what a page supports.",
         epilog="Exit status: 0 done, 1 nothing found, 2 error. The window is `hindsift-desktop`.",
@@ -65,6 +73,10 @@ def _count(least: int) -> Callable[[str], int]:
     return number
 
 
+def _source(name: str) -> str:
+    return "claude-code" if name == "claude" else name
+
+
 def _reading(command: Callable[..., Adder]) -> None:
     add = command("reading", "find", "find sessions by any phrase", "hindsift find [options] QUERY")
     add("--limit", type=_count(1), default=20, metavar="N", help="most sessions to list (20)")
@@ -89,7 +101,7 @@ def _reading(command: Callable[..., Adder]) -> None:
 
 def _researching(command: Callable[..., Adder]) -> None:
     add = command("researching", "web", "search the web")
-    add("queries", nargs="+", metavar="QUERY", help="with --deep, each is a query of its own")
+    add("words", nargs="+", metavar="QUERY", help="with --deep, each is a query of its own")
     add("--deep", action="store_true", help="ask all providers at once and fuse the results")
     add("--provider", action="append", default=[], metavar="NAME", help="only this provider (repeatable)")
     add("--session", metavar="ID", help="add context words from this session")
@@ -98,11 +110,11 @@ def _researching(command: Callable[..., Adder]) -> None:
     add("--site", action="append", default=[], metavar="DOMAIN", help="only this site (repeatable)")
     add("--language", default="", metavar="CODE", help="such as en or zh")
     add = command("researching", "brief", "quote the key points of a page, or of a search's top pages")
-    add("subject", nargs="+", metavar="URL-OR-QUERY")
+    add("words", nargs="+", metavar="URL-OR-QUERY")
     add("--top", type=_count(1), metavar="N", help="pages to read (5)")
     add("--html", action="store_true", help="print HTML, not Markdown")
     add = command("researching", "verify", "check whether a page supports a claim")
-    add("pairs", nargs="+", metavar="CLAIM URL", help="one pair, or several")
+    add("words", nargs="+", metavar="CLAIM URL", help="one pair, or several")
 
 
 def _upkeep(command: Callable[..., Adder]) -> None:
@@ -118,7 +130,9 @@ def _upkeep(command: Callable[..., Adder]) -> None:
     add("session", metavar="SESSION")
     add("--yes", action="store_true", help="do not ask")
     command("upkeep", "backup", "save the library and settings, without keys")("file", metavar="FILE")
-    command("upkeep", "restore", "merge a backup into the library")("file", metavar="FILE")
+    add = command("upkeep", "restore", "merge a backup into the library")
+    add("file", metavar="FILE")
+    add("--forgotten-too", action="store_true", help="also sessions that you forgot after the backup")
     command("checkup", "doctor", "check the installation and say how to mend it")
 
 
@@ -127,24 +141,28 @@ def _configuring(command: Callable[..., Adder]) -> None:
     add("action", choices=("list", "get", "set", "reset"))
     add("key", nargs="?", metavar="KEY")
     add("value", nargs="?", metavar="VALUE", help="a list is comma-separated or JSON")
-    add = command("configuring", "keys", "keep a provider's key in the OS keyring; it is read from a prompt or stdin")
+    add = command("providers", "keys", "keep a provider's key in the OS keyring; it is read from a prompt or stdin")
     add("action", choices=("set", "check", "remove"))
     add("provider", metavar="PROVIDER")
-    add = command("configuring", "models", "manage the optional local models")
+    add("key", nargs="?", help=argparse.SUPPRESS)  # to be refused without being repeated
+    add = command("providers", "requests", "list what was sent to search providers, newest first")
+    add("--limit", type=_count(1), default=50, metavar="N", help="most requests to list (50)")
+    add("--clear", action="store_true", help="erase the log and the cached results")
+    add = command("models", "models", "manage the optional local models")
     add("action", choices=("install", "status", "remove"))
     add("--from", dest="folder", metavar="FOLDER", help="install from downloaded copies")
-    add = command("configuring", "sites", "adjust credibility: your own choices, and lists that you subscribe to")
+    add = command("sites", "sites", "adjust credibility: your own choices, and lists that you subscribe to")
     add("action", choices=("list", "rate", "block", "lower", "raise", "pin", "reset", "subscribe", "unsubscribe"))
     add("target", nargs="?", metavar="SITE-OR-LIST", help="a list is a URL or a file; subscribing again refreshes it")
     add("--level", choices=("high", "medium", "low"), default="low", help="what a list's sites are rated (low)")
-    command("configuring", "completion", "print a shell completion script")(
+    command("completion", "completion", "print a shell completion script")(
         "shell", choices=("bash", "zsh", "fish", "powershell")
     )
 
 
 def _connecting(command: Callable[..., Adder]) -> None:
     add = command("connecting", "mcp", "serve agents on standard input and output")
-    add("--agent", choices=_SOURCE_NAMES, help="whose sessions it may read; without this, none")
+    add("--agent", type=_source, choices=_SOURCE_NAMES, help="whose sessions it may read; without this, none")
     add("--search-port", type=int, help=argparse.SUPPRESS)
     connect = command("connecting", "connect", "register Hindsift with an agent")
     for add in (connect, command("connecting", "disconnect", "remove Hindsift from an agent")):
@@ -155,4 +173,11 @@ def _connecting(command: Callable[..., Adder]) -> None:
     connect(
         "--share-project", action="append", default=[], metavar="FOLDER", help="let it read another project, or '*'"
     )
-    connect("--share-source", action="append", default=[], metavar="SOURCE", help="let it read another agent, or '*'")
+    connect(
+        "--share-source",
+        type=_source,
+        action="append",
+        default=[],
+        metavar="SOURCE",
+        help="let it read another agent, or '*'",
+    )

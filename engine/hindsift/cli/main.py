@@ -9,14 +9,19 @@ from importlib import import_module
 
 from hindsift.cli import terminal
 from hindsift.cli.arguments import parse
-from hindsift.errors import HindsiftError, NotFoundError
+from hindsift.errors import HindsiftError, InputError, NotFoundError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    options = parse(sys.argv[1:] if argv is None else list(argv))
+    words = sys.argv[1:] if argv is None else list(argv)
+    try:
+        options = parse(words)
+    except InputError as error:
+        terminal.fail(error.message, "--json" in words)
+        return 2
     module = options.module
     # Start-up makes many objects and no garbage, and NumPy's idle threads take time to start: together, a
     # quarter of a short command's time.
@@ -36,10 +41,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except Exception:
+    except Exception as error:
         import traceback
 
         traceback.print_exc()
+        terminal.fail(f"An unexpected {type(error).__name__}. Please report it with the lines above.", options.json)
         return 2  # Python's own 1 would read as "nothing found"
     finally:
         gc.freeze()  # spares the collections at exit

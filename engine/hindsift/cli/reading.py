@@ -45,7 +45,10 @@ def find(options: Namespace) -> int:
     elif not has_sessions:
         terminal.note("No sessions yet. Add an agent's folder or an export with `hindsift add PATH`.")
     elif not hits:
-        terminal.note("Nothing found." + ("" if options.tools else " --tools searches commands and their output too."))
+        terminal.note(
+            f"No session holds “{options.text}”."
+            + ("" if options.tools else " --tools searches commands and their output too.")
+        )
     return 0 if hits else 1
 
 
@@ -75,7 +78,9 @@ def grep(options: Namespace) -> int:
     if options.json:
         terminal.print_json({"matches": listed, "complete": complete})
     elif not count:
-        terminal.note("Nothing found." + ("" if options.regex else " For a regular expression, add --regex."))
+        terminal.note(
+            f"No line holds “{options.text}”." + ("" if options.regex else " For a regular expression, add --regex.")
+        )
     return 0 if count else 1
 
 

@@ -26,7 +26,7 @@ _VERDICT_STYLES = {"supported": "green", "partial": "yellow", "contradicted": "r
 
 
 def web(options: Namespace) -> int:
-    queries = options.queries if options.deep else [" ".join(options.queries)]
+    queries = options.words if options.deep else [" ".join(options.words)]
     filters = Filters(options.time, tuple(options.site), options.language)
 
     async def search(research: Research) -> Findings:
@@ -64,12 +64,13 @@ def web(options: Namespace) -> int:
 
 def brief(options: Namespace) -> int:
     # Only a full address is a page: `node.js` and `socket.io` are things to search for.
-    urls = [url for word in options.subject if ("/" in word or word.startswith("www.")) and (url := typed_url(word))]
-    query = "" if len(urls) == len(options.subject) else " ".join(options.subject)
+    urls = {
+        word: url for word in options.words if ("/" in word or word.startswith("www.")) and (url := typed_url(word))
+    }
+    query = " ".join(word for word in options.words if word not in urls)  # beside an address, it picks the points
 
     async def compose(research: Research) -> int:
-        pages = urls
-        if query:
+        if not (pages := list(urls.values())):
             findings = await research.search(query)
             if findings.failed:
                 raise HindsiftError(" ".join(f"{one.label}: {one.detail}" for one in findings.providers))
@@ -89,11 +90,11 @@ def brief(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
-    if len(options.pairs) % 2:
+    if len(options.words) % 2:
         raise InputError('Give each claim in quotes, then its URL: hindsift verify "CLAIM" URL')
     claims = [
         CitedClaim(claim, (web_address(url),))
-        for claim, url in zip(options.pairs[::2], options.pairs[1::2], strict=True)
+        for claim, url in zip(options.words[::2], options.words[1::2], strict=True)
     ]
     with Library.open() as library:
         checks = _run(library, lambda research: research.check(claims))

@@ -73,11 +73,13 @@ def status(options: Namespace) -> int:
 
 
 def forget(options: Namespace) -> int:
+    from hindsift.research import forgetting
+
     with Library.open() as library:
         catch_up(library)
         if sys.stdin.isatty() and not options.yes:
             terminal.confirm(f"Erase {options.session} from Hindsift for good? The agent's own file stays.")
-        gone = library.forget(options.session)
+        gone = forgetting.forget(library, options.session)
     still_in = [shapes.of_session(session) for session in gone.still_in]
     return report(
         options.json,
@@ -99,9 +101,11 @@ def backup(options: Namespace) -> int:
 
 def restore(options: Namespace) -> int:
     with Library.open() as library:
-        restored = library.restore(options.file)
+        restored = library.restore(options.file, options.forgotten_too)
     aside = (f"What was there before is now {path}." for path in restored.set_aside)
-    return report(options.json, asdict(restored), f"Restored {counted(restored.sessions, 'session')}.", *aside)
+    left_out = f"Left out {counted(restored.forgotten, 'session')} that you forgot since (see --forgotten-too)."
+    lines = f"Restored {counted(restored.sessions, 'session')}.", left_out if restored.forgotten else "", *aside
+    return report(options.json, asdict(restored), *lines)
 
 
 def _source(source: Source) -> str:

@@ -1,0 +1,13 @@
+"""`hindsift completion`: a script for the user's shell."""
+
+from argparse import Namespace
+
+import shtab
+
+from hindsift.cli.arguments import build
+from hindsift.cli.terminal import report
+
+
+def completion(options: Namespace) -> int:
+    script = shtab.complete(build(), options.shell)
+    return report(options.json, {"script": script}, script)

@@ -1,0 +1,25 @@
+"""`hindsift models`: the optional local models."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from hindsift.cli import terminal
+from hindsift.cli.terminal import megabytes, report
+from hindsift.research import models as local
+from hindsift.settings import Settings
+
+
+def models(options: Namespace) -> int:
+    settings = Settings()
+    if options.action == "install":
+        folder = Path(options.folder).expanduser() if options.folder else None
+        if not folder and (size := local.download_size(settings)):
+            terminal.note(f"Downloading {megabytes(size)}.")
+        with terminal.progress_bar() as show:
+            local.install(settings, lambda progress: show(progress.message, progress.done, progress.total), folder)
+    elif options.action == "remove":
+        local.remove(settings)
+    states = local.status(settings)
+    lines = (f"{one.repository}: {one.state}. {one.problem or ''}".strip() for one in states)
+    return report(options.json, {"models": list(map(asdict, states))}, *lines)
