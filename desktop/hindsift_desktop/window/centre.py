@@ -37,6 +37,7 @@ class Centre(QWidget):
             self._stack.addWidget(page)
 
         bar = styled(QFrame(), "bar")
+        bar.setFixedHeight(41)  # level with the browser's tool bar, whatever the font
         line = QHBoxLayout(bar)
         line.setContentsMargins(20, 0, 20, 0)
         line.addWidget(self.tabs)
