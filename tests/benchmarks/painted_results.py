@@ -142,7 +142,7 @@ def main():
         application = QApplication([])
         application.setQuitOnLastWindowClosed(False)
         with qt_event_loop(application):
-            task = asyncio.ensure_future(measure(int(sys.argv[1]) if sys.argv[1:] else 1000))
+            task = asyncio.ensure_future(measure(int(sys.argv[1]) if sys.argv[1:] else 200))
             task.add_done_callback(lambda _: application.exit())
             application.exec()
             task.result()
