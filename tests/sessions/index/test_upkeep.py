@@ -18,6 +18,7 @@ from hindsift.sessions.index.schema import index_folder, needs_repair
 from hindsift.sessions.index.view import IndexView
 from hindsift.sessions.index.writer import Index
 from hindsift.sessions.options import INDEX_FOLDER
+from hindsift.sessions.upkeep import tasks
 
 
 def terms_in(folder):
@@ -215,6 +216,18 @@ def test_a_message_deleted_while_its_part_is_built_stays_deleted(history):
 
         Index(db, index_folder(history.library.settings)).update(progress=delete_one)
     assert history.counts("tea") == [("only", 8)]
+
+
+def test_a_brief_catch_up_leaves_a_long_repair_for_later(history, monkeypatch):
+    history.add(first=["tea " * 1000])
+    shutil.rmtree(*history.part_folders())
+    monkeypatch.setattr(tasks, "_REPAIRED_BYTES_A_SECOND", 100)
+    history.write("second", ["tea"])
+    assert history.library.catch_up(10)
+    hits = history.library.find("tea")
+    assert len(hits) == 2 and hits.damaged and is_repair_due(history)
+    assert history.library.catch_up(100)
+    assert not history.library.find("tea").damaged and not is_repair_due(history)
 
 
 def test_cancelling_and_a_full_disk_leave_the_old_parts_and_no_litter(history, monkeypatch):

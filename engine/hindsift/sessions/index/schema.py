@@ -96,6 +96,10 @@ def needs_repair(db: sqlite3.Connection, folder: Path) -> bool:
     return bool(erasing) or not all(part.is_usable(folder) for part in read_parts(db))
 
 
+def damaged_text_bytes(db: sqlite3.Connection, folder: Path) -> int:
+    return sum(part.text_bytes for part in read_parts(db) if not part.is_usable(folder))
+
+
 def summary(db: sqlite3.Connection, folder: Path) -> Summary:
     parts = read_parts(db)
     usable = [part for part in parts if part.is_usable(folder)]

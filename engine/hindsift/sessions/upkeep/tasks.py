@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hindsift.errors import Cancelled, HindsiftError, StorageError
 from hindsift.messages import pack_message
-from hindsift.sessions.index.schema import index_folder
+from hindsift.sessions.index.schema import damaged_text_bytes, index_folder
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.rules import reading_settings
 from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
@@ -26,6 +26,7 @@ from hindsift.settings import Settings
 
 _LOGS_CLEARED_AT_ONCE = 200
 _READING_SECONDS = 10
+_REPAIRED_BYTES_A_SECOND = 8_000_000
 _INTERLUDE_LOGS, _INTERLUDE_SECONDS = 20, 0.3
 
 
@@ -44,7 +45,7 @@ class Upkeep:
                 case Task.CATCH_UP:
                     if not self._read(survey_sources(self._database, touched), monitor, until):
                         return False
-                    if index_needs_work(self._database, self._settings):
+                    if index_needs_work(self._database, self._settings) and self._can_repair_by(until):
                         self._index(monitor)
                 case Task.SYNC:
                     self._sync(monitor)
@@ -104,6 +105,12 @@ class Upkeep:
             if counts.files:
                 write_note(connection, "imported", True)
         return True
+
+    def _can_repair_by(self, until: float) -> bool:
+        """A search that is waiting gets its answer sooner by scanning than by mending a large index."""
+        with self._database.connection() as connection:
+            damaged = damaged_text_bytes(connection, index_folder(self._settings))
+        return damaged <= _REPAIRED_BYTES_A_SECOND * max(until - time.monotonic(), 0.1)
 
     def _index(self, monitor: Monitor, whole_backlog: bool = True) -> None:
         from hindsift.sessions.index.writer import Backlog, Index
