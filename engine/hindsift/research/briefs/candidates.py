@@ -19,18 +19,28 @@ _UNITS = (
     r"|minutes?|hours?|days?|weeks?|months?|years?|[kmg]?hz|[kcmn]m|[km]?g|ml|[kmg]?wh?|mah|miles?|feet|inch(?:es)?"
     r"|pounds?|lbs?|tons?|tonnes?|met(?:er|re)s?|degrees?|dollars?|euros?|usd|fps|qps|tokens?|people|users|requests"
 )
+
+
+def _opening_with(first: str, pattern: str) -> re.Pattern[str]:
+    """Naming what a match can start with spares trying each alternative at every letter."""
+    return re.compile(f"(?={first})(?:{pattern})")
+
+
 _DATA: dict[QuoteKind, re.Pattern[str]] = {
-    "figure": re.compile(
+    "figure": _opening_with(
+        r"[\d$€£¥￥百]",
         rf"[$€£¥￥]\s?\d|\d\s?(?:[%％×°℃万亿倍元]|[毫微]?秒|分钟|小时|天|公里|千米|吨|字节|美元|[个次人名条台斤])"
-        rf"|(?<![\d.])(?!(?:19|20)\d0s)\d++(?:\.\d++)?[ -]?(?i:{_UNITS})(?![A-Za-z])|\d,\d{{3}}(?!\d)|百分之"
+        rf"|(?<![\d.])(?!(?:19|20)\d0s)\d++(?:\.\d++)?[ -]?(?i:{_UNITS})(?![A-Za-z])|\d,\d{{3}}(?!\d)|百分之",
     ),
-    "version": re.compile(
+    "version": _opening_with(
+        r"[\dA-Zvr版]",
         r"(?:(?i:\bversion|\brelease)|\bv|版本) ?\d|(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}(?!\.?\d)|\d ?版本"
-        r"|(?<![A-Za-z])(?!Fig|Table|Section|Chapter|Step)[A-Z][A-Za-z.+#]{1,20} ?\d{1,3}\.\d"
+        r"|(?<![A-Za-z])(?!Fig|Table|Section|Chapter|Step)[A-Z][A-Za-z.+#]{1,20} ?\d{1,3}\.\d",
     ),
-    "date": re.compile(
+    "date": _opening_with(
+        r"[\dA-Zisbuf]",
         rf"\b{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?\b|\b{_MONTH},? \d{{4}}|\d {_MONTH}\b|\d{{4}}-\d\d-\d\d"
-        r"|\b(?i:in|since|by|until|from) (?:1[5-9]|20)\d\d\b|\d{4} ?年|\d ?月 ?\d{1,2} ?[日号]"
+        r"|\b(?i:in|since|by|until|from) (?:1[5-9]|20)\d\d\b|\d{4} ?年|\d ?月 ?\d{1,2} ?[日号]",
     ),
 }
 _LEANS_BACK = re.compile(
