@@ -93,7 +93,7 @@ class SessionTools:
                 and (to_seq is None or event.seq <= to_seq)
                 and (start is None or event.time_ms >= start)
                 and (end is None or event.time_ms < end)
-                and (holds is None or bool(holds(event.text)))
+                and (holds is None or bool(holds.spans(event.text)))
             )
 
         next_offset = None

@@ -11,14 +11,22 @@ from hindsift.sessions.patterns import compile_pattern
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Session
 from hindsift.sessions.rules import is_own_tool
-from hindsift.sessions.spills import spill_lines, spills_named_in
+from hindsift.sessions.sifting import may_hold, telling_word
+from hindsift.sessions.spills import SPILL_CUES, spill_lines, spills_named_in
 
 LONGEST_PATTERN = 2000
 _SHOWN_AROUND = 160  # characters on each side of a match in a long line
 _SHOWN_MATCH = 600
+# Sources whose logs are JSON lines that hold each word whole, with the signs that more text is kept elsewhere.
+_SIFTED = {"dsh": SPILL_CUES, "claude-code": (), "codex": ()}
 
 Span = tuple[int, int]
-Matcher = Callable[[str], list[Span]]
+
+
+@dataclass(frozen=True, slots=True)
+class Matcher:
+    spans: Callable[[str], list[Span]]
+    word: str = ""  # one that every match holds, if that is known
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +47,7 @@ def matcher(pattern: str, regex: bool = False) -> Matcher:
         raise LimitError(tr("A pattern can have at most {most} characters.", most=LONGEST_PATTERN))
     if not regex:
         terms = [fold(pattern).strip()]
-        return lambda text: find_spans(text, terms)
+        return Matcher(lambda text: find_spans(text, terms), telling_word(terms[0]))
     compiled = compile_pattern("(?m)" + pattern)
 
     def spans(text: str) -> list[Span]:
@@ -51,11 +59,15 @@ def matcher(pattern: str, regex: bool = False) -> Matcher:
             start += len(line) + 1
         return found
 
-    return spans
+    return Matcher(spans)
 
 
 def grep_session(reader: Reader, session: Session, matches: Matcher, inherited: bool = True) -> Iterator[Found | None]:
     """The matching lines in order, with a None after each event so that a caller can stop in time."""
+    yield None
+    cues = _SIFTED.get(session.source)
+    if cues is not None and not may_hold(reader.log_path(session), matches.word, cues):
+        return
     for event in reader.events(session):
         if not is_own_tool(event.tool) and (inherited or not event.inherited):
             for text, mark in _lines(event.text, matches):
@@ -77,7 +89,7 @@ def sessions_to_grep(reader: Reader) -> list[tuple[Session, bool]]:
 
 def _lines(text: str, matches: Matcher) -> Iterator[tuple[str, Span]]:
     shown_to = 0
-    for start, end in matches(text.replace(MASK, "\ufffc" * len(MASK))):
+    for start, end in matches.spans(text.replace(MASK, "\ufffc" * len(MASK))):
         if start < shown_to:
             continue
         end = min(end, start + _SHOWN_MATCH)

@@ -19,6 +19,7 @@ _NAMED = re.compile(
     r"(?:result stored at: |full output: |(?<=\.log), )((?:/|[A-Za-z]:\\)[^\n]{0,400}?[/\\]"
     r"(?:session-([0-9a-f]{12})[/\\][\w.~-]+?|dsh-subprocess-\w+[/\\]dsh-subprocess-[\w-]+\.log))(?=\.?(?:[\s\],)]|\Z))"
 )
+SPILL_CUES = (b"result stored at: ", b"full output: ", b"dsh-subprocess-")  # one is in any log that names such a file
 _CITATION = re.compile(r"((?:/|[A-Za-z]:\\).+):(\d{1,12})")
 
 
