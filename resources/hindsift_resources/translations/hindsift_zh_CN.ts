@@ -1471,7 +1471,7 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     </message>
     <message>
       <source>MMM d, yyyy</source>
-      <translation>yyyy年M月d日</translation>
+      <translation>yyyy/M/d</translation>
     </message>
     <message>
       <source>MMM yyyy</source>
@@ -1516,6 +1516,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>More actions</source>
       <translation>更多操作</translation>
+    </message>
+    <message>
+      <source>More filters</source>
+      <translation>更多筛选</translation>
     </message>
     <message>
       <source>More than {count} sessions</source>
