@@ -12,7 +12,7 @@ from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Session
 from hindsift.sessions.rules import is_own_tool
 from hindsift.sessions.sifting import may_hold, telling_word
-from hindsift.sessions.spills import SPILL_CUES, spill_lines, spills_named_in
+from hindsift.sessions.spills import SPILL_CUES, SpillLine, spill_blocks, spills_named_in
 
 LONGEST_PATTERN = 2000
 _SHOWN_AROUND = 160  # characters on each side of a match in a long line
@@ -70,12 +70,13 @@ def grep_session(reader: Reader, session: Session, matches: Matcher, inherited: 
         return
     for event in reader.events(session):
         if not is_own_tool(event.tool) and (inherited or not event.inherited):
-            for text, mark in _lines(event.text, matches):
+            for _, text, mark in _lines(event.text, matches):
                 yield Found(session, event.kind, event.seq, event.citation, text, mark)
             for path in spills_named_in(session, event):
-                for line in spill_lines(reader, path):
-                    for text, mark in _lines(line.text, matches):
-                        yield Found(session, "spill", event.seq, line.citation, text, mark)
+                for number, block in spill_blocks(reader, path):
+                    for lines_before, text, mark in _lines(block, matches):
+                        citation = SpillLine(path, number + lines_before, text).citation
+                        yield Found(session, "spill", event.seq, citation, text, mark)
                     yield None
         yield None
 
@@ -87,8 +88,9 @@ def sessions_to_grep(reader: Reader) -> list[tuple[Session, bool]]:
     return [(session, (session.source, session.parent_id) not in present) for session in sessions]
 
 
-def _lines(text: str, matches: Matcher) -> Iterator[tuple[str, Span]]:
-    shown_to = 0
+def _lines(text: str, matches: Matcher) -> Iterator[tuple[int, str, Span]]:
+    """For each matching line: how many come before it, what is shown of it, and the match in that."""
+    shown_to = counted_to = lines_before = 0
     for start, end in matches.spans(text.replace(MASK, "\ufffc" * len(MASK))):
         if start < shown_to:
             continue
@@ -97,4 +99,5 @@ def _lines(text: str, matches: Matcher) -> Iterator[tuple[str, Span]]:
         first = text.rfind("\n", floor, start) + 1 or floor
         line_end = text.find("\n", end, end + _SHOWN_AROUND)
         shown_to = line_end if line_end >= 0 else min(len(text), end + _SHOWN_AROUND)
-        yield text[first:shown_to], (start - first, end - first)
+        counted_to, lines_before = start, lines_before + text.count("\n", counted_to, start)
+        yield lines_before, text[first:shown_to], (start - first, end - first)

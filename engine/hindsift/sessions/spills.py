@@ -13,6 +13,7 @@ from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Message, Session
 
 LARGEST_SPILL = 64 << 20
+_BLOCK = 1 << 18
 # dsh 0.2.1 writes <temp>/dsh-spill-*/session-<hash of its id>/<file>, and a command's raw output to
 # <temp>/dsh-subprocess-*/dsh-subprocess-*.log. Tool output is foreign text, so no other path is believed.
 _NAMED = re.compile(
@@ -41,17 +42,30 @@ def spills_named_in(session: Session, event: Message) -> list[Path]:
     return [path for path in dict.fromkeys(named) if ".." not in path.parts]
 
 
-def spill_lines(reader: Reader, path: Path) -> list[SpillLine]:
-    """Empty once the file is gone, as temporary files soon are."""
+def spill_blocks(reader: Reader, path: Path) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines, each with its first line's number. Nothing once the temporary file is gone."""
     try:
         if not stat.S_ISREG(path.lstat().st_mode) or path.parent.is_symlink():
-            return []
+            return
         with path.open(encoding="utf-8", errors="replace", newline="") as file:
-            text = file.read(LARGEST_SPILL)
+            text = file.read(LARGEST_SPILL).replace("\r\n", "\n")
     except OSError:
-        return []
-    lines = reader.scope.masked(text).removesuffix("\n").split("\n")  # whole, since a private key spans lines
-    return [SpillLine(path, number, line.rstrip("\r")) for number, line in enumerate(lines, 1)]
+        return
+    text, start, number = reader.scope.masked(text), 0, 1  # whole, since a private key spans lines
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        yield number, text[start:end].removesuffix("\n")
+        start, number = end, number + text.count("\n", start, end)
+
+
+def _lines_between(reader: Reader, path: Path, first: int, last: int) -> list[SpillLine]:
+    return [
+        SpillLine(path, number, line)
+        for start, block in spill_blocks(reader, path)
+        if start <= last and start + block.count("\n") >= first
+        for number, line in enumerate(block.split("\n"), start)
+        if first <= number <= last
+    ]
 
 
 def is_spill_citation(citation: str) -> bool:
@@ -65,12 +79,12 @@ def around_spill_line(reader: Reader, citation: str, before: int, after: int) ->
     path, number = Path(found[1]), int(found[2])
     for session in _possible_owners(reader, path):
         if any(path in spills_named_in(session, event) for event in reader.events(session, {"tool_result"})):
-            lines = spill_lines(reader, path)
-            if not 1 <= number <= len(lines):
+            lines = _lines_between(reader, path, number - before, number + after)
+            if all(line.number != number for line in lines):
                 raise NotFoundError(
                     tr("The text cited as {citation} is gone: spill files are temporary.", citation=citation)
                 )
-            return session, lines[max(0, number - 1 - before) : number + after]
+            return session, lines
     raise NotFoundError(tr("No session that may be read refers to {path}.", path=path))
 
 
