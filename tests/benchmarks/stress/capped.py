@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import psutil
 
-MOST_SECONDS, MOST_MEGABYTES = 90, 2000
+MOST_SECONDS, MOST_MEGABYTES = 120, 2000
 
 
 @dataclass

@@ -15,13 +15,17 @@ from hindsift.settings import Settings
 from hindsift.web.options import ALLOWED_HOSTS
 from tests.support.isolation import CHILD_SITE, point_services_at, scratch_environment
 from tests.support.loopback import Loopback
+from tests.support.models import MODELS_FOLDER, link_models
 
 PATIENCE_SECONDS = 30
 
 
 @contextmanager
 def scratch_user():
-    """Gives the user's folder and the server. Child processes are that user too."""
+    """Gives the user's folder and the server. Child processes are that user too.
+
+    The user has the local models if HINDSIFT_TEST_MODELS names them.
+    """
     with tempfile.TemporaryDirectory(prefix="hindsift-stress-") as name, Loopback() as server:
         folder = Path(name)
         environment = scratch_environment(os.environ, folder)
@@ -30,6 +34,8 @@ def scratch_user():
         with mock.patch.dict(os.environ, environment, clear=True):
             runpy.run_path(str(CHILD_SITE / "sitecustomize.py"))
             point_services_at(environment["HINDSIFT_HOME"], server.url)
+            if MODELS_FOLDER:
+                link_models(environment["HINDSIFT_HOME"])
             Settings().set(ALLOWED_HOSTS, [server.url])
             yield folder, server
         assert not (folder / "escapes").exists(), (folder / "escapes").read_text()
