@@ -27,17 +27,21 @@ from tests.support.models import link_models
 from tests.support.shared import rows
 
 FOLDS = 5
-RIDGE = 0.02
+# The model's four features say much the same, so they need more restraint.
+RIDGE = {"words": 0.02, "model": 0.1}
 # A kind of page learns mostly from its own rows, and a little from the others.
 BORROWED = 0.1
 REFUTED = 3
 # Below the limit of 7%, to leave room for chance on other data.
-FALSE_SUPPORTED = 0.04
-# Words alone cannot see most refutations, so there they get a stricter cut.
-FALSE_SUPPORTED_BY_WORDS = {"factcheck": 0.034}
+# WiCE has the fewest rows, and words alone cannot see most of Factcheck's refutations, so those cuts are stricter.
+FALSE_SUPPORTED = {
+    "words": {"wice": 0.035, "factcheck": 0.03, "symmetric": 0.04},
+    "model": {"wice": 0.033, "factcheck": 0.038, "symmetric": 0.04},
+}
 # Few rows are labelled for longer texts, and with more features than these they overfit.
-CORE = {"bias", "nearby", "lacking_figures", "conflict_negation", "conflict_number", "conflict_opposite"}
-WIDER = CORE | {"in_main", "in_evidence", "lacking_names", *model_features([0, 0, 0])}
+CONFLICTS = {"conflict_negation", "conflict_number", "conflict_opposite"}
+CORE = CONFLICTS | {"bias", "nearby", "weakest_clause", "lacking_figures"}
+WIDER = CORE | {"in_main", "in_evidence", "lacking_specifics", *model_features([0, 0, 0])}
 
 
 @dataclass
@@ -52,10 +56,9 @@ class Example:
 
 def load_examples():
     examples = []
-    for source in SETS:
-        for row in rows(f"quality/verify/{source}.jsonl.zst"):
-            statement = Statement(row["claim"])
-            evidence = Evidence(statement, Page(" ".join(row["page"])))
+    for source, (name, joint) in SETS.items():
+        for row in rows(f"quality/verify/{name}.jsonl.zst"):
+            evidence = Evidence(Statement(row["claim"]), Page(joint.join(row["page"])))
             # Claims from one answer, or variants of one claim, stay in one fold.
             group = row["id"].partition("-")[0].partition("000000")[0].rstrip("0")
             pair = (premise(evidence, row["claim"]), row["claim"])
@@ -75,11 +78,11 @@ def add_entailment(examples, model, kept):
         kept.write_text(json.dumps(answers))
 
 
-def regress(inputs, targets, importance, active):
+def regress(inputs, targets, importance, active, restraint):
     """Logistic regression in which no weight but the last, the bias, is negative: no evidence counts backwards."""
     while True:
         used, weights = inputs[:, active], np.zeros(active.sum())
-        ridge = np.diag(RIDGE * used.var(axis=0) + 1e-9)
+        ridge = np.diag(restraint * used.var(axis=0) + 1e-9)
         for _ in range(12):
             chance = 1 / (1 + np.exp(-used @ weights))
             curvature = (used.T * importance * chance * (1 - chance)) @ used + ridge
@@ -93,6 +96,7 @@ def regress(inputs, targets, importance, active):
 
 def fit(examples):
     names = [*examples[0].features, "bias"]
+    mode = "model" if "entailed" in names else "words"
     inputs = np.array([[*example.features.values(), 1] for example in examples])
     labels = np.array([example.label for example in examples])
     sources = np.array([example.source for example in examples])
@@ -100,22 +104,22 @@ def fit(examples):
     shares = np.array([list(kind.values()) for kind in kinds])
     true = labels == "supported"
     even = 1 / np.sum([(sources == source) * (sources == source).sum() for source in SETS], axis=0)
+    even *= np.where(np.char.startswith(sources, "wice"), 0.5, 1)
     even *= np.where((labels == "refuted") & (sources == "factcheck"), REFUTED, 1)
     importance = (shares + BORROWED).T * even
-    allowed = {"sentence": names, "passage": WIDER, "page": WIDER if "entailed" in names else CORE}
+    allowed = {"sentence": names, "passage": WIDER, "page": WIDER if mode == "model" else CORE}
     weights = np.array(
         [
-            regress(inputs, true, row / row.sum(), np.isin(names, list(allowed[kind])))
+            regress(inputs, true, row / row.sum(), np.isin(names, list(allowed[kind])), RIDGE[mode])
             for kind, row in zip(kinds[0], importance, strict=True)
         ]
     )
     ruled = np.array([rule_of(example) for example in examples])
     # Move each kind's bias until the set that is mostly of that kind has the wanted share of false support.
-    stricter = {} if "entailed" in names else FALSE_SUPPORTED_BY_WORDS
-    for source in SETS * 6:
-        own = sources == source
+    for source, share in [*FALSE_SUPPORTED[mode].items()] * 6:
+        own = np.char.startswith(sources, source)
         odds = ((inputs @ weights.T * shares).sum(axis=1) + ruled)[own & ~true]
-        weights[shares[own].sum(axis=0).argmax(), -1] -= np.quantile(odds, 1 - stricter.get(source, FALSE_SUPPORTED))
+        weights[shares[own].sum(axis=0).argmax(), -1] -= np.quantile(odds, 1 - share)
     return {
         kind: dict(zip(names, row.round(3).tolist(), strict=True)) for kind, row in zip(kinds[0], weights, strict=True)
     }

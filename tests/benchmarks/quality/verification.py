@@ -10,7 +10,13 @@ from hindsift.settings import Settings
 from tests.support.models import MODELS_FOLDER, link_models
 from tests.support.shared import rows
 
-SETS = ("wice", "factcheck", "symmetric")
+# A page comes as a list of sentences. Many of WiCE's have no full stop, so how they are joined matters there.
+SETS = {
+    "wice": ("wice", " "),
+    "wice lines": ("wice", "\n"),
+    "factcheck": ("factcheck", " "),
+    "symmetric": ("symmetric", " "),
+}
 
 
 def print_figures(title, source, labels, verdicts, timing=""):
@@ -33,9 +39,9 @@ def timed(claim, page, settings):
 
 def measure(title, settings):
     verify("The model is loaded.", "Loading the model is not timed.", settings=settings)
-    for source in SETS:
-        data = rows(f"quality/verify/{source}.jsonl.zst")
-        verdicts, times = zip(*(timed(row["claim"], " ".join(row["page"]), settings) for row in data), strict=True)
+    for source, (name, joint) in SETS.items():
+        data = rows(f"quality/verify/{name}.jsonl.zst")
+        verdicts, times = zip(*(timed(row["claim"], joint.join(row["page"]), settings) for row in data), strict=True)
         timing = f"  ms {np.mean(times):.0f}, p95 {np.percentile(times, 95):.0f}"
         print_figures(title, source, [row["label"] for row in data], verdicts, timing)
     data = rows("quality/verify/wice.jsonl.zst")

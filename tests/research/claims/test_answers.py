@@ -120,3 +120,15 @@ def test_claims_are_ordered_and_cite_only_what_is_there(answer):
         assert claim.text == claim.text.strip() != ""
         assert all(url in answer for url in claim.urls)
         end = claim.span[1]
+
+
+@pytest.mark.parametrize(
+    "opening", ["Please note that ", "I checked the docs, and ", "I searched and found that ", "Here is the point: "]
+)
+def test_a_polite_opening_does_not_hide_the_claim(opening):
+    assert pairs(f"{opening}the timeout is 30 seconds ({A}).") == [("the timeout is 30 seconds.", (A,))]
+
+
+def test_a_line_that_closes_with_a_citation_needs_no_full_stop():
+    answer = f"The timeout is 30 seconds {A}\nThe pool holds 20 connections [source]({B})"
+    assert pairs(answer) == [("The timeout is 30 seconds", (A,)), ("The pool holds 20 connections", (B,))]

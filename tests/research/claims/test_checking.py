@@ -103,3 +103,17 @@ def test_the_passage_is_always_the_pages_own(claim, page):
 def test_a_sentence_never_contradicts_itself(words):
     sentence = " ".join(f"Harbor {words}".translate(dict.fromkeys(map(ord, ".。?"), " ")).split())
     assert verify(sentence, sentence).status == "supported"
+
+
+def test_the_passage_is_the_pages_own_words_though_more_is_read_into_them():
+    page = "The Lumen is a phone. It weighs 187 grams.\n\nPlan\tPrice\nTeam\t$25\nBusiness\t$60"
+    assert verify("The Lumen weighs 178 grams.", page).passage == "It weighs 187 grams."
+    assert verify("The price of the Team plan is $25.", page).passage == "Team\t$25"
+
+
+@given(
+    st.lists(st.sampled_from(["\t", "\n", "\r\n", "|", " ", "It ", "Plan", "No", "5", "-", ". ", "它"])).map("".join)
+)
+def test_any_table_like_page_gives_a_passage_of_its_own(page):
+    verdict = verify("Plan 5 is free.", page)
+    assert page[slice(*verdict.span)] == verdict.passage == verdict.passage.strip()

@@ -13,9 +13,9 @@ ALLOWED = {
 SURROUNDINGS = "\n".join(f"Chapter {number} of the almanac lists tides, winds and moons." for number in range(200, 260))
 
 
-def cases():
+def cases(file):
     page = ""
-    for line in Path(__file__).with_name("regressions.txt").read_text("utf-8").splitlines():
+    for line in Path(__file__).with_name(file).read_text("utf-8").splitlines():
         mark, _, text = line.partition(" ")
         if mark in ("==", "="):
             page = text if mark == "==" else f"{page}\n{text}"
@@ -24,9 +24,10 @@ def cases():
 
 
 @pytest.mark.parametrize("surroundings", ["", SURROUNDINGS], ids=["short", "long"])
-def test_every_case_gets_its_verdict(either, surroundings):
+@pytest.mark.parametrize("file", ["regressions.txt", "realistic.txt"])
+def test_every_case_gets_its_verdict(either, file, surroundings):
     verdicts = [
-        (mark, claim, verify(claim, f"{page}\n\n{surroundings}", settings=either)) for mark, claim, page in cases()
+        (mark, claim, verify(claim, f"{page}\n\n{surroundings}", settings=either)) for mark, claim, page in cases(file)
     ]
     assert len(verdicts) > 100
     wrong = [f"{mark} {claim} {verdict}" for mark, claim, verdict in verdicts if verdict.status not in ALLOWED[mark]]

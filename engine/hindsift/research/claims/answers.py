@@ -15,7 +15,7 @@ _CHATTER = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|great|absolutely|yes|no)[.!]?$|(?:great|good) question|thanks?\b|sorry\b"
     r"|you(?:['’]re| are) (?:\w+ )?(?:right|welcome)|here(?:['’]s| is| are)\b|let(?:['’]s| me| us)\b|hope\b|feel free"
     r"|happy to|good luck|if you(?:['’]d| would)? (?:like|have any|have more|(?:want|need) (?:me|more|any))|please\b"
-    r"|i(?:['’](?:ll|m|ve|d))? |(?:see|read more|learn more|for (?:more|details|further))\b"
+    r"|i(?:['’](?:ll|m|ve|d))? |(?:see|read more|learn more|for (?:more|details|further))\b(?!-)"
     r"|好的|当然[可没！。]|没问题|谢谢|感谢|抱歉|希望|祝|以下是|下面是|让我|我[来会将已先查找可帮们]"
     r"|如果[你您]|如[有需]|请(?!求)|详[见情]|参[见考]|欢迎)",
     re.IGNORECASE,
@@ -23,13 +23,16 @@ _CHATTER = re.compile(
 _AS_STATED = "according to|as (?:stated|noted|described|documented|reported|shown) (?:in|by|on)"
 _SAYS = "(?:also )?(?:says?|states?|notes?|reports?|confirms?|shows?|mentions?)"
 _LEAD_IN = re.compile(
-    rf"(?:(?:{_AS_STATED}|per|based on)\b[^,]{{0,120}},|note that|i (?:found|confirmed|learned|read) that|{_SAYS} that"
+    rf"(?:(?:{_AS_STATED}|per|based on)\b[^,]{{0,120}},|(?:please )?note that|{_SAYS} that"
+    r"|i(?: \w+ed\b[^,]{0,60}?,? and)? (?:found|confirmed|learned|read) that"
+    r"|i (?:checked|looked)\b[^,:]{0,60}(?:, and|:)(?= \S)"
+    r"|here(?:['’]s| is) [^:]{0,40}:(?= \S)|我查[^，：]{0,20}[，：](?=.)"
     r"|(?:sure|yes|no|also|however|additionally|in addition|finally|in short|in summary|note|tl;dr)[,:]"
     r"|(?:the|its|their|this) (?:[\w.'’-]+ ){0,3}?(?:docs|documentation|page|article|changelog|notes|readme|report)"
     rf" {_SAYS}(?: that|:|,)?(?= )"
     r"|(?:根据|据(?!说)|按照)[^，,：:]{0,40}[，,：:]"
     r"|[^，,。]{0,12}(?:文档|报告|文章|官网)(?:中|里)?(?:指出|显示|提到|称|说明|说)[，,：:]"
-    r"|(?:是的|此外|另外|不过|总之|注意)[，,：:])\s*",
+    r"|(?:是的|此外|另外|不过|总之|请?注意)[，,：:])\s*",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(
@@ -122,7 +125,12 @@ def _sentences(block: Block, markup: list[Markup]) -> Iterator[tuple[int, int]]:
         block.text, 0, len(block.text), markup, [("X" if p.shown else "\0") * (p.end - p.start) for p in markup]
     )
     masked = _ASIDE.sub(lambda aside: "\0" * len(aside[0]), masked)
-    spans = sentence_spans(re.sub(r"[\0*_]", " ", masked))
+    plain = list(re.sub(r"[\0*_]", " ", masked))
+    for at in block.line_ends:
+        # A line that closes with a citation needs no full stop.
+        if masked[max(0, at - 6) : at].rstrip().endswith("\0") and not masked[at : at + 9].lstrip()[:1].islower():
+            plain[at] = "\n"
+    spans = sentence_spans("".join(plain))
     done = 0
     for number, (start, end) in enumerate(spans):
         following = spans[number + 1][0] if number + 1 < len(spans) else len(masked)

@@ -11,8 +11,9 @@ from hindsift.research.claims.entailment import MOST_TOKENS, is_english, premise
 from hindsift.research.claims.evidence import Evidence
 from hindsift.research.claims.features import model_features, word_features
 from hindsift.research.claims.judging import judge, shipped_weights
-from hindsift.research.claims.pages import Page, Span, prepared
+from hindsift.research.claims.pages import Page, prepared
 from hindsift.research.claims.statements import Statement
+from hindsift.research.claims.surroundings import Span
 from hindsift.research.claims.verdicts import LONGEST_CLAIM, Verdict
 from hindsift.settings import Settings
 
@@ -54,7 +55,8 @@ def claim_sentences(claim: str) -> list[str]:
 def _check(claim: str, page: Page, settings: Settings | None) -> Verdict:
     statement = Statement(claim)
     if not statement.content:
-        return Verdict("not_found", 0, page.sentence(0), page.spans[0], tr("The claim says too little to check."))
+        start, end = page.spans[0]
+        return Verdict("not_found", 0, page.text[start:end], (start, end), tr("The claim says too little to check."))
     evidence = Evidence(statement, page)
     features = word_features(evidence)
     context = premise(evidence, claim)

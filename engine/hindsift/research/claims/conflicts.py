@@ -8,6 +8,7 @@ from itertools import groupby, takewhile
 
 from hindsift.messages import phrase, tr
 from hindsift.research.claims.alignment import Alignment
+from hindsift.research.claims.attachment import misattached_figures
 from hindsift.research.claims.edits import Edits
 from hindsift.research.claims.roles import swapped_parties
 from hindsift.research.claims.statements import Statement, Token
@@ -59,6 +60,9 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
         return []
     numbers = [Conflict(Kind.NUMBER, (ours,), ours.text, theirs.text) for ours, theirs in edits.changed_figures]
     numbers += _rivalries(alignment, Kind.NUMBER, _competes)
+    numbers += [
+        Conflict(Kind.NUMBER, (ours,), ours.text, theirs.text) for ours, theirs in misattached_figures(alignment)
+    ]
     opposites = list(_rivalries(alignment, Kind.OPPOSITE, _opposes))
     negation = _negation(alignment, opposites)
     if edits.added_negations:
@@ -129,9 +133,13 @@ def _misplaced(alignment: Alignment, token: Token, own: Token, rival: Token) -> 
     claim, sentence = alignment.claim, alignment.sentence
     if rival.clause == own.clause or (token.is_name and rival in alignment.used):
         return False
+    if _has_other_neighbour(alignment, token, own, rival):
+        return True
+    counted = {figure.clause for figure in claim.figures} - {token.clause} if token.quantity else None
     for word in claim.content:
+        is_about = word.clause == token.clause or (counted is not None and word.clause not in counted)
         clauses = {other.clause for other in alignment.matches.get(word, ())}
-        if word is token or word.clause != token.clause or own.clause in clauses or rival.clause not in clauses:
+        if word is token or not is_about or own.clause in clauses or rival.clause not in clauses:
             continue
         for step in (-1, 1):
             anchor = claim.beside(word, step)
@@ -146,6 +154,22 @@ def _misplaced(alignment: Alignment, token: Token, own: Token, rival: Token) -> 
                 if filler and _is_stranger(alignment, filler, token.clause) and _same_class(word, filler):
                     return True
     return False
+
+
+def _has_other_neighbour(alignment: Alignment, token: Token, own: Token, rival: Token) -> bool:
+    """ "Studied at Uppsala" against "studied at Kiel and taught at Uppsala"."""
+    claim, sentence = alignment.claim, alignment.sentence
+    step = -1 if token.quantity or token.is_name else 1
+    anchor, ours, theirs = claim.beside(token, step), sentence.beside(own, step), sentence.beside(rival, step)
+    if not (anchor and ours and theirs) or ours in alignment.used or rival in alignment.used:
+        return False
+    if theirs not in alignment.matches.get(anchor, ()):
+        return False
+    if step == 1:
+        return True
+    # "Born in Bremen, a city in Germany" makes no second statement.
+    is_statement = not token.is_name or ours.text.endswith(("ed", "ght"))
+    return is_statement and sentence.between(ours, own) == sentence.between(theirs, rival) != []
 
 
 def _is_stranger(alignment: Alignment, other: Token, clause: int) -> bool:

@@ -14,6 +14,8 @@ from hindsift.research.claims.statements import Statement, Token
 _CANDIDATES = 14
 _CONTENDERS = 5
 _MOST_SENTENCES = 4
+_SURROUNDINGS = 300
+_MOST_LINES = 12
 _NEAR_TIE = 0.12
 
 
@@ -57,6 +59,19 @@ class Evidence:
         first, last = max(0, candidate.number - reach), min(len(self.page.spans) - 1, candidate.number + reach)
         return [self.at(number) for number in range(first, last + 1)]
 
+    @cached_property
+    def passage(self) -> list[Candidate]:
+        """The main sentence and its surroundings, measured in characters, as lines may be of any length."""
+        start, end = self.page.spans[self.main.number]
+        if self.page.row_label(self.main.number):
+            return [self.main]
+        numbers = range(max(0, self.main.number - _MOST_LINES), self.main.number + _MOST_LINES + 1)
+        return [
+            self.at(number)
+            for number, (first, last) in zip(numbers, self.page.spans[numbers.start : numbers.stop], strict=False)
+            if last > start - _SURROUNDINGS and first < end + _SURROUNDINGS
+        ]
+
     def credit(self, candidates: list[Candidate]) -> dict[Token, float]:
         return {
             token: max(candidate.alignment.credit.get(token, 0) for candidate in candidates)
@@ -68,13 +83,21 @@ class Evidence:
         credit = {token: value for token, value in self.credit(candidates).items() if token not in without}
         return sum(token.weight * value for token, value in credit.items()) / (sum(t.weight for t in credit) or 1)
 
+    def names_row(self, candidate: Candidate) -> bool:
+        """Whether the candidate is a table's row, and the claim has the whole of its first cell."""
+        label = self.page.row_label(candidate.number)
+        cell = [token for token in candidate.alignment.sentence.content if not token.clause and token.text in label]
+        return bool(cell) and candidate.alignment.used.issuperset(cell)
+
     def _relevance(self, candidate: Candidate) -> float:
         # Figures count for less: the sentence about the same thing decides, not one with the same number.
         weights = {
             token: (token.weight + rare / 3) * (0.6 if token.quantity else 1) for token, rare in self.rarity.items()
         }
         held = sum(weights[token] * credit for token, credit in candidate.alignment.credit.items())
-        return held / (sum(weights.values()) or 1) * (0.6 if candidate.alignment.sentence.is_question else 1)
+        share = held / (sum(weights.values()) or 1) * (0.6 if candidate.alignment.sentence.is_question else 1)
+        # Rows share their headings, so only the first cell tells which is meant.
+        return share * (0.75 if self.page.row_label(candidate.number) and not self.names_row(candidate) else 1)
 
     def _choose_main(self) -> Candidate:
         ranked = sorted(self.candidates, key=lambda c: (-self._relevance(c), len(c.alignment.sentence.tokens)))

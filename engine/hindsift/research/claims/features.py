@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from statistics import median
 
 from hindsift.research.claims.conflicts import Kind
@@ -16,7 +17,7 @@ def word_features(evidence: Evidence) -> Features:
     """Each is signed so that more means more support."""
     claim, main = evidence.claim, evidence.main
     alignment, known = main.alignment, vocabulary()
-    nearby = evidence.around(main, 1)
+    nearby = evidence.passage
     credit = evidence.credit(evidence.chosen)
     on_page = evidence.credit([*evidence.candidates, *nearby])
     pairs = [token for token in claim.content if claim.beside(token, 1)]
@@ -31,18 +32,24 @@ def word_features(evidence: Evidence) -> Features:
     return {
         "in_main": evidence.coverage([main]),
         "nearby": evidence.coverage(nearby),
+        "weakest_clause": _weakest_clause(evidence),
         "in_evidence": evidence.coverage(evidence.chosen),
         "pairs": (len(joined) + 0.5) / (len(pairs) + 1),
         "compact": _compactness(evidence),
         "matched": math.log1p(sum(token.weight for token in alignment.matches)),
         "lacking_words": lacking(credit),
-        "lacking_names": lacking(on_page, lambda token: token.is_name),
+        "lacking_specifics": lacking(credit, lambda token: token.quantity or (token.is_name and token.place)),
         "lacking_figures": lacking(on_page, lambda token: token.quantity),
         "lacking_predicate": lacking(evidence.credit([main]), lambda token: token in claim.content[-2:]),
         "lacking_end": credit[claim.content[-1]] - 1,
         "question": -float(alignment.sentence.is_question),
         "hedged": -float(bool(stated) and not claim.words & known.hedges),
-        "absolute": -float(bool(claim.words & known.absolutes) and not alignment.sentence.words & known.absolutes),
+        "absolute": -float(
+            any(
+                claim.words & kind and not alignment.sentence.words & kind
+                for kind in (known.exclusives, known.universals)
+            )
+        ),
         "denial": -float(any(token.denial for token in claim.content)),
         **{f"conflict_{kind.name.lower()}": -float(kind in kinds) for kind in Kind},
     }
@@ -63,8 +70,15 @@ def page_kinds(evidence: Evidence) -> Features:
     """How far the page is one sentence, a passage or a whole page, where more words match by chance. Sums to 1."""
     length = len(evidence.page.text)
     whole = min(max((length - 1000) / 1000, 0), 1)
-    single = min(max((600 - length) / 200, 0), 1) if len(evidence.page.spans) <= 2 else 0
+    single = min(max((400 - length) / 150, 0), 1) if len(evidence.page.spans) <= 2 else 0
     return {"sentence": single, "passage": 1 - whole - single, "page": whole}
+
+
+def _weakest_clause(evidence: Evidence) -> float:
+    """A claim that is partly supported tends to lack one whole clause; a reworded one lacks a word here and there."""
+    held = evidence.credit(evidence.passage)
+    clauses = ([held[token] for token in tokens] for _, tokens in groupby(held, lambda token: token.clause))
+    return min((sum(clause) + 0.5) / (len(clause) + 1) for clause in clauses)
 
 
 def _compactness(evidence: Evidence) -> float:

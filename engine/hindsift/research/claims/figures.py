@@ -43,6 +43,13 @@ _BOUNDS: dict[Bound, str] = {
 _BOUND_BEFORE = re.compile(
     "(?<![a-z])(?:{}) ?$".format("|".join(f"(?P<{bound}>{words})" for bound, words in _BOUNDS.items())), re.IGNORECASE
 )
+_BOUND_AFTER = re.compile(
+    r"(?P<over>\+(?![\d+])| (?:or|and) (?:later|newer|higher|above|greater|more|up)\b(?! than)"
+    r"| ?[及或]?(?:以上|更[高新])(?:的?版本)?)"
+    r"|(?P<under> or (?:earlier|older|lower|below|less|fewer)\b(?! than)| and (?:earlier|older|below)\b"
+    r"| ?[及或]?(?:以[下内]|更[低早])(?:的?版本)?)"
+)
+_LIMIT = re.compile(r"no|at |up to|imum|[=≤≥不至最]", re.IGNORECASE)
 _AFTER_DAY = re.compile(rf" (?:of )?(?:{_MONTH})\b")
 _BEFORE_DAY = re.compile(rf"(?:\b(?:{_MONTH})\.?|月) ?$")
 _BEFORE_MAY = re.compile(r"(?:\d(?:th|st|nd|rd)?|\b(?i:in|of|on|since|until|from|to|by|early|late)) $")
@@ -90,11 +97,15 @@ def _measured(number: re.Match[str], text: str, floor: int) -> Quantity | None:
     if idiomatic and text.startswith((" of", "个", "种", "款"), end):
         return None
     bound: Bound = ""
+    is_limit = False
     if (before := _BOUND_BEFORE.search(text, max(floor, start - 16), start)) and dimension != "year":
         bound, start = next(name for name in _BOUNDS if before[name]), before.start()
+        is_limit = bool(_LIMIT.search(before[0]))
+    elif dimension != "year" and (after := _BOUND_AFTER.match(text, end)):
+        bound, end, is_limit = "over" if after["over"] else "under", after.end(), True
     is_dotted = not dimension and not step and "." in number[0] and "," not in number[0]
     parts = tuple(number[0].split(".")) if is_dotted else ()
-    return Quantity(start, end, amount, dimension, unit, parts, step, bound, idiomatic)
+    return Quantity(start, end, amount, dimension, unit, parts, step, bound, idiomatic, is_limit)
 
 
 def _amount(number: re.Match[str]) -> tuple[float, float, int]:

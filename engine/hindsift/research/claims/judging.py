@@ -1,7 +1,6 @@
 """From evidence to a status: rules decide what is plain, and fitted weights the rest."""
 
 import math
-import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +8,7 @@ from hindsift.messages import tr
 from hindsift.research.claims.conflicts import Conflict, Kind
 from hindsift.research.claims.evidence import Evidence
 from hindsift.research.claims.features import Features, page_kinds
+from hindsift.research.claims.overstatement import SUPERLATIVE, is_overstated
 from hindsift.research.claims.statements import Token
 from hindsift.research.claims.verdicts import Status
 from hindsift.research.claims.vocabulary import resource
@@ -18,7 +18,6 @@ Weights = dict[str, dict[str, float]]  # for each kind of page
 SUPPORTED = 0.5
 _PARTIAL = 0.6
 _SURE = 0.9
-_SUPERLATIVE = re.compile(r"(?!\w*(?:qu|inter|sugg|inv|manif|dig)est)\w{3,}est|best|worst|最.*")
 _SHORT_CLAIM = 7
 _REFUTED = 0.95
 _VOUCHED = 0.7
@@ -70,14 +69,21 @@ def plain_conflict(evidence: Evidence, features: Features) -> Conflict | None:
     """A disagreement in a sentence that otherwise says what the claim says."""
     main = evidence.main
     conflicts = [conflict for conflict in main.conflicts if conflict.kind is not Kind.WORD]
-    if not conflicts or features["question"] or features["compact"] < _COMPACT:
+    if not conflicts or features["question"]:
         return None
+    if features["compact"] < _COMPACT:
+        # A figure or verb taken from another part of the sentence is what scatters the claim's words.
+        is_whole = len(main.alignment.matches) == len(evidence.claim.content)
+        return conflicts[0] if is_whole and conflicts[0].kind in (Kind.NUMBER, Kind.OPPOSITE) else None
     disputed = tuple(
         token for conflict in conflicts for token in conflict.tokens if token not in main.alignment.matches
     )
     own = evidence.coverage([main], without=disputed)
     if own >= _SURE:
         return conflicts[0]
+    # A date may stand apart, above the story: then a sentence with another one need not be about the same event.
+    if any(token.quantity and token.quantity.is_date for token in disputed) and _is_on_page(evidence, disputed):
+        return None
     # The subject is often named only in a heading or the sentence before.
     in_context = evidence.coverage(evidence.chosen, without=disputed)
     is_likely = own >= 0.6 and own + in_context >= 1.45 and features.get("entailed", 0) < 0.5
@@ -86,6 +92,11 @@ def plain_conflict(evidence: Evidence, features: Features) -> Conflict | None:
         if is_likely and conflicts[0].kind is not Kind.NAME and not _is_elsewhere(evidence, disputed)
         else None
     )
+
+
+def _is_on_page(evidence: Evidence, disputed: tuple[Token, ...]) -> bool:
+    held = evidence.credit(evidence.candidates)
+    return all(held[token] for token in disputed)
 
 
 def _is_elsewhere(evidence: Evidence, disputed: tuple[Token, ...]) -> bool:
@@ -103,6 +114,8 @@ def is_barred(evidence: Evidence, features: Features) -> bool:
     held = evidence.credit([*evidence.candidates, *evidence.around(evidence.main, 1)])
     if any(_is_firm_figure(token) and not held[token] for token in evidence.claim.figures):
         return True
+    if is_overstated(evidence.main.alignment) or _mixes_rows(evidence) or _borrows_denied_name(evidence):
+        return True
     if features.get("entailed", 0) >= _VOUCHED:
         return False
     # The few words of a short claim are soon found by chance, unless they stand together.
@@ -117,6 +130,30 @@ def is_barred(evidence: Evidence, features: Features) -> bool:
         and (conflict.kind is not Kind.WORD or _is_worded_alike(evidence, conflict))
         for conflict in evidence.main.conflicts
     )
+
+
+def _mixes_rows(evidence: Evidence) -> bool:
+    """The claim names one row of a table and takes its figure from another."""
+    rows = [candidate for candidate in evidence.chosen if evidence.page.row_label(candidate.number)]
+    holders = [row for row in rows if any(token.quantity for token in row.alignment.matches)]
+    named = [row for row in rows if evidence.names_row(row)]
+    return any(row not in named for row in holders) and any(row not in holders for row in named)
+
+
+def _borrows_denied_name(evidence: Evidence) -> bool:
+    """ "Runs on Linux and Windows" against "Runs on Linux. Windows is not supported."."""
+    if any(token.negates for token in evidence.claim.tokens):
+        return False
+    for token in evidence.claim.content:
+        if token.is_name and token.place and token not in evidence.main.alignment.matches:
+            denied = [
+                any(word.negates and word.clause == other.clause for word in candidate.alignment.sentence.tokens)
+                for candidate in [*evidence.candidates, *evidence.passage]
+                for other in candidate.alignment.matches.get(token, ())
+            ]
+            if denied and all(denied):
+                return True
+    return False
 
 
 def is_restated(evidence: Evidence, features: Features) -> bool:
@@ -146,7 +183,7 @@ def _is_worded_alike(evidence: Evidence, conflict: Conflict) -> bool:
 
 def _is_pointed(token: Token) -> bool:
     """A name or a superlative, which no other word can stand for."""
-    return (token.is_name and token.place > 0) or bool(_SUPERLATIVE.fullmatch(token.text))
+    return (token.is_name and token.place > 0) or bool(SUPERLATIVE.fullmatch(token.text))
 
 
 def _is_firm_figure(token: Token) -> bool:

@@ -26,6 +26,7 @@ class Block:
     text: str
     in_list: bool = False
     is_row: bool = False
+    line_ends: list[int] = field(default_factory=list)  # within `text`
     sources: list[str] = field(default_factory=list)  # named on a "Source:" line after it
 
 
@@ -60,6 +61,7 @@ def outline_of(answer: str) -> Outline:
                     under_heading |= bool(heading and not line[heading.end() :].strip("*_ \r\n"))
                     block = None
                 elif block:
+                    block.line_ends.append(len(block.text) - 1)
                     block.text += _blanked(line)
                 elif not (under_heading and token.level):
                     block, under_heading = Block(starts[number], _blanked(line), in_list=token.level > 1), False

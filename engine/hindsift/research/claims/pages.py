@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from hindsift.folding import fold
 from hindsift.language import sentence_spans
 from hindsift.research.claims.statements import Statement, Token
+from hindsift.research.claims.surroundings import Span, cells, table_rows, with_subject
 from hindsift.research.claims.vocabulary import vocabulary
-
-Span = tuple[int, int]
 
 _LONGEST_SENTENCE = 700
 _WRAPPED_LINE = 40
@@ -22,15 +21,30 @@ _PREFIX = 6
 class Page:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.spans = [piece for span in _unwrapped(text) for piece in _bounded(text, *span)]
-        folded = [fold(text[start:end]) for start, end in self.spans]
+        self._rows = dict(table_rows(text))
+        self.spans: list[Span] = []
+        done = 0
+        for row in self._rows:
+            self.spans += [*_sentences(text, done, row[0]), row]
+            done = row[1]
+        self.spans += _sentences(text, done, len(text))
+        self._sentences: list[str] = []
+        for start, end in self.spans:
+            sentence = self._rows.get((start, end)) or text[start:end]
+            self._sentences.append(with_subject(sentence, self._sentences[-1] if self._sentences else ""))
+        folded = [fold(sentence) for sentence in self._sentences]
         self._folded = "\n".join(folded)
         self._ends = np.cumsum([len(sentence) + 1 for sentence in folded])
         self._statements: dict[int, Statement] = {}
 
     def sentence(self, number: int) -> str:
+        """As it is meant: with a table's headings, or the subject of a pronoun, filled in."""
+        return self._sentences[number]
+
+    def row_label(self, number: int) -> str:
+        """The first cell, if this is a table's row."""
         start, end = self.spans[number]
-        return self.text[start:end]
+        return cells(self.text[start:end])[0] if (start, end) in self._rows else ""
 
     def statement(self, number: int) -> Statement:
         if number not in self._statements:
@@ -61,6 +75,11 @@ def _word_start(prefix: str) -> str:
     """The literal comes first because the search is then many times faster."""
     literal = re.escape(prefix)
     return f"{literal}(?<![a-z]{literal})" if prefix.isascii() and prefix.isalpha() else literal
+
+
+def _sentences(text: str, start: int, end: int) -> list[Span]:
+    spans = _unwrapped(text[start:end])
+    return [piece for first, last in spans for piece in _bounded(text, start + first, start + last)]
 
 
 def _unwrapped(text: str) -> list[Span]:

@@ -23,10 +23,15 @@ class Quantity:
     step: float = 0  # what a rounded figure was rounded to: 100 for 1.2k
     bound: Bound = ""
     idiomatic: bool = False  # "one" and "first" are often no count, so a page need not repeat them
+    is_limit: bool = False  # "up to 20" names the very limit, where "under 20" only rounds
 
     @property
     def value(self) -> float:
         return self.amount * self.unit
+
+    @property
+    def is_date(self) -> bool:
+        return self.dimension in _DATE_PARTS
 
     def follows_from(self, stated: "Quantity") -> bool:
         """Whether a page that gives `stated` gives this."""
@@ -43,20 +48,20 @@ class Quantity:
             return (
                 ("" in either or either == {"day", "rank"}) and "month" not in either and self.amount == stated.amount
             )
-        slack = _ABOUT if self.bound == "about" and self.dimension not in _DATE_PARTS else 1e-9
+        slack = _ABOUT if self.bound == "about" and not self.is_date else 1e-9
         if self.unit != stated.unit:
             slack = max(slack, _SLACK.get(self.dimension, 0))
         if math.isclose(self.value, stated.value, rel_tol=slack, abs_tol=self.step * self.unit * 0.499):
             return True
         # "Over 100" reports 120, but not 5,000, which more likely counts something else.
         low, high = (self.value, stated.value) if self.bound == "over" else (stated.value, self.value)
-        return self.bound in ("over", "under") and low < high < low * 1.5
+        return self.bound in ("over", "under") and not (self.is_limit or stated.is_limit) and low < high < low * 1.5
 
     def competes_with(self, stated: "Quantity") -> bool:
         """Whether the two could answer the same question, so that a difference is a disagreement."""
         if self.dimension == stated.dimension:
             satisfied = "over" if self.value < stated.value else "under"
-            if self.bound == satisfied and not stated.bound:
+            if self.bound == satisfied and not (stated.bound or self.is_limit):
                 return False
             return not (stated.parts and not self.parts and stated.parts[0] == f"{self.amount:g}" and self.amount < 10)
         either = {self.dimension, stated.dimension}

@@ -27,7 +27,10 @@ class Vocabulary:
     def __init__(self, lists: dict[str, str]) -> None:
         self.negators = frozenset(lists["negators"].split())
         self.hedges = frozenset(lists["hedges"].split())
-        self.absolutes = frozenset(lists["absolutes"].split())
+        self.doubts = frozenset(lists["doubts"].split())
+        self.tentative = self.hedges | self.doubts | set(lists["modals"].split())
+        self.exclusives = frozenset(lists["exclusives"].split())
+        self.universals = frozenset(lists["universals"].split())
         self.negated = dict(pair.split(":") for pair in lists["negated"].split())
         self._concepts: dict[str, str] = {}
         self._forms: dict[str, set[str]] = defaultdict(set)
@@ -42,7 +45,7 @@ class Vocabulary:
                 self._rivals[concept] |= alternatives - {concept}
         for word, base in self.negated.items():
             self._forms[self.concept(base)] |= {stem(word), stem(base)}
-        self.function_words = (STOPWORDS | set(lists["fillers"].split()) | self.absolutes) - opposed
+        self.function_words = (STOPWORDS | set(lists["fillers"].split()) | self.exclusives | self.universals) - opposed
         listed = {word for text in lists.values() for word in text.replace(":", " ").split()} | STOPWORDS
         self.chinese_words = sorted((word for word in listed if not word.isascii()), key=len, reverse=True)
 
