@@ -302,3 +302,9 @@ def test_posts_are_ruled_apart():
 def test_a_comment_that_opens_a_listing_is_not_a_readers_comment():
     listing = '<div><pre><span class="hljs-comment"># once</span>\npool.open()</pre></div>'
     assert "# once\npool.open()" in extract(cluttered(f"<p>{PROSE}</p>" * 3 + listing), "https://a.example/blog/1").text
+
+
+@pages
+def test_a_footnote_is_not_taken_for_a_sidebar(dress):
+    footnote = '<aside class="footnote brackets"><p>Idle sockets are closed only on Linux.</p></aside>'
+    assert "only on Linux" in extract(dress(f"<p>{PROSE}</p>" * 4 + footnote), URL).text

@@ -97,6 +97,8 @@ def _role_of(word: str) -> int | None:
 
 
 def roles_in(names: str) -> list[int]:
+    # Docutils writes a footnote as an aside, but it is neither a sidebar nor a footer.
+    names = "note" if names.startswith("aside") and "footnote" in names else names
     return list({role for word in _NAME_WORD.findall(names[:300]) if (role := _role_of(word)) is not None})
 
 

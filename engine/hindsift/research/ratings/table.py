@@ -38,6 +38,9 @@ _CAMPUS_PATH = re.compile(r"/(?:students?|admissions?|handle|bitstream|blogs?)/"
 _BLOG_LABELS = frozenset({"blog", "blogs", "opinion", "sites"})
 _OPINION_PATH = re.compile(r"/(?:opinions?|commentisfree|op-eds?|blogs?|columnists?|letters|editorials?)/")
 _PAID_PATH = re.compile(r"/(?:sponsored|sponsored-content|paid-?post|partner-?content|advertorial|brandstudio)/")
+_SHOP_PATH = re.compile(r"/(?:shop/|collections/[^/]+/products/)")
+_RELEASE_PATH = re.compile(r"/(?:press-?releases?|newswire|prnewswire)/")
+_COURSEWORK_PATH = re.compile(r"/(?:free-essays?|essay-(?:examples?|samples?)|homework-help|flash-?cards)/")
 _CONTRIBUTED_PATH = re.compile(r"/[^/]+/[^/]+/(?:issues|pulls?|discussions|wiki|commits?)/")
 
 
@@ -74,6 +77,8 @@ class Table:
     def rule_for(self, address: Address) -> Rule:
         suffix = self._suffixes.publicsuffix(address.site) or address.site
         rule = self._named(address, suffix) or self._by_suffix(address, suffix)
+        if rule.kind == "unknown":
+            return _by_purpose(rule, address)
         return _within_site(rule, address) if KINDS[rule.kind].level == "high" else rule
 
     def _named(self, address: Address, suffix: str) -> Rule | None:
@@ -95,6 +100,13 @@ class Table:
         return Rule("hosted", suffix) if suffix not in (registry, address.site) else Rule("unknown", address.site)
 
 
+def _by_purpose(rule: Rule, address: Address) -> Rule:
+    """An address can lower an unknown site, but never raise it: anyone may choose one."""
+    if _SHOP_PATH.match(address.path):
+        return Rule("promotion", address.site, address.path)
+    return Rule("farm", address.site, address.path) if _COURSEWORK_PATH.match(address.path) else rule
+
+
 def _within_site(rule: Rule, address: Address) -> Rule:
     """The corners of a trusted site that its owner does not vouch for."""
     labels = address.host.removesuffix(rule.domain).split(".")
@@ -106,12 +118,14 @@ def _within_site(rule: Rule, address: Address) -> Rule:
         or (rule.domain == "github.com" and _CONTRIBUTED_PATH.match(address.path))
     ):
         kind = "community"
-    elif rule.kind == "media" and _PAID_PATH.search(address.path):
+    elif _SHOP_PATH.match(address.path) or (
+        rule.kind == "media" and (_PAID_PATH.search(address.path) or _RELEASE_PATH.search(address.path))
+    ):
         kind = "promotion"
     elif rule.kind == "academic" and (not _CAMPUS_LABELS.isdisjoint(labels) or _CAMPUS_PATH.search(address.path)):
         kind = "campus"
-    elif rule.kind in ("media", "academic", "journal") and (
-        not _BLOG_LABELS.isdisjoint(labels) or (rule.kind == "media" and _OPINION_PATH.search(address.path))
+    elif rule.kind in ("media", "academic", "journal", "institution", "reference") and (
+        not _BLOG_LABELS.isdisjoint(labels) or _OPINION_PATH.search(address.path)
     ):
         kind = "opinion"
     else:
