@@ -10,15 +10,14 @@ T = TypeVar("T")
 
 async def cancel_all(tasks: Iterable["asyncio.Task[Any]"]) -> None:
     """Cancel, and wait until they have closed what they opened."""
-    running = list(tasks)
-    for task in running:
+    abandoned = list(tasks)
+    for task in abandoned:
+        # Nobody is left to hear of a failure, even one that has already come, so asyncio must not report it.
+        task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
         if not task.cancelling():  # a second cancel would cut its tidying short
             task.cancel()
-    if running:
+    if running := [task for task in abandoned if not task.done()]:
         await asyncio.wait(running)
-    for task in running:
-        if not task.cancelled():
-            task.exception()  # seen, so asyncio does not report it
 
 
 @dataclass
@@ -49,8 +48,7 @@ class Flights(Generic[T]):
             if not flight.passengers:
                 if self._flights.get(key) is flight:
                     del self._flights[key]
-                if not flight.task.done():
-                    await cancel_all([flight.task])
+                await cancel_all([flight.task])
 
     async def aclose(self) -> None:
         await cancel_all(self._unfinished)

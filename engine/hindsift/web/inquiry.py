@@ -53,7 +53,7 @@ class Inquiry:
         try:
             replies = [await asyncio.shield(task) for task in tasks]
         finally:
-            await cancel_all(task for task in tasks if not task.done())
+            await cancel_all(tasks)
         lists = [reply for reply in replies if isinstance(reply, tuple)]
         in_turn = (hit for row in zip_longest(*(hits for hits, _ in lists)) for hit in row if hit)
         # Several services treat a site as a hint.
