@@ -94,6 +94,19 @@ async def test_the_caller_is_the_session_that_waits_for_this_call(project):
         assert [hit["session_id"] for hit in (await call("session_search", query="t"))["hits"]] == ["web-ui"]
 
 
+async def test_a_running_server_refuses_what_is_forgotten_and_a_pattern_beyond_the_limit(project):
+    dsh("kept", ["hello"], project)
+    dsh("doomed", ["go", ("tool_call", "{}"), ("tool_result", "ferry")], project)
+    async with mcp_tools(project, "--agent", "dsh") as call:
+        [line] = (await call("context_grep", pattern="ferry", all_sessions=True))["matches"]
+        assert hindsift("forget", "doomed").status == 0
+        assert (await call("context_grep", pattern="ferry", all_sessions=True))["matches"] == []
+        with pytest.raises(Refused, match="is gone"):
+            await call("context_slice", citation=line["citation"])
+        with pytest.raises(Refused, match="at most 2000"):
+            await call("context_grep", pattern="a" * 2001)
+
+
 async def test_usual_argument_names_are_understood_and_others_are_refused(project):
     dsh("older", ["one", "two", ("tool_call", "{}"), ("tool_result", "three")], project)
     dsh("latest", ["four"], project, start_ms=just_now())

@@ -29,13 +29,17 @@ def row(name, times):
 
 
 async def measure(folder, settings):
-    starts = []
+    settings.set(SHARED_PROJECTS["claude-code"], ["/home/dev/project-00"])
+    starts, firsts = [], []
     for _ in range(5):
         start = time.perf_counter()
         async with mcp_tools(folder, "--agent", "claude-code") as call:
             await call.client.list_tools()
             starts.append((time.perf_counter() - start) * 1000)
+            await asyncio.sleep(2)  # a model's turn
+            firsts.append(await timed(call("session_search", query="connection pool")))
     row("process start to tools listed", starts)
+    row("first session_search, 2 s later", firsts)
     queries = [query for group in query_mix().values() for query in group]
     for reach, projects in (("one project", ["/home/dev/project-00"]), ("all projects shared", ["*"])):
         settings.set(SHARED_PROJECTS["claude-code"], projects)

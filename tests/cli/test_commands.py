@@ -63,6 +63,7 @@ def test_add_clear_forget_backup_and_restore(tmp_path, monkeypatch):
     assert hindsift("forget", "s").status == 0
     assert hindsift("index", "--rebuild", "--json").json["sessions"] == 3
     assert hindsift("index", "--clear", "--json").json["paused"] is True
+    assert "hindsift add" not in hindsift("find", "quokka").err
     assert hindsift("backup", tmp_path / "all.zip").status == 0
     monkeypatch.setenv("HINDSIFT_HOME", str(tmp_path / "other"))
     assert hindsift("restore", tmp_path / "all.zip").status == 0

@@ -9,9 +9,13 @@ REPLY_BYTES = 20_000  # a reply is sent twice, as text and as data
 WORK_SECONDS = 25  # on top of what waiting for the first import may take
 
 
+def as_text(value: object) -> str:
+    """Not indented: the model pays for every token."""
+    return json.dumps(value, ensure_ascii=False)
+
+
 def size_of(value: object) -> int:
-    """As the reply's text has it, near enough: indented, in UTF-8."""
-    return len(json.dumps([[value]], ensure_ascii=False, indent=2).encode(errors="replace"))
+    return len(as_text(value).encode(errors="replace"))
 
 
 class Page:

@@ -10,7 +10,7 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
 from hindsift import __version__
@@ -18,6 +18,7 @@ from hindsift.agents.arguments import complaint, under_own_names
 from hindsift.agents.callers import CALL, Call
 from hindsift.agents.desk import Desk
 from hindsift.agents.launch import TOKEN_VARIABLE
+from hindsift.agents.paging import as_text
 from hindsift.agents.session_tools import SessionTools
 from hindsift.agents.shapes import Json
 from hindsift.agents.web_tools import WebTools
@@ -71,7 +72,7 @@ class _Server(MCPServer):
         self._parameters = {tool.__name__: list(inspect.signature(tool).parameters) for tool in tools}
         for tool in tools:
             hints = ToolAnnotations(read_only_hint=True, open_world_hint=inspect.iscoroutinefunction(tool))
-            self.add_tool(_guarded(tool), description=inspect.getdoc(tool), annotations=hints)
+            self.add_tool(_guarded(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False)
 
     async def call_tool(self, name: str, arguments: Json, context: Any = None) -> Any:
         if name not in self._parameters:
@@ -87,20 +88,19 @@ class _Server(MCPServer):
             raise
 
 
-def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[Json]]:
+def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[CallToolResult]]:
     """The model reads the message of a ToolError only."""
 
     @functools.wraps(tool)
-    async def call(**arguments: Any) -> Json:
-        work = (
-            tool(**arguments) if inspect.iscoroutinefunction(tool) else off_loop(copy_context().run, tool, **arguments)
-        )
+    async def call(**arguments: Any) -> CallToolResult:
+        bound = functools.partial(tool, **arguments)
+        work = bound() if inspect.iscoroutinefunction(tool) else off_loop(copy_context().run, bound)
         try:
             reply: Json = await asyncio.wait_for(work, _ANSWER_SECONDS)
         except HindsiftError as error:
             raise ToolError(mask(error.message)) from error
         except TimeoutError as error:
             raise ToolError("Hindsift did not finish in time. Ask for less, or try again shortly.") from error
-        return reply
+        return CallToolResult(content=[TextContent(text=as_text(reply))], structured_content=reply)
 
     return call

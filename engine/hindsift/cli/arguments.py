@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = build()
     if argv[:1] == ["--json"]:
-        argv = [*argv[1:2], "--json", *argv[2:]]
+        argv = [argv[1], "--json", *argv[2:]] if argv[1:] else []
     if argv[1:] == ["-h"]:
         argv[1] = "--help"
     own = argv[: argv.index("--")] if "--" in argv else argv
@@ -123,8 +123,8 @@ def _upkeep(command: Callable[..., Adder]) -> None:
     add = command("upkeep", "remove", "stop reading a source; its kept copies stay")
     add("path", metavar="PATH")
     add = command("upkeep", "index", "read what is new")
-    add("--rebuild", action="store_const", const="rebuild", dest="task", help="read everything again")
-    add("--clear", action="store_const", const="clear", dest="task", help="pause, and erase what can be read again")
+    add("--rebuild", action="store_true", help="read everything again")
+    add("--clear", action="store_true", help="pause, and erase what can be read again")
     command("upkeep", "status", "show the sources and the index")
     add = command("upkeep", "forget", "erase a session from Hindsift for good")
     add("session", metavar="SESSION")

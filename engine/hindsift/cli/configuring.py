@@ -1,6 +1,7 @@
 """`hindsift config`: the declared settings, and those of the user's MCP channels."""
 
 import json
+import os
 from argparse import Namespace
 from typing import Any
 
@@ -22,7 +23,7 @@ def config(options: Namespace) -> int:
         )
     setting = _named(settings, options.key)
     if options.action == "set":
-        settings.set(setting, setting.parse(options.value))
+        settings.set(setting, setting.parse(os.fsencode(options.value).decode(errors="replace")))
     elif options.action == "reset":
         settings.reset(setting)
     current = settings.get(setting)

@@ -27,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # quarter of a short command's time.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # httpx would load its own command line, with rich, click and Pygments.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         status: int = getattr(import_module(f"hindsift.cli.{module}"), options.command)(options)
         sys.stdout.flush()

@@ -29,9 +29,9 @@ def find(options: Namespace) -> int:
             offset=options.offset,
             sort=options.sort,
             tools=options.tools,
-            workspace=os.getcwd(),
+            workspace=_working_folder(),
         )
-        has_sessions = bool(hits or library.sessions(limit=1))
+        is_empty = not (hits or library.sessions(limit=1) or library.sources())
     if options.json:
         found = [shapes.of_hit(hit) for hit in hits]
         terminal.print_json({"hits": found, "more": hits.more, "complete": complete, "notes": hits.notes})
@@ -40,9 +40,11 @@ def find(options: Namespace) -> int:
         print("\n\n".join(map(_hit, hits)))
     for line in hits.notes:
         terminal.note(line)
+    if hits.damaged:
+        terminal.note("`hindsift index` rebuilds it now.")
     if hits.more:
         terminal.note(f"There are more: add --offset {options.offset + len(hits)}.")
-    elif not has_sessions:
+    elif is_empty:
         terminal.note("No sessions yet. Add an agent's folder or an export with `hindsift add PATH`.")
     elif not hits:
         terminal.note(
@@ -134,6 +136,13 @@ def resume(options: Namespace) -> int:
     if not way:
         raise InputError("No agent holds this session, so it cannot be resumed. `hindsift export` prints it.")
     return terminal.report(options.json, {"command": way}, way)
+
+
+def _working_folder() -> str | None:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:  # deleted since the shell entered it
+        return None
 
 
 def _hit(hit: "Hit") -> str:

@@ -41,13 +41,15 @@ def remove(options: Namespace) -> int:
 
 
 def index(options: Namespace) -> int:
+    if options.rebuild and options.clear:
+        raise InputError("Choose --rebuild or --clear, not both.")
     with Library.open() as library, library_progress() as progress:
-        if options.task == "clear":
+        if options.clear:
             library.clear_index(progress)
             outcome = "The index is deleted. Kept copies, imports and trails stay."
         else:
             library.discover()
-            outcome = _counts((library.rebuild if options.task == "rebuild" else library.sync)(progress))
+            outcome = _counts((library.rebuild if options.rebuild else library.sync)(progress))
         state = library.status()
     return report(options.json, asdict(state), outcome, *_summary(state))
 

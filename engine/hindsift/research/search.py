@@ -57,8 +57,7 @@ class Searcher:
             if on_update:
                 on_update(Findings(sent, self._arranged(self._rated(fused)), fused.outcomes, [], fused.waiting, False))
 
-        # The site rules load while the providers work.
-        warming = asyncio.ensure_future(off_loop(self._ratings.rate, "https://example.org"))
+        warming = asyncio.ensure_future(off_loop(self._warm_up))
         try:
             async with asyncio.timeout(seconds):
                 latest = await self._web.search(
@@ -73,8 +72,10 @@ class Searcher:
                 )
         except TimeoutError:
             pass  # what arrived is kept, and `waiting` names the rest
-        finally:
+        except BaseException:
             warming.cancel()
+            raise
+        await warming
         findings = await off_loop(self._finish, latest, sent, typed[0], history, origin)
         if deep and (top := findings.results[: self._settings.get(EXCERPTS)]):
             if on_update:
@@ -83,6 +84,12 @@ class Searcher:
         if on_update:
             on_update(findings)
         return findings
+
+    def _warm_up(self) -> None:
+        """The site rules and the ranker load while the providers work."""
+        self._ratings.rate("https://example.org")
+        if self._settings.get(RERANK):
+            research.rerank("warm up", [], ["warm"], settings=self._settings)
 
     def _queries(
         self, typed: list[str], history: Sequence[Turn], added: Sequence[str] | None, deep: bool
