@@ -45,6 +45,7 @@ class ContextRow(QWidget):
         )
         self.source.updateGeometry()
         self.setVisible(bool(history))
+        self._caption.clear()
         self.follow(self._query)
 
     def clear(self) -> None:
@@ -66,7 +67,8 @@ class ContextRow(QWidget):
 
     async def _suggest(self, query: str) -> None:
         research = await self._services.research()
-        rewritten = await asyncio.to_thread(research.suggest, query, self.history)
+        # With nothing typed yet, any word will do to have the rewriter loaded before the first key.
+        rewritten = await asyncio.to_thread(research.suggest, query.strip() or "it", self.history)
         self._show([word for word in rewritten.added if word not in self._refused] if query.strip() else [])
 
     def _refuse(self, word: str) -> None:
@@ -78,7 +80,7 @@ class ContextRow(QWidget):
             self.follow(self._query)
 
     def _show(self, words: list[str]) -> None:
-        self._caption.setText(tr("Adds:") if words else tr("Adds no words"))
+        self._caption.setText(tr("Adds:") if words else tr("Adds no words") if self._query.strip() else "")
         if words == [chip.text() for chip in self.words]:
             return
         for chip in self.words:

@@ -57,6 +57,11 @@ class ProviderRow(FoldingRow):
         services.setting_changed.connect(self._show_state)
         self._show_state()
 
+    def toggle(self) -> None:
+        super().toggle()
+        if (key := self.findChild(KeyRow)) and key.isVisible():
+            key.field.setFocus()
+
     def _details(self) -> Card:
         services, provider, card = self._services, self.provider, Card()
         if provider.key != "none":

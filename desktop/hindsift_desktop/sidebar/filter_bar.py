@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
-from PySide6.QtCore import QDate, Signal
+from PySide6.QtCore import QDate, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
 from hindsift.messages import tr
 from hindsift.sessions.find import Filters
 from hindsift_desktop.widgets.chips import Chip, ChoiceChip
+from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.flow import FlowLayout
+from hindsift_desktop.widgets.icon_button import IconButton
 from hindsift_desktop.wording import agent_name, folder_name, project_name
 
 _MOST_PROJECTS = 40
@@ -27,16 +29,21 @@ class FilterBar(QWidget):
         self.time = ChoiceChip(tr("Time"), [(tr("Any time"), None), *days])
         speakers = [(tr("From you"), "user"), (tr("From the assistant"), "assistant")]
         self.speaker = ChoiceChip(tr("Speaker"), [(tr("Anyone"), None), *speakers])
-        self.subagents = Chip(tr("Subagents"))
+        self.subagents = Chip(tr("Subagents"), removable=True)
         self.subagents.setCheckable(True)
-        self.subagents.setToolTip(tr("Also list subagents and other automated threads"))
-        self.subagents.clicked.connect(self.changed)
+        self.subagents.toggled.connect(self.changed)
+        self.more = IconButton("more", tr("More filters"))
+        self.more.setFixedSize(24, 24)
+        self.more.clicked.connect(self._offer_more)
         self._choices = (self.agent, self.project, self.time, self.speaker)
-        flow = FlowLayout(self, spacing=5)
+        flow = FlowLayout(self, spacing=4)
         for chip in self._choices:
             chip.chosen.connect(self.changed)
             flow.addWidget(chip)
         flow.addWidget(self.subagents)
+        flow.addWidget(self.more)
+        self.changed.connect(self._show_those_in_use)
+        self._show_those_in_use()
 
     def offer(self, sources: Sequence[str], projects: Sequence[str]) -> None:
         self.agent.set_choices([(tr("All agents"), None), *sorted((agent_name(name), name) for name in sources)])
@@ -62,3 +69,17 @@ class FilterBar(QWidget):
             after_ms=None if days is None else QDate.currentDate().addDays(-days).startOfDay().toMSecsSinceEpoch(),
             speaker=cast(str | None, self.speaker.value),
         )
+
+    def _show_those_in_use(self) -> None:
+        """The rarer filters wait in a menu, so that the others fit on one line."""
+        self.speaker.setHidden(self.speaker.value is None)
+        self.subagents.setHidden(not self.subagents.isChecked())
+
+    def _offer_more(self) -> None:
+        menu = popup_menu(self)
+        self.speaker.fill(menu)
+        menu.addSeparator()
+        subagents = menu.addAction(tr("Also list subagents and other automated threads"), self.subagents.toggle)
+        subagents.setCheckable(True)
+        subagents.setChecked(self.subagents.isChecked())
+        menu.popup(self.more.mapToGlobal(QPoint(0, self.more.height() + 4)))

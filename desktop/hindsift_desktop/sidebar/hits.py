@@ -7,12 +7,14 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from hindsift.folding import Span
 from hindsift.messages import tr
 from hindsift.sessions.find import Hit
+from hindsift_desktop.sidebar.plain import without_markdown
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font
 from hindsift_desktop.widgets.looks import plain_tip
-from hindsift_desktop.widgets.marked_text import draw_marked, line_height, rough_length
+from hindsift_desktop.widgets.marked_text import baseline, draw_marked, line_height, rough_length
 from hindsift_desktop.widgets.when import short_time
 from hindsift_desktop.wording import agent_name, count_of_matches, folder_name, project_name, states_of
 
@@ -28,6 +30,10 @@ def facts_of(hit: Hit) -> str:
     if hit.forks:
         facts.append(tr("1 fork") if hit.forks == 1 else tr("{count} forks", count=hit.forks))
     return " · ".join(filter(None, [*facts, *states_of(hit)]))
+
+
+def _summary(hit: Hit) -> tuple[str, list[Span]]:
+    return (hit.snippet, hit.marks) if hit.role.startswith("tool") else without_markdown(hit.snippet, hit.marks)
 
 
 class HitModel(QAbstractListModel):
@@ -58,7 +64,7 @@ class HitModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         hit = self.hits[index.row()]
         if role == Qt.ItemDataRole.AccessibleTextRole:
-            return f"{hit.title}. {hit.snippet}. {facts_of(hit)}. {short_time(hit.time_ms)}"
+            return f"{hit.title}. {_summary(hit)[0]}. {facts_of(hit)}. {short_time(hit.time_ms)}"
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip("\n".join(filter(None, (hit.title, folder_name(hit.cwd), facts_of(hit)))))
         return hit.title if role == Qt.ItemDataRole.DisplayRole else None
@@ -93,7 +99,7 @@ class HitDelegate(QStyledItemDelegate):
         when = short_time(hit.time_ms)
         painter.setFont(self._facts)
         painter.setPen(QColor(tokens.muted))
-        painter.drawText(text.adjusted(0, 2, 0, 0), Qt.AlignmentFlag.AlignRight, when)
+        painter.drawText(text.right() - self._small.horizontalAdvance(when), text.top() + baseline(self._title), when)
         facts = self._small.elidedText(facts_of(hit), Qt.TextElideMode.ElideRight, text.width())
         painter.drawText(text.left(), text.bottom() - 4, facts)
 
@@ -114,14 +120,15 @@ class _Excerpt(NamedTuple):
 
 def _excerpt(hit: Hit, room: int) -> _Excerpt:
     """What a row has room for. Widths are guessed, since shaping every row would take longer than the search did."""
-    if not hit.marks:
-        return _Excerpt(hit.snippet, [], 1 if hit.snippet else 0)
-    (first, last), start = hit.marks[0], 0
-    if _rough_width(hit.snippet[:last]) > 1.3 * room:  # the start gives way until the match is in sight
-        lead = hit.snippet[max(0, first - 24) : first]
+    text, marks = _summary(hit)
+    if not marks:
+        return _Excerpt(text, [], 1 if text else 0)
+    (first, last), start = marks[0], 0
+    if _rough_width(text[:last]) > 1.3 * room:  # the start gives way until the match is in sight
+        lead = text[max(0, first - 24) : first]
         start = first - len(lead.partition(" ")[2] or lead if lead.isascii() else lead[-10:].lstrip())
-    text, shift = ("…" + hit.snippet[start:], start - 1) if start else (hit.snippet, 0)
-    marks = [(left - shift, right - shift) for left, right in hit.marks]
+    text, shift = ("…" + text[start:], start - 1) if start else (text, 0)
+    marks = [(left - shift, right - shift) for left, right in marks]
     width = _rough_width(text)
     if 0.75 * room < width < 1.3 * room:
         width = QFontMetrics(font(UI)).horizontalAdvance(text)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
 from hindsift.messages import tr
 from hindsift_desktop.theme.colours import Tone, colours
@@ -99,12 +99,15 @@ class ChoiceChip(Chip):
         self.set_tone(Tone.ACCENT if self._outlined and value != self._choices[0][1] else None)
         self.updateGeometry()
 
-    def _offer(self) -> None:
-        menu = popup_menu(self)
+    def fill(self, menu: QMenu) -> None:
         for text, value in self._choices:
             action = menu.addAction(menu_text(text), partial(self._choose, value))
             action.setCheckable(True)
             action.setChecked(value == self.value)
+
+    def _offer(self) -> None:
+        menu = popup_menu(self)
+        self.fill(menu)
         menu.popup(self.mapToGlobal(QPoint(0, self.height() + 4)))
 
     def _choose(self, value: object) -> None:

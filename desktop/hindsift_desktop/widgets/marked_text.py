@@ -15,6 +15,12 @@ def line_height(font: QFont) -> int:
     return round(font.pixelSize() * 1.46)
 
 
+def baseline(font: QFont) -> int:
+    """Below the top of a line. Lines share it, whichever fallback fonts they use."""
+    metrics = QFontMetrics(font)
+    return (line_height(font) - metrics.height()) // 2 + metrics.ascent()
+
+
 def rough_length(text: str) -> int:
     """In Latin letters, of which a Chinese character takes two. Far quicker than measuring."""
     return len(text.encode("gb18030", "replace"))
@@ -33,15 +39,12 @@ def _lay_out(text: str, font: QFont, width: int, most: int, looks: list[QTextLay
     layout.setTextOption(option)
     layout.setFormats(looks)
     layout.setCacheEnabled(True)
-    # Lines share a baseline grid, whichever fallback fonts they use.
-    metrics = QFontMetrics(font)
-    height = line_height(font)
-    baseline = (height - metrics.height()) // 2 + metrics.ascent()
+    height, drop = line_height(font), baseline(font)
     layout.beginLayout()
     while layout.lineCount() < most and (line := layout.createLine()).isValid():
         # The last line runs on, to be cut at a character rather than at a word.
         line.setLineWidth(width if layout.lineCount() < most else 1e6)
-        line.setPosition(QPointF(0, line.lineNumber() * height + baseline - line.ascent()))
+        line.setPosition(QPointF(0, line.lineNumber() * height + drop - line.ascent()))
     layout.endLayout()
     return layout
 
@@ -102,6 +105,6 @@ def span_boxes(layout: QTextLayout, start: int, end: int) -> list[QRectF]:
             break
         edges = (max(start, line.textStart()), min(end, line.textStart() + line.textLength()))
         left, right = sorted(line.cursorToX(edge)[0] for edge in edges)  # type: ignore[index]
-        baseline = line.y() + line.ascent()
-        boxes.append(QRectF(left, round(baseline - size), max(right - left, 2), round(size * 1.3)))
+        top = line.y() + line.ascent() - size
+        boxes.append(QRectF(left, round(top), max(right - left, 2), round(size * 1.3)))
     return boxes

@@ -15,8 +15,8 @@ _FILE = "window.json"
 class WindowState:
     version: int = 1
     geometry: str = ""
-    sidebar_width: int = 330
-    browser_width: int = 500
+    sidebar_width: int = 340
+    browser_width: int = 480
     sidebar_shown: bool = True
     text_size: int = 14
     session: str = ""

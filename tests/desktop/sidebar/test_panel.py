@@ -72,15 +72,19 @@ def test_chips_filter_and_sort(qtbot, window_on, agent, library, tmp_path):
         (chips.agent, "Claude Code", ["new"]),
         (chips.project, "shop", ["old"]),
         (chips.time, "Past week", ["new"]),
-        (chips.speaker, "From you", ["old"]),
+        (chips.more, "From you", ["old"]),
         (window.sidebar.sort, "Newest", ["new", "old"]),
     ]:
         chips.clear()
         click(qtbot, chip)
         choose(qtbot, choice)
         assert listed(qtbot, window) == expected
-    click(qtbot, chips.subagents)
+    click(qtbot, chips.more)
+    choose(qtbot, "Also list subagents and other automated threads")
     assert "helper" in listed(qtbot, window)
+    click(qtbot, chips.subagents)
+    assert "helper" not in listed(qtbot, window)
+    assert not chips.subagents.isVisible() and not chips.speaker.isVisible()
 
 
 def test_scrolling_lists_more_than_the_first_fifty(qtbot, window_on):
