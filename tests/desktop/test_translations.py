@@ -112,7 +112,9 @@ def is_clipped(widget):
     if isinstance(widget, QLabel) and widget.wordWrap():
         too_small = widget.heightForWidth(widget.width()) > widget.height()
     else:
-        too_small = widget.sizeHint().width() > widget.width() or widget.fontMetrics().height() > widget.height()
+        wanted = widget.sizeHint()  # a badge paints in a smaller font than its widget's
+        line = min(widget.fontMetrics().height(), wanted.height())
+        too_small = wanted.width() > widget.width() or line > widget.height()
     parent = widget
     while not parent.isWindow():
         parent = parent.parentWidget()
