@@ -13,7 +13,7 @@ from hindsift.messages import tr
 # The table and its sub-tables, each up to its last line that is neither blank nor a comment.
 _TABLE = re.compile(
     r"""(?:^\n)?^[ \t]*\[mcp_servers\.["']?hindsift["']?(?:\.[^\n]+?)?\].*\n?"""
-    r"""(?:(?:[ \t]*(?:#.*)?\n)*+[ \t]*[^\s\[#].*\n?)*""",
+    r"""(?:(?>(?:[ \t]*(?:#.*)?\n)*)[ \t]*[^\s\[#].*\n?)*""",
     re.MULTILINE,
 )
 # Codex passes on few variables, and the keyring is reached through these.

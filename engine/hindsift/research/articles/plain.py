@@ -35,7 +35,7 @@ def name_in(url: str) -> str:
 
 
 def _parts(text: str) -> Iterator[tuple[Kind, str]]:
-    for chunk in re.split(r"\n(?:[^\S\n]*+\n)++", text):
+    for chunk in re.split(r"\n(?>(?:[^\S\n]*+\n)+)", text):
         lines = chunk.split("\n")
         if 2 * sum(bool(_CODE_LINE.search(line)) for line in lines) > max(len(lines), 2):
             yield "code", textwrap.dedent(chunk)

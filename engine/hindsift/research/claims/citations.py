@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from hindsift.urls import find_urls
 
-_TARGET = r"""\(\s*<?(?P<target>(?:[^\s()<>]|\([^\s()]*\)){1,2000}+)>?(?:\s+["'][^\n]{0,200}?["'])?\s*\)"""
-_LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,40}\]){0,400}+"
+_TARGET = r"""\(\s*<?(?P<target>(?>(?:[^\s()<>]|\([^\s()]*\)){1,2000}))>?(?:\s+["'][^\n]{0,200}?["'])?\s*\)"""
+_LABEL = r"(?>(?:[^\[\]]|\[[^\[\]]{0,40}\]){0,400})"
 _CITATION = re.compile(
     rf"""(?P<code>(?<!`)(?P<ticks>`++)[^`]{{1,2000}}+(?P=ticks))
     |(?P<image>!)?\[(?P<label>{_LABEL})\](?:{_TARGET}|\[(?P<name>[^\[\]\d^][^\[\]]{{0,80}}|\d{{1,3}}|)\])?

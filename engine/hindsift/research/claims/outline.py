@@ -10,7 +10,7 @@ from hindsift.research.claims.citations import reference_entry
 from hindsift.urls import find_urls
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_BLOCK_MARKS = re.compile(r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[[ xX]\] )*+")
+_BLOCK_MARKS = re.compile(r"(?>(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[[ xX]\] )*)")
 _SOURCES = re.compile(
     r"[\s#>*_(（-]*+(?:(?:sources?|references?|citations?|links|footnotes|further reading|see also)"
     r"|参考(?:资料|文献|链接|来源)?|(?:资料|信息|数据)?来源|引用|出处|相关链接)[\s*_]*+(?:[:：]|$)",

@@ -63,7 +63,7 @@ _ROOTED_PATH = re.compile(
     r"""["'`](?:~|\.{0,2}|[A-Za-z]:)[/\\][^"'`\n]{1,260}+["'`]"""
     rf"|[/\\](?<![A-Za-z0-9/\\].)[/\\]*+[\w.]{_PATH_REST}"
     # Folder names may hold spaces: a path goes on while a separator or a capital follows soon.
-    rf"(?:(?<![.,;:?!])(?:(?: [\w&()-]++){{0,3}} [\w()-]++(?:[/\\]|\.[a-z]){_PATH_REST}| [A-Z]\w*+))*+"
+    rf"(?>(?:(?<![.,;:?!])(?:(?: [\w&()-]++){{0,3}} [\w()-]++(?:[/\\]|\.[a-z]){_PATH_REST}| [A-Z]\w*+))*)"
 )
 _EXTENSION = re.compile(r"\.[a-z]{1,6}\b(?![./\\]\w)")
 _SHAPED = re.compile(

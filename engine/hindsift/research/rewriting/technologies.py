@@ -15,7 +15,7 @@ from hindsift_resources import resource
 Kind = Literal["language", "library", "tool"]
 
 # A whole path, address or host is one token, so that a name inside it is not taken for a mention.
-_TOKEN = re.compile(r"[A-Za-z@./\\~](?:[A-Za-z0-9_+#@/\\-]|[.:]+(?=[A-Za-z0-9_/\\]))*+(?:!(?=[(\[]))?")
+_TOKEN = re.compile(r"[A-Za-z@./\\~](?>(?:[A-Za-z0-9_+#@/\\-]|[.:]+(?=[A-Za-z0-9_/\\]))*)(?:!(?=[(\[]))?")
 _FENCE = re.compile(r"``` *([\w+#-]+)\n")
 _IMPORTS = [
     re.compile(pattern)

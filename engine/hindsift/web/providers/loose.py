@@ -12,12 +12,12 @@ _DEEPEST = 12
 _URL_NAMES = ("url", "link", "href", "html_url", "uri")
 _SNIPPET_NAMES = ("snippet", "description", "excerpts", "highlights", "content", "summary", "body", "text")
 _DATE_NAMES = ("publishedAt", "publishedDate", "published_date", "publish_date", "published", "date", "page_age")
-_TOKEN = re.compile(r""""((?:[^"\\]|\\.)*+)"?|'((?:[^'\\]|\\.)*+)'?|[{}:,]""", re.DOTALL)
+_TOKEN = re.compile(r""""((?>(?:[^"\\]|\\.)*))"?|'((?>(?:[^'\\]|\\.)*))'?|[{}:,]""", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|(.))", re.DOTALL)
 _RECORD_START = re.compile(r"^(?=(?:Title:|\d+\.) .*\n(?: *[A-Z]\w+: .*\n){0,3}? *URL: )", re.MULTILINE)
 _FIELD = re.compile(r" *(URL|Published|Author): *(.*)")
 _PROSE_LABEL = re.compile(r"^ *(?:Highlights|Text|Description|Content|Snippet|Summary):")
-_MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]+)\]\((https?://(?:[^\s()\[]|\([^\s()]*\))++)\)([^\[\n]*)")
+_MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]+)\]\((https?://(?>(?:[^\s()\[]|\([^\s()]*\))+))\)([^\[\n]*)")
 
 
 def decode(text: str) -> Any:
