@@ -24,3 +24,7 @@ def test_leader_dots_are_one_sentence():
 def test_terms_in_both_languages():
     assert terms("The C++ libraries of 连接池") == ["c++", "library", "连接", "接池"]
     assert (is_chinese("用 asyncio 的时候报错"), is_chinese("The 道 of programming, in brief")) == (True, False)
+
+
+def test_a_short_month_ends_no_sentence():
+    assert sentences("Released on Apr. 24, 2024. It works.") == ["Released on Apr. 24, 2024.", "It works."]

@@ -8,6 +8,10 @@ HindsiftError
 └── Cancelled       the user stopped it
 """
 
+import errno
+
+from hindsift.messages import phrase, tr
+
 
 class HindsiftError(Exception):
     """Its message names the cause and, where there is one, the remedy."""
@@ -35,3 +39,19 @@ class StorageError(HindsiftError):
 
 class Cancelled(HindsiftError):
     pass
+
+
+_OS_REASONS = {
+    errno.EACCES: phrase("Permission denied"),
+    errno.EPERM: phrase("Permission denied"),
+    errno.ENOENT: phrase("No such file or directory"),
+    errno.ENOSPC: phrase("No space left on device"),
+    errno.EROFS: phrase("Read-only file system"),
+    errno.EISDIR: phrase("Is a directory"),
+    errno.ENOTDIR: phrase("Not a directory"),
+}
+
+
+def os_reason(error: OSError) -> str:
+    """The system's own words, which Python gives in English only."""
+    return tr(_OS_REASONS[error.errno]) if error.errno in _OS_REASONS else error.strerror or str(error)

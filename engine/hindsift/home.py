@@ -1,9 +1,11 @@
 """Where Hindsift keeps its own files, and how they are written."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from hindsift.errors import StorageError
+from hindsift.errors import StorageError, os_reason
 from hindsift.messages import tr
 
 StrPath = str | os.PathLike[str]
@@ -40,10 +42,20 @@ def write_atomically(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(draft, path)
     except OSError as error:
         raise write_failure(path, error) from error
 
 
+def _replace(draft: Path, path: Path) -> None:
+    # Windows refuses while another process is reading the file.
+    for _ in range(20 if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
+    draft.replace(path)
+
+
 def write_failure(path: Path, error: OSError) -> StorageError:
-    return StorageError(tr("Cannot write {path}: {reason}.", path=path, reason=error.strerror or error))
+    return StorageError(tr("Cannot write {path}: {reason}.", path=path, reason=os_reason(error)))

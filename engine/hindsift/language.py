@@ -8,7 +8,8 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]+|[^\W{HAN}]+(?:\.\d+)*(?:\+\+|#)?")
 _SENTENCE_END = re.compile(r"""[。！？]+[”’」』）)]*|(?<![.!?])[.!?]++["”’)]*(?:\[\d+\])*(?=\s+[^a-z\s]|\s*$)|\n""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Inc|vs|cf|e\.g|i\.e|approx)|^\s*\d{1,2})\.$"
+    r"(?:\b(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Inc|Gov|Sen|Rep|Gen|Mt|Vol|vs|cf|al|e\.g|i\.e|approx"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|^\s*\d{1,2})\.$"
 )
 
 _FUNCTION_WORDS = """

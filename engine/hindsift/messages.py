@@ -33,10 +33,21 @@ def phrase(template: str) -> str:
 
 def pack_message(text: str) -> str:
     """A stored form of the text that keeps it translatable."""
-    parts = [text.template, text.values] if isinstance(text, Message) else ["{text}", {"text": text}]
-    return json.dumps(parts, default=str)
+    return json.dumps(_packed(text) if isinstance(text, Message) else ["{text}", {"text": text}])
 
 
 def unpack_message(packed: str) -> Message:
-    template, values = json.loads(packed)
-    return tr(template, **values)
+    return _unpacked(*json.loads(packed))
+
+
+def _packed(message: Message) -> list[object]:
+    values = {name: _packed(one) if isinstance(one, Message) else _plain(one) for name, one in message.values.items()}
+    return [message.template, values]
+
+
+def _plain(value: object) -> object:
+    return value if isinstance(value, int | float) else str(value)
+
+
+def _unpacked(template: str, values: dict[str, object]) -> Message:
+    return tr(template, **{name: _unpacked(*one) if isinstance(one, list) else one for name, one in values.items()})

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from filelock import FileLock, Timeout
 
-from hindsift.errors import InputError, StorageError
+from hindsift.errors import InputError, StorageError, os_reason
 from hindsift.home import private_folder, write_atomically, write_failure
 from hindsift.messages import tr
 from hindsift.sessions.records import Restored
@@ -62,7 +62,7 @@ def restore_backup(database: Database, source: Path, forgotten_too: bool) -> Res
     except (BadZipFile, KeyError, EOFError, zlib.error, RuntimeError) as error:
         raise _not_a_backup(source) from error
     except OSError as error:
-        raise InputError(tr("Cannot restore {path}: {reason}.", path=source, reason=error.strerror or error)) from error
+        raise InputError(tr("Cannot restore {path}: {reason}.", path=source, reason=os_reason(error))) from error
     set_aside = [_replace(home / name, content) for name, content in files.items()]
     return Restored(sessions, forgotten, [path for path in set_aside if path])
 

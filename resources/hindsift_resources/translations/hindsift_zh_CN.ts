@@ -1174,6 +1174,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>正在安装模型…</translation>
     </message>
     <message>
+      <source>Is a directory</source>
+      <translation>这是一个文件夹</translation>
+    </message>
+    <message>
       <source>Issues</source>
       <translation>议题</translation>
     </message>
@@ -1662,8 +1666,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>暂无来源</translation>
     </message>
     <message>
+      <source>No space left on device</source>
+      <translation>磁盘空间不足</translation>
+    </message>
+    <message>
+      <source>No such file or directory</source>
+      <translation>文件或文件夹不存在</translation>
+    </message>
+    <message>
       <source>None. A file that cannot be read is listed here.</source>
       <translation>暂无。无法读取的文件会列在这里。</translation>
+    </message>
+    <message>
+      <source>Not a directory</source>
+      <translation>这不是文件夹</translation>
     </message>
     <message>
       <source>Not connected</source>
@@ -1894,6 +1910,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>暂停索引</translation>
     </message>
     <message>
+      <source>Permission denied</source>
+      <translation>没有权限</translation>
+    </message>
+    <message>
       <source>Pin</source>
       <translation>置顶</translation>
     </message>
@@ -2048,6 +2068,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Read {time}, not saved</source>
       <translation>读取于 {time}，未保存</translation>
+    </message>
+    <message>
+      <source>Read-only file system</source>
+      <translation>文件系统是只读的</translation>
     </message>
     <message>
       <source>Reader</source>

@@ -20,7 +20,7 @@ a { text-decoration: none } pre { background: #8882; padding: .8em 1em; border-r
 .high, .medium, .low { font-size: .85em; padding: .1em .5em; border-radius: 1em; white-space: nowrap }
 .high { background: #2a63 } .medium { background: #c903 } .low { background: #d443 }
 """
-_SHAPES = {"high": "▲", "medium": "●", "low": "▼"}
+_SHAPES = {"high": "●", "medium": "◐", "low": "○"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from pathlib import Path
 
-from hindsift.errors import InputError, LimitError, NotFoundError
+from hindsift.errors import InputError, LimitError, NotFoundError, os_reason
 from hindsift.home import StrPath, state_folder
 from hindsift.messages import tr
 from hindsift.research.ratings.address import Address, address_of
@@ -79,7 +79,7 @@ class Ratings:
             with open(source, "rb") as file:
                 content = file.read((LARGEST_LIST_MB << 20) + 1)
         except OSError as error:
-            raise InputError(tr("Cannot read {path}: {reason}.", path=source, reason=error.strerror)) from error
+            raise InputError(tr("Cannot read {path}: {reason}.", path=source, reason=os_reason(error))) from error
         if len(content) > LARGEST_LIST_MB << 20:
             raise LimitError(tr("A list may be {size} MB at most.", size=LARGEST_LIST_MB))
         return self._keep(source, level, content.decode(json.detect_encoding(content), "replace"))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from hindsift.errors import InputError
+from hindsift.errors import InputError, os_reason
 from hindsift.messages import tr
 from hindsift.sessions.sources.base import Format, Log, UnreadableLog
 from hindsift.sessions.sources.files import damaged_archives, head
@@ -23,7 +23,7 @@ def detect_among(formats: Collection[Format], path: Path) -> Found:
         if not found and path.is_file():
             _explain_near_misses(path)
     except OSError as error:
-        raise InputError(tr("Cannot read {path}: {reason}.", path=path, reason=error.strerror or error)) from error
+        raise InputError(tr("Cannot read {path}: {reason}.", path=path, reason=os_reason(error))) from error
     except UnreadableLog as error:
         raise InputError(tr("Cannot add {path}. {reason}", path=path, reason=error.message)) from error
     if not found:

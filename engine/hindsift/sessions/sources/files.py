@@ -40,7 +40,7 @@ def _walk(folder: str | Path, pick: Picker, depth: int, failures: list[OSError])
     for name, entry in entries.items():
         try:
             if name in picked and entry.is_file():
-                status = entry.stat()
+                status = os.stat(entry.path)  # on Windows, a listing's size is stale while the log is open
                 yield Log(entry.path, status.st_size, status.st_mtime_ns)
             elif depth and name not in ("node_modules", "__MACOSX") and entry.is_dir():
                 yield from _walk(entry.path, pick, depth - 1, failures)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hindsift.errors import HindsiftError
+from hindsift.errors import HindsiftError, os_reason
 from hindsift.messages import tr
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.rules import read_rules, stored_kinds
@@ -81,7 +81,7 @@ class Ingest:
         except FileNotFoundError:
             return  # moved or deleted since the survey, as the next one will see
         except OSError as error:
-            reading.problem, reading.retry = tr("It cannot be read: {reason}.", reason=error.strerror or error), True
+            reading.problem, reading.retry = tr("It cannot be read: {reason}.", reason=os_reason(error)), True
         except HindsiftError as error:
             reading.problem = error.message
         except Exception as error:  # one strange log must not keep all the others from being read

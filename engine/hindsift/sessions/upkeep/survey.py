@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from hindsift.errors import os_reason
 from hindsift.messages import pack_message, tr
 from hindsift.sessions.citations import digest
 from hindsift.sessions.index.schema import index_folder, needs_repair
@@ -136,7 +137,7 @@ def _survey_root(database: Database, root: Root, survey: Survey) -> None:
     except FileNotFoundError:
         problem = _missing(root)
     except OSError as error:
-        problem = tr("Cannot read {path}: {reason}.", path=error.filename or root.path, reason=error.strerror or error)
+        problem = tr("Cannot read {path}: {reason}.", path=error.filename or root.path, reason=os_reason(error))
 
     for log in logs:
         row = known.pop(os.fsencode(log.location), None)
