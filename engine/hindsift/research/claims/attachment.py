@@ -31,10 +31,9 @@ def _other_end(alignment: Alignment, token: Token, own: Token, rival: Token) -> 
     """ "Rose to 4%" or "by 5%" against "rose from 4% to 5%"."""
     claimed, stated = _role(alignment.claim, token), _role(alignment.sentence, own)
     if stated == "from" and not claimed and alignment.sentence.tokens[own.place - 2].text in ("up", "down"):
-        after = alignment.sentence.content[alignment.sentence.content.index(own) + 1 :]
-        is_earlier_case = any(
-            other in alignment.used and other.key not in _keys_before(alignment, own) for other in after
-        )
+        # The claim may be about the earlier case, which the words after the figure name.
+        earlier = {word.key for word in alignment.sentence.tokens[: own.place]}
+        is_earlier_case = any(word.place > own.place and word.key not in earlier for word in alignment.used)
         return rival not in alignment.used and not is_earlier_case
     is_date = token.quantity and token.quantity.is_date
     is_range = {stated, _role(alignment.sentence, rival)} == {"from", "to"} and own.clause == rival.clause
@@ -43,9 +42,10 @@ def _other_end(alignment: Alignment, token: Token, own: Token, rival: Token) -> 
 
 def _other_label(alignment: Alignment, token: Token, own: Token, rival: Token) -> bool:
     """ "3% in July" against "3% in August and 4% in July"."""
-    label = alignment.claim.beside(token, 1)
     ours, theirs = (alignment.sentence.beside(figure, 1) for figure in (own, rival))
-    if not (label and ours and theirs) or ours in alignment.used or theirs not in alignment.matches.get(label, ()):
+    if not (ours and theirs) or ours in alignment.used or theirs not in alignment.used:
+        return False
+    if rival in alignment.used and theirs not in alignment.matches.get(alignment.claim.beside(token, 1) or token, ()):
         return False
     if ours.quantity and theirs.quantity:
         return ours.quantity.dimension == theirs.quantity.dimension and ours.place - own.place > 1
@@ -75,10 +75,6 @@ def _other_part(alignment: Alignment, token: Token, own: Token, rival: Token) ->
 
 def _role(statement: Statement, figure: Token) -> str:
     return _ROLES.get(statement.tokens[figure.place - 1].key, "") if figure.place else ""
-
-
-def _keys_before(alignment: Alignment, figure: Token) -> set[str]:
-    return {token.key for token in alignment.sentence.tokens[: figure.place]}
 
 
 def _part(sentence: Statement, figure: Token) -> list[Token]:

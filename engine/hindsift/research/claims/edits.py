@@ -56,4 +56,7 @@ def _begins_denied(earlier: list[tuple[str, Token]]) -> bool:
 
 def _disagree(claimed: Token, stated: Token) -> bool:
     ours, theirs = claimed.quantity, stated.quantity
-    return bool(ours and theirs and ours.competes_with(theirs) and not ours.follows_from(theirs))
+    if not ours or not theirs or ours.follows_from(theirs):
+        return False
+    # In the very same place, 1024 is no year: "port 1024", "port 80".
+    return ours.competes_with(theirs) or {ours.dimension, theirs.dimension} == {"", "year"}

@@ -16,6 +16,7 @@ _CONTENDERS = 5
 _MOST_SENTENCES = 4
 _SURROUNDINGS = 300
 _MOST_LINES = 12
+_LABELLED = 2
 _NEAR_TIE = 0.12
 
 
@@ -73,10 +74,22 @@ class Evidence:
         ]
 
     def credit(self, candidates: list[Candidate]) -> dict[Token, float]:
-        return {
-            token: max(candidate.alignment.credit.get(token, 0) for candidate in candidates)
-            for token in self.claim.content
+        supplied = [self._supplied(candidate) for candidate in candidates]
+        return {token: max(credit.get(token, 0) for credit in supplied) for token in self.claim.content}
+
+    def _supplied(self, candidate: Candidate) -> dict[Token, float]:
+        """A further sentence gives no word that it denies, and no bare number if it shares nothing else."""
+        alignment = candidate.alignment
+        if candidate is self.main:
+            return alignment.credit
+        credit = {
+            token: value
+            for token, value in alignment.credit.items()
+            if token.denial or not all(other.denial for other in alignment.matches.get(token, [token]))
         }
+        if len(alignment.sentence.content) <= _LABELLED or not all(token.quantity for token in credit):
+            return credit
+        return {token: value for token, value in credit.items() if token.quantity and token.quantity.dimension}
 
     def coverage(self, candidates: list[Candidate], without: tuple[Token, ...] = ()) -> float:
         """The share of the claim's words that these sentences hold."""
@@ -128,7 +141,7 @@ class Evidence:
 
     def _gain(self, candidate: Candidate, held: dict[Token, float]) -> float:
         new = sum(
-            self.rarity[token] * max(0, value - held[token]) for token, value in candidate.alignment.credit.items()
+            self.rarity[token] * max(0, value - held[token]) for token, value in self._supplied(candidate).items()
         )
         nearness = 1 / (1 + abs(candidate.number - self.main.number))
         return new * (0.5 + self._relevance(candidate) + nearness / 2)

@@ -49,9 +49,12 @@ _BOUND_AFTER = re.compile(
     r"|(?P<under> or (?:earlier|older|lower|below|less|fewer)\b(?! than)| and (?:earlier|older|below)\b"
     r"| ?[及或]?(?:以[下内]|更[低早])(?:的?版本)?)"
 )
+_CEILING = re.compile(r"(?:limited to|capped at|最大[为是]|上限[为是]) ?$")
 _LIMIT = re.compile(r"no|at |up to|imum|[=≤≥不至最]", re.IGNORECASE)
 _AFTER_DAY = re.compile(rf" (?:of )?(?:{_MONTH})\b")
 _BEFORE_DAY = re.compile(rf"(?:\b(?:{_MONTH})\.?|月) ?$")
+_COUNTED = re.compile(rf" (?:(?!this|thus|does)[a-z]{{3,}}s|people)\b| ?[{_MEASURE_WORDS}]")
+_BEFORE_YEAR = re.compile(rf"(?:\b(?i:the|its|his|her|their|in|since|until|by|from)|\b(?:{_MONTH})|\d,) $")
 _BEFORE_MAY = re.compile(r"(?:\d(?:th|st|nd|rd)?|\b(?i:in|of|on|since|until|from|to|by|early|late)) $")
 
 
@@ -80,7 +83,7 @@ def _read(number: re.Match[str], text: str, floor: int) -> Iterator[Quantity]:
     elif number["ordinal"]:
         yield Quantity(start, end, numerals.ORDINALS[number["ordinal"].lower()], "rank", idiomatic=True)
     elif number["half"]:
-        yield Quantity(start, end, 50, "percent", bound="about", idiomatic=True)
+        yield Quantity(start, end, 50, "percent", bound="about", idiomatic=not text.endswith("by ", 0, start))
     elif number["twice"]:
         yield Quantity(start, end, 2, "times", idiomatic=True)
     elif quantity := _measured(number, text, floor):
@@ -101,6 +104,8 @@ def _measured(number: re.Match[str], text: str, floor: int) -> Quantity | None:
     if (before := _BOUND_BEFORE.search(text, max(floor, start - 16), start)) and dimension != "year":
         bound, start = next(name for name in _BOUNDS if before[name]), before.start()
         is_limit = bool(_LIMIT.search(before[0]))
+    elif _CEILING.search(text, max(0, start - 12), start):
+        bound, is_limit = "under", True
     elif dimension != "year" and (after := _BOUND_AFTER.match(text, end)):
         bound, end, is_limit = "over" if after["over"] else "under", after.end(), True
     is_dotted = not dimension and not step and "." in number[0] and "," not in number[0]
@@ -147,6 +152,8 @@ def _unit(number: re.Match[str], text: str, amount: float, end: int) -> tuple[st
         name = re.sub(r"degrees? | ", "", written["unit"]).replace("percentagepoints", "pp")
         if unit := units.get(name) or units.get(name.lower()):
             return *unit, written.end()
+    if _COUNTED.match(text, end) and not _BEFORE_YEAR.search(text, max(0, number.start() - 12), number.start()):
+        return "", 1, end
     return ("year", 1, marked_end) if is_year and (number["digits"] or mark) else ("", 1, end)
 
 

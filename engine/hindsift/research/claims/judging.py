@@ -123,6 +123,12 @@ def is_barred(evidence: Evidence, features: Features) -> bool:
     lacks_point = features["absolute"] or any(_is_pointed(token) and not held[token] for token in held)
     if len(held) <= _SHORT_CLAIM and (is_scattered or lacks_point):
         return True
+    if features["compact"] >= _COMPACT and any(
+        conflict.kind in (Kind.NUMBER, Kind.NEGATION, Kind.OPPOSITE)
+        and evidence.coverage(evidence.passage, without=conflict.tokens) >= _SURE
+        for conflict in evidence.main.conflicts
+    ):
+        return True
     # Without a model, a changed word may be a synonym or the very point of the claim.
     return bool(features["question"]) or any(
         evidence.coverage([evidence.main], without=conflict.tokens) >= (_SURE if conflict.kind is Kind.WORD else 0.75)

@@ -8,11 +8,12 @@ from hindsift.research.claims.vocabulary import vocabulary
 
 SUPERLATIVE = re.compile(r"(?!\w*(?:qu|inter|sugg|inv|manif|dig)est)\w{3,}est|best|worst|最.*")
 _AMONG = re.compile(r"\b(?:one of|among|some of) (?:the|its|their)\b|之一", re.IGNORECASE)
+_ASSOCIATED = re.compile(r"\b(?:associated|correlate[sd]|linked) (?:with|to)\b|相关|有关")
 _TO_BE_REMOVED = re.compile(r"\b(?:will|to) be (?:removed|dropped)\b|将(?:在[^,]{1,12})?被?(?:移除|删除)")
 
 
 def is_overstated(alignment: Alignment) -> bool:
-    return any(test(alignment) for test in (_drops_doubt, _drops_exception, _drops_rank, _drops_future))
+    return any(test(alignment) for test in (_drops_doubt, _drops_exception, _drops_rank, _drops_future, _adds_cause))
 
 
 def _drops_doubt(alignment: Alignment) -> bool:
@@ -60,3 +61,10 @@ def _drops_future(alignment: Alignment) -> bool:
     known, claim = vocabulary(), alignment.claim
     is_done = known.concept("remove") in claim.by_key and not claim.words & known.tentative
     return is_done and bool(_TO_BE_REMOVED.search(alignment.sentence.text)) and not _TO_BE_REMOVED.search(claim.text)
+
+
+def _adds_cause(alignment: Alignment) -> bool:
+    """ "It causes" against "it is associated with"."""
+    cause = vocabulary().concept("cause")
+    is_added = cause in alignment.claim.by_key and cause not in alignment.sentence.by_key
+    return is_added and bool(_ASSOCIATED.search(alignment.sentence.text))

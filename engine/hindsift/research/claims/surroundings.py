@@ -11,7 +11,8 @@ _LONGEST_HEADING = 40
 _ROW = re.compile(r"^(?:[^\t\n]++\t[^\n]++|\t[^\t\n]++\t[^\n]++|\|[^\n|]*+\|[^\n]++)", re.MULTILINE)
 _TICKS = frozenset(("yes", "是", "✓", "✔", "✔️", "✅"))
 _CROSSES = frozenset(("no", "否", "✗", "✘", "×", "❌"))
-_FIGURE = re.compile(r"[$€£¥]?\d(?!\d{3}$)")
+# A figure other than a year, or a bullet, shows that the first line is no heading.
+_NO_HEADING = re.compile(r"[$€£¥]?\d(?!\d{3}$)|[•·*-]$")
 _PRONOUN = re.compile(
     r"(?:It(?! (?:is|was) (?:\w+ ){1,2}(?:to|that)\b)|(?P<person>He|She)|They|(?P<owner>Its|Their|(?P<own>His|Her))) "
     r"|[它他她](?!们)"
@@ -37,7 +38,7 @@ def table_rows(text: str) -> Iterator[tuple[Span, str]]:
     for _, group in groupby(rows, lambda numbered: numbered[0]):
         first, *body = (row for _, row in group)
         headings = cells(first[0])
-        if any(_FIGURE.match(heading) or len(heading) > _LONGEST_HEADING for heading in headings):
+        if any(_NO_HEADING.match(heading) or len(heading) > _LONGEST_HEADING for heading in headings):
             continue
         for row in body:
             values = cells(row[0])

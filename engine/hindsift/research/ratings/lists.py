@@ -69,6 +69,8 @@ def parse_list(text: str) -> SiteList:
             understood = len(line) <= _LONGEST_LINE and _add_line(found, line)
             found.rules += understood
             found.skipped += not understood
+            if max(len(found.listed.regexes), len(found.excepted.regexes)) > MOST_REGEXES:
+                break
     if not found.rules:
         raise InputError(tr("No sites were found. Expected one domain, uBlacklist rule or hosts entry on each line."))
     for patterns in (found.listed, found.excepted):
