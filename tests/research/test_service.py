@@ -1,3 +1,4 @@
+import asyncio
 import html
 
 import pytest
@@ -180,3 +181,20 @@ async def test_a_time_limit_keeps_what_arrived(research, server):
     serve(server, "tavily", [], delay=60)
     findings = await research.search("pools", deep=True, seconds=3)
     assert (len(findings.results), findings.waiting) == (1, ("tavily",))
+
+
+async def test_a_cancelled_search_reports_nothing_more(research):
+    await research.search("pools")
+    late = []
+
+    def report(findings):
+        if searching.cancelling():
+            late.append(findings)
+
+    for turns in range(20):  # cached results take a few turns of the loop, and the cancel meets each of them
+        searching = asyncio.ensure_future(research.search("pools", on_update=report))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        searching.cancel()
+        await asyncio.wait([searching])
+    assert not late

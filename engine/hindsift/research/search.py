@@ -49,12 +49,13 @@ class Searcher:
         sent = (
             await off_loop(self._queries, typed, history, added, deep) if typed and (history or added) else tuple(typed)
         )
-        latest = Fused([], [])
+        latest, caller = Fused([], []), asyncio.current_task()
 
         def show(fused: Fused) -> None:
             nonlocal latest
             latest = fused
-            if on_update:
+            # A cancel takes a few turns of the loop to reach the providers, and the caller has moved on by then.
+            if on_update and not (caller and caller.cancelling()):
                 on_update(Findings(sent, self._arranged(self._rated(fused)), fused.outcomes, [], fused.waiting, False))
 
         warming = asyncio.ensure_future(off_loop(self._warm_up))
