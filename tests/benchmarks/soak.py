@@ -37,7 +37,7 @@ async def use_window(window, options):
 
     from tests.benchmarks.stress.user import User
 
-    user = User(window, Path(options.folder), options.site, random.Random(options.seed))
+    user = User(window, Path(options.folder), options.site, options.seed)
     await user.begin()
     for done in range(1, options.actions + 1):
         await user.act()

@@ -59,6 +59,7 @@ def run_in_window(script):
     def finish(program, task):
         if task.exception():
             traceback.print_exception(task.exception())
+            print("Still running:", *asyncio.all_tasks(task.get_loop()), sep="\n", file=sys.stderr)
         sys.stdout.flush()
         program.quit()
 

@@ -1,10 +1,11 @@
 """Pages with known facts, and providers that lead to them."""
 
 import zlib
+from functools import partial
 
 from hindsift.web.options import DEEP_PROVIDERS
 from tests.support.loopback import Reply
-from tests.support.providers import serve, unpaced
+from tests.support.providers import ROUTES, serve, unpaced
 
 PAGES = 120
 PROVIDER_DELAYS = {"searxng": 0.01, "tavily": 0.03, "duckduckgo": 0.06}
@@ -53,3 +54,10 @@ def serve_site(server, settings, delays=PROVIDER_DELAYS, count=6, paragraphs=30)
     unpaced(settings, *delays)
     for name, delay in delays.items():
         serve(server, name, results, delay)
+        path = ROUTES[name][0]
+        server.routes[path] = partial(_unless_cut_short, server.routes[path])
+
+
+def _unless_cut_short(answer, request):
+    """A search can be cancelled between its request's head and body."""
+    return answer(request) if len(request.body) == int(request.headers.get("Content-Length", 0)) else Reply(status=400)

@@ -1,6 +1,7 @@
 """What the user of a soak does. Some actions wait and check their result; the rest rush on, as people do."""
 
 import asyncio
+import random
 from collections import Counter
 
 from PySide6.QtCore import QPoint, Qt
@@ -29,11 +30,11 @@ WEIGHTS = {
 
 
 class User:
-    def __init__(self, window, folder, address, chance):
-        self.window, self.address, self.chance = window, address, chance
+    def __init__(self, window, folder, address, seed):
+        self.window, self.address, self.seed, self.chance = window, address, seed, random.Random(seed)
         self.sidebar, self.view = window.sidebar, window.conversation.view
         self.navigator, self.library = window.conversation.navigator, window.services.library
-        self.logs, self.typing, self.done = LiveLogs(folder, chance), "", Counter()
+        self.logs, self.typing, self.done = LiveLogs(folder, self.chance), "", Counter()
         answer = " ".join(f"{site.fact(n, n * 77)[:-1]} ([report]({self.url(n)}))." for n in (0, 1))
         write_dsh(self.logs.roots["dsh"], "cited", ["How large are they? wexfordian", answer])
 
@@ -43,6 +44,8 @@ class User:
         await self.find_and_land()
 
     async def act(self):
+        # An action draws as much as the window's state calls for, which must not change the actions after it.
+        self.chance.seed(f"{self.seed}/{self.done.total()}")
         (name,) = self.chance.choices(list(WEIGHTS), list(WEIGHTS.values()))
         self.done[name] += 1
         self.dismiss_notices()
@@ -171,7 +174,10 @@ class User:
     async def read_page(self):
         number, stage = self.any_page(), self.window.browser().stage
         self.window.open_page(url := self.url(number))
-        await until(lambda: stage.currentWidget() is stage.reader and stage.reader.reading.url == url, url)
+        await until(
+            lambda: stage.currentWidget() is stage.reader and stage.reader.reading.url == url,
+            lambda: f"{url}, not {stage.currentWidget()}: {stage.message.title.text()} {stage.message.text.text()}",
+        )
         assert site.fact(number) in stage.reader.text.toPlainText()
         return number
 
