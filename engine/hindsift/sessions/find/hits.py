@@ -31,6 +31,7 @@ class Hit:
     subagent: bool = False
     forks: int = 0
     session: int = 0  # its row in this library
+    pages: int = 0  # that a trail has saved
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,14 +10,18 @@ from hindsift.sessions.find.evidence import Evidence, Exhibit
 from hindsift.sessions.find.hits import Hit
 from hindsift.sessions.find.request import Request
 from hindsift.sessions.find.snippets import snippet
-from hindsift.sessions.store.schema import Role
+from hindsift.sessions.store.schema import TRAIL_SOURCE, Role
 from hindsift.sessions.store.texts import text_of
 
 _ROLES = {role.value: role.label for role in Role}
 # For each session: the id of the message to show, or else its position, which counts from the end when negative.
-_PAGE = """
-SELECT number, sessions.id, source, title, cwd, updated_ms, archived, kept, subagent, forks, tag,
-    messages.key, role, text
+_PAGE = f"""
+SELECT number, sessions.id, source, title, cwd, updated_ms, archived, kept, subagent, forks,
+    CASE source WHEN '{TRAIL_SOURCE}' THEN (
+        SELECT count(*) FROM entries CROSS JOIN details USING (message)
+        WHERE entries.copy = sessions.copy AND tool = 'page'
+    ) ELSE 0 END,
+    tag, messages.key, role, text
 FROM json_each(?) AS choice
 CROSS JOIN sessions ON number = json_extract(choice.value, '$[0]')
 LEFT JOIN messages ON messages.id = ifnull(json_extract(choice.value, '$[1]'), (
@@ -57,7 +61,7 @@ def read_page(
 
     hits = {}
     for row in db.execute(_PAGE, (json.dumps(list(map(choice, matches))),)):
-        number, session_id, source, title, cwd, updated_ms, archived, kept, subagent, forks, *message = row
+        number, session_id, source, title, cwd, updated_ms, archived, kept, subagent, forks, pages, *message = row
         shown, title = exhibit(number, *message), masked(title)
         hits[number] = Hit(
             session_id,
@@ -76,5 +80,6 @@ def read_page(
             subagent=bool(subagent),
             forks=forks,
             session=number,
+            pages=pages,
         )
     return [hits[number] for number in matches if number in hits]
