@@ -76,8 +76,8 @@ def stage(server: Loopback, home: Path) -> None:
 
 
 async def until(condition: Callable[[], object]) -> None:
-    async with asyncio.timeout(20):
-        while not condition():  # noqa: ASYNC110
+    async with asyncio.timeout(60):
+        while not condition():
             await asyncio.sleep(0.05)
 
 
@@ -85,6 +85,9 @@ async def photograph(window: MainWindow, name: str) -> None:
     await asyncio.sleep(2)  # for the flash of a match to fade
     IMAGES.mkdir(exist_ok=True)
     picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    # Dropping each colour's lowest bits hardly shows, and makes the file much smaller.
+    pixels = bytes(picture.constBits()).translate(bytes(level & 0xFC | level >> 6 for level in range(256)))
+    picture = QImage(pixels, picture.width(), picture.height(), picture.bytesPerLine(), picture.format())
     if not picture.save(str(IMAGES / name), quality=0):
         raise OSError(f"Could not write {name}")
 
@@ -118,7 +121,8 @@ async def research(window: MainWindow) -> None:
 async def tour(application: Application) -> None:
     try:
         application.open(demo=True)
-        assert (window := application.window)
+        window = application.window
+        assert window
         window.resize(1360, 720)
         window.activateWindow()
         await find(window)

@@ -21,7 +21,9 @@ FILLER = (
 
 def article(title, *paragraphs, head=""):
     body = "".join(text if text.startswith("<") else f"<p>{text}</p>" for text in paragraphs)
-    return f"<html><head><title>{title}</title>{head}</head><body><article><h1>{title}</h1>{body}</article></body></html>"
+    return (
+        f"<html><head><title>{title}</title>{head}</head><body><article><h1>{title}</h1>{body}</article></body></html>"
+    )
 
 
 def filler(count, first=0):
@@ -86,7 +88,9 @@ def click_result(qtbot, tab, row, part="page"):
 
 
 def prompt(qtbot):
-    return until(qtbot, lambda: [w for w in QApplication.topLevelWidgets() if isinstance(w, Prompt) and w.isVisible()])[0]
+    return until(qtbot, lambda: [w for w in QApplication.topLevelWidgets() if isinstance(w, Prompt) and w.isVisible()])[
+        0
+    ]
 
 
 def popup(qtbot):

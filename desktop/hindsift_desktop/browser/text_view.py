@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QTextBrowser, QTextEdit
 from hindsift.folding import find_spans, fold, utf16_spans
 from hindsift.messages import tr
 from hindsift.urls import is_web_url
+from hindsift_desktop.browser.layout import for_qt
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import font, mono
 from hindsift_desktop.theme.theme import Theme
@@ -51,13 +52,6 @@ td.code { background-color: $code; padding: 10px 12px; }
 """)
 
 
-def _framed_code(html: str) -> str:
-    """Qt pads only table cells."""
-    cell = '<table width="100%"><tr><td class="code"><pre>'
-    html = html.replace("<pre><code>", "<pre>").replace("</code></pre>", "</pre>")
-    return html.replace("<pre>", cell).replace("</pre>", "</pre></td></tr></table>")
-
-
 class TextView(QTextBrowser):
     link_clicked = Signal(str)
     found = Signal(int, int)
@@ -82,7 +76,7 @@ class TextView(QTextBrowser):
         theme.changed.connect(self._repaint)
 
     def show_html(self, html: str) -> None:
-        self._html, self.passage, self._kept_in_view = _framed_code(html), None, None
+        self._html, self.passage, self._kept_in_view = for_qt(html), None, None
         self._sought, self._matches = "", []
         self._render()
 

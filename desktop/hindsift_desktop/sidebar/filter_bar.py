@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
-from PySide6.QtCore import QDate, QPoint, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QDate, QPoint, Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from hindsift.messages import tr
 from hindsift.sessions.find import Filters
@@ -36,12 +36,15 @@ class FilterBar(QWidget):
         self.more.setFixedSize(24, 24)
         self.more.clicked.connect(self._offer_more)
         self._choices = (self.agent, self.project, self.time, self.speaker)
-        flow = FlowLayout(self, spacing=4)
+        line, flow = QHBoxLayout(self), FlowLayout(spacing=4)
+        line.setContentsMargins(0, 0, 0, 0)
+        line.setSpacing(2)
+        line.addLayout(flow, 1)
+        line.addWidget(self.more, alignment=Qt.AlignmentFlag.AlignTop)
         for chip in self._choices:
             chip.chosen.connect(self.changed)
             flow.addWidget(chip)
         flow.addWidget(self.subagents)
-        flow.addWidget(self.more)
         self.changed.connect(self._show_those_in_use)
         self._show_those_in_use()
 

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from hindsift.folding import Span
 from hindsift.messages import tr
 from hindsift.sessions.find import Hit
+from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift_desktop.sidebar.plain import without_markdown
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font
 from hindsift_desktop.widgets.looks import plain_tip
 from hindsift_desktop.widgets.marked_text import baseline, draw_marked, line_height, rough_length
-from hindsift_desktop.widgets.when import short_time
+from hindsift_desktop.widgets.when import number, short_time
 from hindsift_desktop.wording import agent_name, count_of_matches, folder_name, project_name, states_of
 
 Index = QModelIndex | QPersistentModelIndex
@@ -33,6 +34,9 @@ def facts_of(hit: Hit) -> str:
 
 
 def _summary(hit: Hit) -> tuple[str, list[Span]]:
+    if hit.source == TRAIL_SOURCE and not hit.marks:
+        counted = tr("Research · {count} pages read", count=number(hit.pages))
+        return {0: tr("Research"), 1: tr("Research · 1 page read")}.get(hit.pages, counted), []
     return (hit.snippet, hit.marks) if hit.role.startswith("tool") else without_markdown(hit.snippet, hit.marks)
 
 

@@ -150,10 +150,8 @@ class Sidebar(QFrame):
         self.shown = request
         self.list.delegate.marks_terms = self._services.settings.get(MARK_TERMS)
         self.list.rows.show(hits, hits.more and hits.final)
+        self.list.doItemsLayout()  # left until the list paints, it would have it painted twice
         self.follow(self._open)
-        self.list.viewport().update()
-        if in_place and scrolled:
-            self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled if in_place else 0)
         self.notes.setText("\n".join(hits.notes))
         self.notes.setVisible(bool(hits.notes))

@@ -27,6 +27,8 @@ _NESTING = ("label", "stressed", "unclosed")
 def without_markdown(snippet: str, marks: Sequence[Span]) -> tuple[str, list[Span]]:
     """The text, and its marks. Markup that holds a match stays as it was written."""
     cuts = list(_cuts(snippet, marks, 0, len(snippet)))
+    if not cuts:
+        return snippet, list(marks)
     edges = [0, *(edge for cut in cuts for edge in cut), len(snippet)]
 
     def moved(offset: int) -> int:

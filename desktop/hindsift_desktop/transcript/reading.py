@@ -191,7 +191,8 @@ class Reading:
         for cell, end, url in ends[:_MOST_BADGES]:
             rating = self._ratings.rate(url)
             explain = Action(Verb.EXPLAIN_RATING, url, rating.reason)
-            cell.notes.append(Note(end, credibility_badge(rating.level), explain))
+            after = end + cell.text.startswith((")", "）"), end)  # a link in brackets has its badge outside them
+            cell.notes.append(Note(after, credibility_badge(rating.level), explain))
 
     @cached_property
     def _ratings(self) -> "Ratings":

@@ -1,5 +1,6 @@
 """Wrapped, elided plain text with marked spans, for list delegates."""
 
+import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -9,6 +10,7 @@ from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.utf16 import code_points, units
 
 _ONE_LINE = str.maketrans("\n\r\t\u2028\u2029", "     ")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 def line_height(font: QFont) -> int:
@@ -98,13 +100,17 @@ def span_boxes(layout: QTextLayout, start: int, end: int) -> list[QRectF]:
     """A box around the glyphs on each line that the span touches."""
     boxes = []
     size = layout.font().pixelSize()
+    mixed = _RIGHT_TO_LEFT.search(layout.text())  # where directions meet, a cursor has two places
     first = layout.lineForTextPosition(start)
     for number in range(first.lineNumber(), layout.lineCount()) if first.isValid() else ():
         line = layout.lineAt(number)
         if line.textStart() >= end:
             break
         edges = (max(start, line.textStart()), min(end, line.textStart() + line.textLength()))
-        left, right = sorted(line.cursorToX(edge)[0] for edge in edges)  # type: ignore[index]
+        if mixed and (runs := [run.boundingRect() for run in line.glyphRuns(edges[0], edges[1] - edges[0])]):
+            left, right = min(run.left() for run in runs), max(run.right() for run in runs)
+        else:
+            left, right = sorted(line.cursorToX(edge)[0] for edge in edges)  # type: ignore[index]
         top = line.y() + line.ascent() - size
         boxes.append(QRectF(left, round(top), max(right - left, 2), round(size * 1.3)))
     return boxes

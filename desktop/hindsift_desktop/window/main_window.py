@@ -167,7 +167,7 @@ class MainWindow(QMainWindow):
             self._note_widths()
             browser.show()
             width = min(self._state.browser_width, self.width() * 2 // 5)
-            sidebar = min(self._state.sidebar_width, max(self.width() - width - 580, self.sidebar.minimumWidth()))
+            sidebar = min(self._state.sidebar_width, max(self.width() - width - 540, self.sidebar.minimumWidth()))
             self._panes.setSizes([sidebar, self.width() - sidebar - width - 2, width])
         return browser
 

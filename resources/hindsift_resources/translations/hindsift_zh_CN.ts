@@ -2226,6 +2226,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>研究记录</translation>
     </message>
     <message>
+      <source>Research · 1 page read</source>
+      <translation>研究 · 已读 1 个网页</translation>
+    </message>
+    <message>
+      <source>Research · {count} pages read</source>
+      <translation>研究 · 已读 {count} 个网页</translation>
+    </message>
+    <message>
       <source>Restore</source>
       <translation>恢复</translation>
     </message>

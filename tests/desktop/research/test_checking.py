@@ -1,13 +1,17 @@
 """An answer that the real dsh runtime logged, checked in one click, and found again offline."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QPointF
 
 from tests.desktop.browsing import LIMIT, WAITING, article, click, filler, highlighted_in_view, until, wait_for_reader
-from tests.desktop.steps import click_text, find, land, landed_text, open_row
+from tests.desktop.steps import click_text, land
 from tests.support.dsh import run_dsh
 
+ROOT = Path(__file__).parents[3]
 RETRIES = "The client does not retry failed requests."
 UNQUOTED = "Lantern keepers archive their logbooks every winter."
 
@@ -52,12 +56,10 @@ def test_four_verdicts_their_passages_and_the_pages_offline(site, running, tmp_p
         stage = window.browser().stage
         until(qtbot, stage.failed_verdict.isVisible)
         assert stage.failed_verdict.badge.text() == "Unreachable" and "404" in stage.message.text.text()
+        window.save_state()
 
     site.stop()
-    with running() as window:
-        assert find(qtbot, window, '"archive their logbooks"')
-        assert window.sidebar.list.rows.hits[0].source == "hindsift"
-        assert landed_text(open_row(qtbot, window)) == "archive their logbooks"
-        window.open_page(retries)
-        reader = wait_for_reader(qtbot, window.browser(), retries)
-        assert UNQUOTED in reader.text.toPlainText() and reader.offline.isVisible()
+    command = [sys.executable, "-m", "tests.desktop.research.restarted", '"archive their logbooks"', retries]
+    seen = json.loads(subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True, timeout=120).stdout)
+    assert (seen["source"], seen["landed"]) == ("hindsift", "archive their logbooks")
+    assert UNQUOTED in seen["page"] and seen["offline"]

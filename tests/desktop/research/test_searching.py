@@ -92,6 +92,7 @@ def test_a_saved_key_outlives_a_restart_and_is_in_no_file(server, secret_service
         provider = window.settings_dialog().pages["providers"].rows["tavily"]
         click(qtbot, provider.opener)
         row = provider.findChild(KeyRow)
+        until(qtbot, row.field.hasFocus)
         type_in(qtbot, row.field, KEY)
         until(qtbot, lambda: row.help.text() == "Saved in the system keyring.")
     assert secret_service.secrets() == [KEY]

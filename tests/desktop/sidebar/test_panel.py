@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
+from hindsift.sessions.records import TrailEntry
 from tests.desktop.browsing import click, until
-from tests.desktop.steps import choose, find, landed_text, listed, press
+from tests.desktop.steps import choose, find, landed_text, listed, open_row, press
 from tests.support.logs import START_MS, append_dsh, write_claude, write_dsh
 
 
@@ -125,3 +126,22 @@ def test_limits_are_explained(qtbot, window_on):
     assert "zz" in window.sidebar.notes.text() and window.sidebar.notes.isVisible()
     assert find(qtbot, window, "x" * 20_000) == []
     assert "characters" in window.sidebar.empty.text.text()
+
+
+def test_a_row_reads_as_plain_text_and_still_lands(qtbot, window_on):
+    window = window_on(only=["Hello.", "The pool was big.\n\nNow **the pool** is `full`."])
+    find(qtbot, window, "pool full")
+    row = window.sidebar.list.model().index(0)
+    assert "Now the pool is full." in row.data(Qt.ItemDataRole.AccessibleTextRole)
+    view = open_row(qtbot, window)
+    assert landed_text(view) == "pool" and view.emphasis.match.start > len("The pool was big.")
+
+
+def test_a_trail_says_how_many_pages_it_read_until_a_search_quotes_it(qtbot, window_on, library):
+    entries = [TrailEntry("search", "retries", role="user"), TrailEntry("page", "Jitter."), TrailEntry("page", "Caps.")]
+    library.append_to_trail(library.create_trail("Retry budgets"), entries)
+    window = window_on(other=["Hello."])
+    rows = window.sidebar.list.model()
+    assert "Research · 2 pages read" in rows.index(0).data(Qt.ItemDataRole.AccessibleTextRole)
+    find(qtbot, window, "jitter")
+    assert "Jitter." in rows.index(0).data(Qt.ItemDataRole.AccessibleTextRole)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QImage, QPainter, QTextDocument
+from PySide6.QtGui import QFontMetrics, QImage, QPainter, QTextDocument
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import font
@@ -33,3 +33,12 @@ def test_long_text_is_cut_at_its_box_with_its_mark_in_place(qapp):
     assert all(colour == "#ffffff" for (x, y), colour in pixels.items() if x > 202 or y > 44)
     marked = [x for (x, _), colour in pixels.items() if colour == colours().mark]
     assert 15 < min(marked) < max(marked) < 80
+
+
+def test_a_latin_word_is_marked_whole_in_right_to_left_text(qapp):
+    image = QImage(300, 20, QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        draw_marked(painter, image.rect(), "שלום עולם timeout", font(), "black", [(10, 17)])
+    marked = [x for x in range(300) for y in range(20) if image.pixelColor(x, y).name() == colours().mark]
+    assert abs(max(marked) - min(marked) - QFontMetrics(font()).horizontalAdvance("timeout")) < 5
