@@ -84,6 +84,8 @@ def test_the_secret_goes_and_the_rest_stays(before, secret, after):
         'sort_key = "created_at"',
         "The keyboard code is in src/components/v2/KeyboardShortcutHandler2024.tsx",
         "tokenizer = load('sentence-transformers/all-MiniLM-L6-v2')",
+        "The token fix is https://github.com/org/repo/commit/3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
+        "keyboard 0b9c7d1e-55aa-4e0f-9d31-2f6c1a7b8e90 is paired",
         "PWD=/home/dev/project",
         "mysql -u root -p app",
         "Reset the password using the link, and the tests pass 100% of the time",

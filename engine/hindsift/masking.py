@@ -65,7 +65,8 @@ _ASSIGNMENT = re.compile(
 _REFERENCE = re.compile(r"[$<{%*\[(/~]|[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)*[\]).:]*\Z")
 _PLAIN_WORD = re.compile(r"(?i)password|passwd|string|optional|required|incorrect|secret")
 _NEARBY = 80  # characters after a name in which any random string counts as its value
-_LONG_WORD = re.compile(r"(?<![\w+/-])(?:(?<=\\)[nrt])?([\w+/-]{20,}+=*)", re.ASCII)
+_GOES_ON = re.compile(r"(?<=[a-z])[a-z]{2}")  # a keyboard is no key
+_LONG_WORD = re.compile(r"(?<![\w+/.-])(?!/)(?:(?<=\\)[nrt])?([\w+/-]{20,}+=*)", re.ASCII)
 _PIECE = re.compile(r"\d+|[A-Z]?[a-z]+|[A-Z]+")
 
 
@@ -136,7 +137,11 @@ def _values_of(name: str, text: str, lowered: str) -> Iterator[Span]:
         if (found := _ASSIGNMENT.match(text, at)) and _holds_value(found, name in _PASSWORDS):
             yield found.span("quoted" if found["quoted"] else "bare")
             at = found.end()
-        elif name != " pass" and (near := _LONG_WORD.search(text, at, at + _NEARBY + 20)):
+        elif (
+            name != " pass"
+            and not _GOES_ON.match(text, at)
+            and (near := _LONG_WORD.search(text, at, at + _NEARBY + 20))
+        ):
             whole = _LONG_WORD.match(text, near.start()) or near
             if _is_random(whole[1]):
                 yield whole.span(1)

@@ -12,10 +12,12 @@ from hindsift.agents.options import CONTEXT_WORDS
 from hindsift.settings import Settings
 from hindsift.web import PROVIDERS
 from hindsift.web.options import ALLOWED_HOSTS
-from tests.support.commands import Refused, mcp_tools
+from tests.support.commands import Refused, hindsift, mcp_tools
 from tests.support.logs import write_dsh
 from tests.support.pages import POOLS, RUST_TALK
 from tests.support.providers import serve
+
+KEY = "sk-" + "planted0123456789abcdefKEY"
 
 
 def queries(server):
@@ -46,17 +48,28 @@ async def test_search_brief_and_verify(tmp_path, server, settings):
 
 
 async def test_no_key_travels_in_a_query_or_a_result(tmp_path, server, monkeypatch):
-    key = "sk-" + "planted0123456789abcdefKEY"
     monkeypatch.setenv("GITHUB_TOKEN", "token-of-the-user")
     Settings().set(PROVIDERS["github"].enabled, True)
-    serve(server, "searxng", [("https://example.org/a", f"Leaked {key}", f"It was {key}")])
+    serve(server, "searxng", [("https://example.org/a", f"Leaked {KEY}", f"It was {KEY}")])
     async with mcp_tools(tmp_path, "--agent", "dsh") as call:
-        assert (await call("deep_search", query=f"invalid key {key}"))["query"] == "invalid key"
+        assert (await call("deep_search", query=f"invalid key {KEY}"))["query"] == "invalid key"
         with pytest.raises(Refused, match="not sent"):
-            await call("web_search", query=key)
+            await call("web_search", query=KEY)
     assert any(request.path.startswith("/github") for request in server.requests)
     sent = [f"{request.query} {request.headers} {request.body}" for request in server.requests]
-    assert not any(secret in text for text in sent + call.replies for secret in (key, "token-of-the-user"))
+    assert not any(secret in text for text in sent + call.replies for secret in (KEY, "token-of-the-user"))
+
+
+@pytest.mark.parametrize(("arguments", "visible"), [((), []), (("--agent", "dsh"), ["mine"])])
+async def test_results_are_tied_only_to_sessions_that_the_agent_may_read(tmp_path, server, arguments, visible):
+    serve(server, "searxng", [("https://example.org/pools", "Pools", "limits")])
+    for session_id, cwd in (("mine", str(tmp_path)), ("next-door", "/elsewhere")):
+        write_dsh(Path.home() / ".dsh", session_id, ["pool limits are in https://example.org/pools"], cwd=cwd)
+    assert hindsift("index").status == 0
+    async with mcp_tools(tmp_path, *arguments) as call:
+        reply = await call("web_search", query="pool limits")
+    assert [hit["session_id"] for hit in reply["discussed"]] == visible
+    assert len(reply["results"][0]["cited_in"]) == len(visible)
 
 
 async def test_a_search_that_no_provider_answers_is_an_error_with_the_causes(tmp_path, server):
@@ -81,7 +94,7 @@ async def test_context_words_need_the_users_consent_and_a_readable_session(tmp_p
 
 
 async def test_the_search_route_wants_its_token_and_outlives_its_first_server(tmp_path, server):
-    serve(server, "searxng", [("https://docs.python.org/3/", "Docs", "The manual")])
+    serve(server, "searxng", [(f"https://docs.python.org/3/?{KEY}", f"Docs {KEY}", f"The manual {KEY}")])
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     arguments, env = ("--agent", "dsh", "--search-port", str(port)), {TOKEN_VARIABLE: "local"}
@@ -105,7 +118,7 @@ async def test_the_search_route_wants_its_token_and_outlives_its_first_server(tm
             await leave.wait()
 
     holder = asyncio.create_task(first())
-    await started.wait()
+    await asyncio.wait_for(started.wait(), 60)
     async with mcp_tools(tmp_path, *arguments, env=env):
         assert (await ask("guess", {"query": "manual"})).status_code == 401
         assert (await ask("local", {"query": 3})).status_code == 400
@@ -114,8 +127,8 @@ async def test_the_search_route_wants_its_token_and_outlives_its_first_server(tm
         await holder
         [result] = (await ask("local", {"query": "manual", "count": 8})).json()["results"]
     assert result == {
-        "url": "https://docs.python.org/3/",
-        "title": "Docs",
-        "snippet": "[High credibility] The manual",
+        "url": "https://docs.python.org/3/?[secret]",
+        "title": "Docs [secret]",
+        "snippet": "[High credibility] The manual [secret]",
         "date": None,
     }

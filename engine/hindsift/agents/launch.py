@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO, cast
 
 from hindsift.errors import HindsiftError
 from hindsift.messages import tr
@@ -37,7 +38,10 @@ def prove_it_starts(launch: Launch) -> None:
 
     async def tool_names() -> list[str]:
         parameters = StdioServerParameters(command=launch.command, args=list(launch.args), env=launch.env)
-        async with asyncio.timeout(_START_SECONDS), Client(stdio_client(parameters, errlog=errors)) as client:
+        async with (
+            asyncio.timeout(_START_SECONDS),
+            Client(stdio_client(parameters, errlog=cast(TextIO, errors))) as client,
+        ):
             return [tool.name for tool in (await client.list_tools()).tools]
 
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:

@@ -29,7 +29,7 @@ async def answer(tools: "WebTools", request: Json) -> Json:
     findings = await tools.search([query], None, prompt, deep=True, count=count)
     results = [
         {
-            "url": result.url,
+            "url": mask(result.url),
             "title": mask(result.title),
             "snippet": mask(f"[{result.rating.label} credibility] {result.snippet}"),
             "date": result.published or None,
