@@ -72,6 +72,7 @@ async def test_results_are_tied_to_sessions_but_not_to_trails(research, library,
     assert [hit.session_id for hit in findings.discussed] == ["cites"]
     assert "saves a handshake" in findings.results[0].excerpt
     assert (await research.search("pool limits", origin="cites")).discussed == []
+    assert (await research.search("what is the pool")).discussed == []
 
 
 async def test_each_page_is_fetched_once_and_a_saved_check_shows_what_changed(research, server):

@@ -1,5 +1,6 @@
 """The entry point. Exit status: 0 done, 1 nothing found, 2 error."""
 
+import errno
 import gc
 import io
 import os
@@ -35,10 +36,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except HindsiftError as error:
         terminal.fail(error.message, options.json)
         return 1 if isinstance(error, NotFoundError) and module == "reading" else 2
-    except BrokenPipeError:  # such as `| head`; Python would report it again when it flushes at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
+        if _is_closed_pipe(error):  # such as `| head`; Python would report it again when it flushes at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         terminal.fail(str(error), options.json)
         return 2
     except KeyboardInterrupt:
@@ -52,3 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         gc.freeze()  # spares the collections at exit
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    return error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)

@@ -23,7 +23,13 @@ def safe(text: object) -> str:
 
 def styled(text: object, style: str = "", stream: TextIO | None = None) -> str:
     coloured = style and text and (stream or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
-    return f"\x1b[{_CODES[style]}m{safe(text)}\x1b[0m" if coloured and os.environ.get("TERM") != "dumb" else safe(text)
+    return f"\x1b[{_CODES[style]}m{safe(text)}\x1b[0m" if coloured and _knows_colour() else safe(text)
+
+
+def _knows_colour() -> bool:
+    """Windows' classic console, which sets neither variable, would print the codes."""
+    term = os.environ.get("TERM")
+    return term != "dumb" and (os.name != "nt" or bool(term or os.environ.get("WT_SESSION")))
 
 
 def marked(text: str, spans: Iterable[tuple[int, int]], style: str = "") -> str:

@@ -15,6 +15,7 @@ from hindsift.sessions.sources.base import SPOKEN
 
 _SHOWN_SESSIONS = 3
 _MOST_KEYWORDS = 6
+_SHORTEST_LONE_KEYWORD = 8  # a shorter word, such as "time", is too common to name a subject
 _CHINESE_FILLER = re.compile(
     "|".join(sorted((word for word in STOPWORDS if not word.isascii()), key=len, reverse=True))
 )
@@ -41,7 +42,7 @@ def uses_of(reader: Reader, url: str) -> list[Link]:
 def discussed_before(reader: Reader, query: str, origin: str = "") -> list[Hit]:
     """Sessions other than `origin` that hold all the query's keywords, most of them in one paragraph."""
     keywords = _keywords(query)
-    if sum(map(len, keywords)) < 4:
+    if sum(map(len, keywords)) < (_SHORTEST_LONE_KEYWORD if len(keywords) == 1 else 4):
         return []
     hits = reader.find(" ".join(keywords), limit=20, filters=Filters(agents=tuple(FORMATS)))
     return [hit for hit in hits if hit.session_id != origin and _is_about(hit, keywords)][:_SHOWN_SESSIONS]

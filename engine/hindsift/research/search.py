@@ -115,7 +115,7 @@ class Searcher:
             replace(result, cited_in=recall.uses_of(self._reader, result.url)) for result in self._arranged(results)
         ]
         return Findings(
-            sent, results, fused.outcomes, recall.discussed_before(self._reader, query, origin), fused.waiting
+            sent, results, fused.outcomes, recall.discussed_before(self._reader, sent[0], origin), fused.waiting
         )
 
     def _rated(self, fused: Fused) -> list[Result]:
