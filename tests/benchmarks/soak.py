@@ -69,7 +69,7 @@ async def use_other_doors(call, server, chance):
 
 
 def footprints(window):
-    """What each part holds now. Memory is a process's own, without what it shares."""
+    """What each part holds now. Memory leaves out mapped files, whose share changes as other programs come and go."""
     figures = {}
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
@@ -77,7 +77,9 @@ def footprints(window):
             signs = {"indexer": "worker", "web engine": "QtWebEngine", "MCP": "hindsift mcp"}
             part = "window" if process.pid == window else next((p for p, sign in signs.items() if sign in line), None)
             handles = process.num_handles() if sys.platform == "win32" else process.num_fds()
-            held = {"MB": process.memory_full_info().uss >> 20, "threads": process.num_threads(), "handles": handles}
+            memory = process.memory_info()
+            megabytes = (memory.rss - getattr(memory, "shared", 0)) >> 20
+            held = {"MB": megabytes, "threads": process.num_threads(), "handles": handles}
             for unit, amount in held.items() if part else ():
                 figures[part, unit] = figures.get((part, unit), 0) + amount
     return figures
