@@ -34,6 +34,7 @@ class Stage(QStackedWidget):
         super().__init__()
         self._services = services
         self._fetching = Latest(services, self)
+        self._saying: asyncio.TimerHandle | None = None
         self.message = EmptyState()
         self.failed_verdict = VerdictCard()
         self.reader = Reader(services)
@@ -102,6 +103,8 @@ class Stage(QStackedWidget):
 
     def stop(self) -> None:
         self._fetching.cancel()
+        if self._saying:  # the task takes its cancellation later, by when the next page may be showing
+            self._saying.cancel()
         self.live.leave()
         self.loading.emit(False)
 
@@ -113,7 +116,7 @@ class Stage(QStackedWidget):
         async def wait() -> None:
             # What is already at hand replaces the last page without a flash of this message.
             grace = _GRACE_SECONDS if isinstance(self.page, TextView) and self.isVisible() else 0
-            saying = asyncio.get_running_loop().call_later(grace, self._say, "file", title)
+            saying = self._saying = asyncio.get_running_loop().call_later(grace, self._say, "file", title)
             try:
                 await work()
             except Exception:

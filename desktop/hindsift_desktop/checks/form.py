@@ -11,9 +11,10 @@ from hindsift.urls import typed_url
 from hindsift_desktop.checks.again import ChangesDialog
 from hindsift_desktop.checks.card import ABOUT_WORDS
 from hindsift_desktop.checks.consent import ask_about_secrets
-from hindsift_desktop.checks.verdicts import VerdictLine, place_beside_panel, tally
+from hindsift_desktop.checks.verdicts import VerdictLine, place_beside_panel
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.form import Note, Page
+from hindsift_desktop.transcript.verdicts import tally
 from hindsift_desktop.widgets.icon_button import IconButton
 from hindsift_desktop.widgets.looks import button, styled
 
@@ -165,7 +166,7 @@ class VerifyDialog(QDialog):
         except HindsiftError as error:
             self.summary.say(error.message, "error")
         else:
-            self.summary.say(tally(verdicts), "muted")
+            self.summary.say(tally(checked.status for checked in verdicts), "muted")
         self._settle()
 
     def _stop(self) -> None:

@@ -1,7 +1,5 @@
 """Verdicts as a list of rows, each of which opens its passage."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -24,11 +22,6 @@ def place_beside_panel(dialog: QWidget) -> None:
     dialog.resize(600, 520)
     if window := dialog.parentWidget():
         dialog.move(window.mapToGlobal(QPoint(12, 64)))
-
-
-def tally(verdicts: Sequence["Checked"]) -> str:
-    counts = Counter(checked.status for checked in verdicts)
-    return " · ".join(f"{verdict_badge(status).text} {count}" for status, count in counts.items())
 
 
 def change_between(before: "Checked", after: "Checked") -> str:

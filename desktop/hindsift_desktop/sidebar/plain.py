@@ -12,6 +12,7 @@ _MARKUP = re.compile(
     | `(?P<code>[^`]+)(?:`|(?<=…)$)
     | \\(?P<escaped>[`*_\[\]])(?<!\w\\[*_]) | (?<=\w)\\(?P<dotted>:(?=//))
     | !?\[(?P<label>[^\[\]]+)\]\((?:https?://|[./\#]|\w+[./])(?:[^\s()]|\([^\s()]*\))*(?:\)|(?<=…)$)
+    | ^(?P<cut_label>…[^\[\]]*)\]\(https?://(?:[^\s()]|\([^\s()]*\))*\)
     | <(?P<address>https?://[^\s<>]+)>
     | (?<![A-Za-z0-9*/])(?P<pair>\*{1,3}|~~)(?=[^\s*/.,)])(?P<stressed>.+?)(?<=[^\s*/(])(?P=pair)(?![A-Za-z0-9*])
     | (?<![^\s…])\*\*(?P<unclosed>[^\s*/][^*]*…)$
@@ -21,7 +22,7 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-_NESTING = ("label", "stressed", "unclosed")
+_NESTING = ("label", "cut_label", "stressed", "unclosed")
 
 
 def without_markdown(snippet: str, marks: Sequence[Span]) -> tuple[str, list[Span]]:

@@ -169,7 +169,7 @@ class Conversation(QWidget):
             for text, action in group:
                 menu.addAction(text, partial(self.perform, position, action))
             menu.addSeparator()
-        if inside := list(entry.actions()):
+        if inside := entry.actions():
             submenu = menu.addMenu(tr("Links, verdicts and steps"))
             for text, action in inside[:200]:
                 submenu.addAction(menu_text(text[:80]), partial(self.perform, position, action))

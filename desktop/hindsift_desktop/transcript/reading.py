@@ -53,17 +53,23 @@ class Entry:
     def matches(self) -> list[Match]:
         return list(dict.fromkeys(mark[2] for row in self.rows for cell in row.cells for mark in cell.marks))
 
-    def actions(self) -> Iterator[tuple[str, Action]]:
-        """All that can be clicked in its text, for the keyboard's menu."""
+    def actions(self) -> list[tuple[str, Action]]:
+        """All that can be clicked in its text, for the keyboard's menu. Verdicts come first, and a link comes once."""
+        verdicts = []
+        ratings: dict[Action, str] = {}
+        others: dict[Action, str] = {}
         for row in self.rows:
             for cell in row.cells:
-                if row.kind is Kind.FOLD and (toggle := cell.runs[0].action):
-                    yield cell.text, toggle
-                    continue
-                yield from ((run.text, run.action) for run in cell.runs if run.action)
+                for run in cell.runs:
+                    if run.action:
+                        others.setdefault(run.action, cell.text if row.kind is Kind.FOLD else run.text)
                 for note in cell.notes:
-                    if note.action:
-                        yield f"{note.badge.text}: …{cell.text[max(0, note.offset - 40) : note.offset]}", note.action
+                    if note.action and note.action.verb is Verb.EXPLAIN_RATING:
+                        ratings[note.action] = f"{note.badge.text}: {note.action.subject}"
+                    elif note.action:
+                        claim = getattr(note.action.subject, "claim", note.action.subject)
+                        verdicts.append((f"{note.badge.text}: {claim}", note.action))
+        return [*verdicts, *((text, action) for action, text in (others | ratings).items())]
 
 
 def steps_key(message: Message | None) -> str:
@@ -191,7 +197,7 @@ class Reading:
         for cell, end, url in ends[:_MOST_BADGES]:
             rating = self._ratings.rate(url)
             explain = Action(Verb.EXPLAIN_RATING, url, rating.reason)
-            after = end + cell.text.startswith((")", "）"), end)  # a link in brackets has its badge outside them
+            after = end + cell.text.startswith((")", "）", ">"), end)  # a link in brackets has its badge outside them
             cell.notes.append(Note(after, credibility_badge(rating.level), explain))
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +46,11 @@ class Finding:
         return None
 
 
+def tally(statuses: Iterable[str]) -> str:
+    counts = Counter(statuses)
+    return " · ".join(tr(words, count=counts[status]) for status, words in _COUNTS.items() if counts[status])
+
+
 def saved_findings(text: str, detail: dict[str, Any]) -> list[Finding]:
     """Of a check in a trail, whose text gives each claim a line that opens in bold."""
     from hindsift.research.snapshots import checks_in
@@ -82,8 +88,7 @@ def add_verdicts(rows: list[Row], findings: list[Finding]) -> None:
 def _summary(findings: list[Finding]) -> list[Run]:
     if not findings:
         return [Run(tr("This answer makes no claim that a page could support."))]
-    counts = Counter(finding.status for finding in findings)
-    line = " · ".join(tr(words, count=counts[status]) for status, words in _COUNTS.items() if counts[status])
+    line = tally(finding.status for finding in findings)
     remarks = [
         *dict.fromkeys(finding.reason for finding in findings if finding.reason),
         tr("A verdict is about the page's words, not about the truth. Click one to see its passage."),

@@ -21,7 +21,7 @@ def short_time(time_ms: int) -> str:
         return ""
     moment, now = QDateTime.fromMSecsSinceEpoch(time_ms), QDateTime.currentDateTime()
     minutes = moment.secsTo(now) // 60
-    if abs(minutes) < 1:
+    if -5 < minutes < 1:  # a log's clock may be a little ahead
         return tr("now")
     if 0 < minutes < 60:
         return tr("{minutes} min", minutes=minutes)

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
@@ -185,3 +187,14 @@ def test_the_keyboard_reaches_everything_in_a_narrow_panel(panel, site, qtbot):
     qtbot.wait(1)
     stops = tab_stops(qtbot, panel, panel.bar.reload)
     assert panel.width() == 360 and stops[-3:] == [reader.badge, reader.brief, reader.text]
+
+
+def test_an_abandoned_page_never_covers_the_next_one(panel, site, qtbot):
+    site.routes["/slow"] = Reply("", delay=600)
+    reader = read(qtbot, panel, site.url + "/pooling")
+    panel.open_page(site.url + "/slow")
+    until(qtbot, lambda: "/slow" in paths_asked(site))
+    time.sleep(0.2)  # the "Reading…" message is now due
+    panel.back()
+    qtbot.wait(300)
+    assert panel.stage.currentWidget() is reader

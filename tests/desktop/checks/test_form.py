@@ -73,7 +73,7 @@ def test_a_saved_check_run_again_shows_what_changed(form, site, library, qtbot):
     fill(form, (LIMIT, site.url + "/steady"), (LIMIT, site.url + "/pooling"), (LIMIT, site.url + "/shared" + TOKEN))
     click(qtbot, form.verify)
     prompt(qtbot).accept()
-    until(qtbot, lambda: form.summary.text() == "Supported 3")
+    until(qtbot, lambda: form.summary.text() == "3 supported")
 
     site.routes["/pooling"] = POOLING.replace("holds 100", "holds 250")
     changes = form.run_again(library.sessions()[0])

@@ -17,6 +17,7 @@ from hindsift_desktop.sidebar.plain import without_markdown
         ),
         ("Like this: ```python f(**a, *b*c) ``` Done.", "Like this: f(**a, *b*c) Done."),
         ("…the leak** first, then [measure](https://exam…", "…the leak first, then measure"),
+        ("…the docs](https://example.org/a). Idle ones close.", "…the docs. Idle ones close."),
         ("Then **measure it under…", "Then measure it under…"),
         ("| a | b | |---|--:| | 1 | 2 |", "| a | b | 1 | 2 |"),
         (r"An escaped \[1\] in C:\logs\*", r"An escaped [1] in C:\logs\*"),

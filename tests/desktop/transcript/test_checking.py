@@ -54,6 +54,8 @@ def test_a_real_agents_answer_is_checked_and_its_pages_are_found_later(qtbot, wi
     assert [word for _, word, _ in notes_of(view)] == ["Supported", "Contradicted", "Contradicted", "Unreachable"]
     assert "1 supported · 2 contradicted · 1 unreachable" in text_in_sight(view)
     assert paths_asked(site).count("/pooling") == 1
+    menu = [text for entry in view.column.entries.values() for text, _ in entry.actions()]
+    assert menu[0] == "Supported: The default pool holds 100 connections." and menu.count("docs") == 1
 
     for at, passage in enumerate((LIMIT, WAITING, STREAMS)):
         y = [y for _, y, row in view.column.in_sight() if any(cell.cell.notes for cell in row.cells)][at]
