@@ -35,7 +35,7 @@ REFUTED = 3
 # Below the limit of 7%, to leave room for chance on other data.
 # WiCE has the fewest rows, and words alone cannot see most of Factcheck's refutations, so those cuts are stricter.
 FALSE_SUPPORTED = {
-    "words": {"wice": 0.035, "factcheck": 0.03, "symmetric": 0.04},
+    "words": {"wice": 0.035, "factcheck": 0.026, "symmetric": 0.04},
     "model": {"wice": 0.033, "factcheck": 0.038, "symmetric": 0.04},
 }
 # Few rows are labelled for longer texts, and with more features than these they overfit.

@@ -8,6 +8,7 @@ ALLOWED = {
     "+": {"supported"},
     "-": {"contradicted"},
     "!": {"partial", "contradicted", "not_found"},
+    "~": {"supported", "partial"},
     "?": {"not_found"},
 }
 SURROUNDINGS = "\n".join(f"Chapter {number} of the almanac lists tides, winds and moons." for number in range(200, 260))

@@ -31,6 +31,7 @@ from hindsift.research.ratings.table import written_rules
         ("https://www.theguardian.com/world/a", "high", "news outlet"),
         ("https://www.theguardian.com/commentisfree/a", "medium", "opinion"),
         ("https://www.nytimes.com/paidpost/a", "low", "Advertising"),
+        ("https://plugins.vuejs.org/a", "medium", "Anyone can publish code"),
         ("https://apnews.com/press-release/a", "low", "press release"),
         ("https://www.brookings.edu/blog/a", "medium", "blog"),
         ("https://www.heart.org/en/blog/a", "medium", "blog"),

@@ -187,10 +187,17 @@ def _negation(alignment: Alignment, opposites: list[Conflict]) -> list[Conflict]
     disputed = {token for conflict in opposites for token in conflict.tokens}
     claimed = {token.denial for token in [*alignment.matches, *disputed]} - {0}
     company = Counter(clause for others in alignment.matches.values() for clause in {o.clause for o in others})
-    stated = any(_counterpart(alignment, token, company).denial for token in alignment.matches)
+    counterparts = (_counterpart(alignment, token, company) for token in alignment.matches)
+    stated = any(other.denial and not _is_deadline(alignment, other) for other in counterparts)
     if bool(claimed) == stated and not _denials_differ(alignment):
         return []
     return [Conflict(Kind.NEGATION, (), "not" if claimed else "")]
+
+
+def _is_deadline(alignment: Alignment, other: Token) -> bool:
+    """ "Fails if none comes within 5 seconds" does not deny "fails after 5 seconds"."""
+    before = alignment.sentence.tokens[other.place - 1].key
+    return bool(other.quantity) and before in ("within", "in", "for") and "after" in alignment.claim.words
 
 
 def _counterpart(alignment: Alignment, token: Token, company: Counter[int]) -> Token:

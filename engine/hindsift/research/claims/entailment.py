@@ -3,9 +3,9 @@
 from hindsift.language import is_chinese
 from hindsift.research.claims.evidence import Candidate, Evidence
 
-# The model takes about 0.4 ms of CPU a token, so this keeps a claim within 100 ms.
-MOST_TOKENS = 168
-_CHARACTERS = 660
+# The model takes about 0.5 ms of CPU a token, so this keeps a claim within 100 ms.
+MOST_TOKENS = 148
+_CHARACTERS = 580
 _SHORTEST_EXCERPT = 80
 
 

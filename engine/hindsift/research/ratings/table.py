@@ -35,6 +35,7 @@ _CAMPUS_LABELS = frozenset(
     }
 )
 _CAMPUS_PATH = re.compile(r"/(?:students?|admissions?|handle|bitstream|blogs?)/")
+_PACKAGE_LABELS = frozenset({"hub", "aur", "plugins", "registry", "hackage"})
 _BLOG_LABELS = frozenset({"blog", "blogs", "opinion", "sites"})
 _OPINION_PATH = re.compile(r"/(?:opinions?|commentisfree|op-eds?|blogs?|columnists?|letters|editorials?)/")
 _PAID_PATH = re.compile(r"/(?:sponsored|sponsored-content|paid-?post|partner-?content|advertorial|brandstudio)/")
@@ -118,6 +119,8 @@ def _within_site(rule: Rule, address: Address) -> Rule:
         or (rule.domain == "github.com" and _CONTRIBUTED_PATH.match(address.path))
     ):
         kind = "community"
+    elif rule.kind == "documentation" and not _PACKAGE_LABELS.isdisjoint(labels):
+        kind = "code"
     elif _SHOP_PATH.match(address.path) or (
         rule.kind == "media" and (_PAID_PATH.search(address.path) or _RELEASE_PATH.search(address.path))
     ):
