@@ -64,9 +64,9 @@ def page_size(user, server):
 def decompression(user, server):
     under = gzip.compress((site.page(3) + " " * 24_000_000).encode())
     yield works("gzip to 24 MB", '"supported"', *checking(server, Reply(under, headers={"Content-Encoding": "gzip"})))
-    for name, pack in (("gzip", gzip.compress), ("zstd", zstandard.compress)):
+    for name, pack, says in (("gzip", gzip.compress, "25 MB"), ("zstd", zstandard.compress, "not asked for")):
         reply = Reply(pack(bytes(300 * MB)), headers={"Content-Encoding": name})
-        yield refused(f"{name} to 300 MB", "", *checking(server, reply))
+        yield refused(f"{name} to 300 MB", says, *checking(server, reply))
 
 
 def pdf_pages(user, server):
@@ -109,7 +109,7 @@ def session_query(user, server):
     logs.write_dsh(user / ".dsh", "one", [prose(20_000), "a" * 5_000_000])
     yield works("10,000 characters", '"one"', "find", f'"{prose(9998)}"', "--json")
     yield refused("100,000 characters", "10000 characters", "find", prose(100_000))
-    yield works("1,500 terms", "8", "find", prose(9000), "--json")
+    yield works("1,500 terms", "the limit is 8", "find", prose(9000), "--json")
     yield works("5 million marks", '"one"', "find", "a", "--json")
     yield works("pattern of 2,000", "aaaa", "grep", "a" * 2000, "--limit", 1)
     yield refused("pattern of 100,000", "2000 characters", "grep", "a" * 100_000)
