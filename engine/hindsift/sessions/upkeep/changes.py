@@ -11,8 +11,8 @@ import watchfiles
 
 from hindsift.sessions.store.database import Database
 
-_SETTLE_MS = 60
-_LONGEST_DELAY_MS = 200
+_SETTLE_MS = 150  # also how often the watcher wakes while nothing happens
+_LONGEST_DELAY_MS = 250
 _FIRST_BATCH_MS = 500
 _MOST_POLLED = 50
 _RECENT_NS = 3600 * 10**9
