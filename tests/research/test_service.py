@@ -132,7 +132,7 @@ async def test_forgetting_a_session_names_the_trails_made_from_it(research, libr
     for session_id in ("searched", "checked"):
         add_session(library, tmp_path, session_id, ["Hello"])
     await research.search("pools", origin="searched")
-    research.trail.start_new()
+    research.trail.session = None
     await research.check([CitedClaim(TRUE, (f"{server.url}/pools",))], origin="checked")
     named = [[trail.title for trail in forget(library, one).still_in] for one in ("searched", "checked")]
     assert named == [["pools"], [TRUE]]
@@ -140,7 +140,7 @@ async def test_forgetting_a_session_names_the_trails_made_from_it(research, libr
 
 async def test_forgetting_a_trail_erases_its_requests_and_cached_results(research, library, server, home):
     await research.search("pools")
-    research.trail.start_new()
+    research.trail.session = None
     serve(server, "searxng", [("https://example.org/", "Marsupials", "Found on Rottnest")])
     await research.search("quokka husbandry")
     assert len(await research.web.requests()) == 2

@@ -29,9 +29,6 @@ class Trail:
         self._last_step = 0.0
         self._pages: set[int] = set()
 
-    def start_new(self) -> None:
-        self.session = None
-
     def record(self, title: str, entries: Sequence[TrailEntry], into: SessionRef | None = None) -> bool:
         """Whether the entries are saved. `title` names the trail if they begin one."""
         if not self._recording or self._library.settings.get(PRIVATE):

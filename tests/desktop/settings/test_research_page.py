@@ -13,7 +13,7 @@ def test_a_site_choice_is_made_and_undone(page, home, qtbot):
     choices = page("research").choices
     type_in(qtbot, choices.field, "https://www.spam.example/page")
     until(qtbot, lambda: len(choices.rows) == 2)
-    assert Ratings(home).rate("https://spam.example/").blocked
+    assert Ratings(home).rate("https://spam.example/").choice == "block"
     click(qtbot, choices.rows[0].findChild(IconButton))
     until(qtbot, lambda: len(choices.rows) == 1)
     assert not Ratings(home).choices()

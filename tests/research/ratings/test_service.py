@@ -47,7 +47,7 @@ def test_a_choice_persists_covers_subdomains_and_can_be_undone(ratings, choice, 
 
 def test_credibility_follows_the_state_folder(ratings, monkeypatch, tmp_path):
     ratings.choose("python.org", "block")
-    assert credibility("https://python.org").blocked
+    assert credibility("https://python.org").choice == "block"
     monkeypatch.setenv("HINDSIFT_HOME", str(tmp_path))
     assert level("https://python.org") == "high"
 

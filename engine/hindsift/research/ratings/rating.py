@@ -32,10 +32,6 @@ class Rating:
         return tr(LEVEL_LABELS[self.level])
 
     @property
-    def blocked(self) -> bool:
-        return self.choice == "block"
-
-    @property
     def pinned(self) -> bool:
         return self.choice == "pin"
 
