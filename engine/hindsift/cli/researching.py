@@ -21,7 +21,7 @@ from hindsift.web.records import Filters
 
 T = TypeVar("T")
 
-_BADGES = {"high": ("●", "green"), "medium": ("◐", "yellow"), "low": ("○", "red")}
+_LEVEL_STYLES = {"high": "green", "medium": "yellow", "low": "red"}
 _VERDICT_STYLES = {"supported": "green", "partial": "yellow", "contradicted": "red"}
 
 
@@ -127,8 +127,8 @@ def _run(library: Library, work: Callable[[Research], Awaitable[T]]) -> T:
 
 
 def _result(result: Result, badges: bool) -> str:
-    shape, colour = _BADGES[result.rating.level]
-    badge = f"{styled(f'{shape} {result.rating.label}', colour)} {facts(result.rating.reason)}" if badges else ""
+    colour = _LEVEL_STYLES[result.rating.level]
+    badge = f"{styled(result.rating.badge, colour)} {facts(result.rating.reason)}" if badges else ""
     cited = result.cited_in and f"cited in {counted(len(result.cited_in), 'session')}"
     lines = [
         styled(result.title, "bold"),

@@ -20,7 +20,6 @@ a { text-decoration: none } pre { background: #8882; padding: .8em 1em; border-r
 .high, .medium, .low { font-size: .85em; padding: .1em .5em; border-radius: 1em; white-space: nowrap }
 .high { background: #2a63 } .medium { background: #c903 } .low { background: #d443 }
 """
-_SHAPES = {"high": "●", "medium": "◐", "low": "○"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ class Brief:
             parts += [f"## {heading}", "\n".join(map(_markdown_quote, quotes))]
         sources = (
             f"{source.number}. {markdown.link(source.title, source.url)}"
-            f" · **{_badge(source)}** · {plain(source.rating.reason)}"
+            f" · **{source.rating.badge}** · {plain(source.rating.reason)}"
             for source in self.sources
         )
         parts += [f"## {tr('Sources')}", "\n".join(sources)]
@@ -81,7 +80,7 @@ class Brief:
                     parts += ["<ul>", *items, "</ul>"]
         sources = (
             f"<li>{_html_link(escape(source.title), source.url)}"
-            f' <span class="{source.rating.level}">{_badge(source)}</span>'
+            f' <span class="{source.rating.level}">{source.rating.badge}</span>'
             f"<br><small>{escape(source.rating.reason)}</small></li>"
             for source in self.sources
         )
@@ -96,10 +95,6 @@ class Brief:
             yield tr("Key points"), self.points
         if self.data:
             yield tr("Key data"), self.data
-
-
-def _badge(source: Source) -> str:
-    return f"{_SHAPES[source.rating.level]} {source.rating.label}"
 
 
 def _markdown_quote(quote: Quote) -> str:

@@ -11,6 +11,7 @@ Level = Literal["high", "medium", "low"]
 Choice = Literal["block", "lower", "raise", "pin"]
 
 LEVEL_LABELS: dict[Level, str] = {"high": phrase("High"), "medium": phrase("Medium"), "low": phrase("Low")}
+_SHAPES: dict[Level, str] = {"high": "●", "medium": "◐", "low": "○"}
 CHOICES: dict[Choice, tuple[Level, str]] = {
     "block": ("low", phrase("You blocked {site}.")),
     "lower": ("low", phrase("You lowered {site}.")),
@@ -30,6 +31,11 @@ class Rating:
     @property
     def label(self) -> str:
         return tr(LEVEL_LABELS[self.level])
+
+    @property
+    def badge(self) -> str:
+        """As plain text."""
+        return f"{_SHAPES[self.level]} {self.label}"
 
     @property
     def pinned(self) -> bool:
