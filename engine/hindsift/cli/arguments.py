@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from hindsift import __version__
+from hindsift.agents.options import AGENT_SOURCES
 from hindsift.errors import InputError
+from hindsift.sessions.sources.base import Kind
 
 _AGENTS = ("dsh", "claude", "codex")
-_KINDS = ("user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary")
-_SOURCE_NAMES = ("dsh", "claude-code", "codex", "gemini", "opencode")
+_KINDS = tuple(kind.value for kind in Kind)
 Adder = Callable[..., Any]
 
 
@@ -162,7 +163,7 @@ def _configuring(command: Callable[..., Adder]) -> None:
 
 def _connecting(command: Callable[..., Adder]) -> None:
     add = command("connecting", "mcp", "serve agents on standard input and output")
-    add("--agent", type=_source, choices=_SOURCE_NAMES, help="whose sessions it may read; without this, none")
+    add("--agent", type=_source, choices=AGENT_SOURCES, help="whose sessions it may read; without this, none")
     add("--search-port", type=int, help=argparse.SUPPRESS)
     connect = command("connecting", "connect", "register Hindsift with an agent")
     for add in (connect, command("connecting", "disconnect", "remove Hindsift from an agent")):
