@@ -49,7 +49,7 @@ def test_ordinary_markdown_and_code_are_kept_as_they_are(library, read, dsh):
 
 @pytest.mark.parametrize("text", LIVE)
 def test_live_markup_is_exported_as_text(library, read, dsh, text):
-    write_dsh(dsh, "s1", ["```", text, "![r] [r]"], title=text, cwd=f"/work/{text[:8]}")
+    write_dsh(dsh, "s1", ["```", text, "![r] [r]"], title=text, cwd=f"/code/{text[:8]}")
     read(dsh)
     markdown = library.export_markdown("s1")
     assert text in markdown
@@ -72,9 +72,9 @@ def test_a_definition_in_one_message_cannot_bring_another_alive(library):
 
 
 def test_the_resume_command_goes_to_the_recorded_folder(library, read, claude):
-    write_claude(claude, "s1", ["hello"], cwd="/work/my app")
+    write_claude(claude, "s1", ["hello"], cwd="/code/my app")
     read(claude)
-    assert library.resume_command("s1") == shell_command(["claude", "--resume", "s1"], "/work/my app")
+    assert library.resume_command("s1") == shell_command(["claude", "--resume", "s1"], "/code/my app")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")

@@ -33,7 +33,7 @@ PIECES = [
     "\u3000",
 ]
 FOLDED = {"A": "a", "É": "e", "\u0301": "", "ß": "ss", "Ｂ": "b"}
-PROJECTS = ["/work/one", "/work/two"]
+PROJECTS = ["/code/one", "/code/two"]
 
 
 def naive_fold(text):

@@ -41,13 +41,13 @@ def test_words_may_be_in_different_messages_but_a_phrase_may_not(history):
 
 def test_order_is_matches_then_activity_then_workspace(history):
     history.write("most", ["tea", "tea"], start_ms=logs.START_MS - 99_000)
-    history.write("here", ["tea"], cwd="/work/here/src", start_ms=logs.START_MS)
-    history.write("there", ["tea"], cwd="/work/there", start_ms=logs.START_MS)
+    history.write("here", ["tea"], cwd="/code/here/src", start_ms=logs.START_MS)
+    history.write("there", ["tea"], cwd="/code/there", start_ms=logs.START_MS)
     history.write("latest", ["tea"], start_ms=logs.START_MS + 99_000)
     history.library.sync()
-    assert history.ids("tea", workspace="/work/here") == ["most", "latest", "here", "there"]
-    assert history.ids("tea", workspace="/work/there") == ["most", "latest", "there", "here"]
-    assert history.ids("tea", workspace="/work/here", sort="date") == ["latest", "here", "there", "most"]
+    assert history.ids("tea", workspace="/code/here") == ["most", "latest", "here", "there"]
+    assert history.ids("tea", workspace="/code/there") == ["most", "latest", "there", "here"]
+    assert history.ids("tea", workspace="/code/here", sort="date") == ["latest", "here", "there", "most"]
 
 
 def test_titles_match(history):
@@ -227,10 +227,10 @@ def test_closing_the_library_stops_searches(history):
 
 
 def test_a_scope_hides_other_projects_and_agents(history):
-    history.write("mine", ["tea", ("tool_result", "leaves")], cwd="/work/app/src")
-    history.write("other", ["tea", ("tool_result", "leaves")], cwd="/work/app-two")
+    history.write("mine", ["tea", ("tool_result", "leaves")], cwd="/code/app/src")
+    history.write("other", ["tea", ("tool_result", "leaves")], cwd="/code/app-two")
     history.library.sync()
-    reader = history.library.scoped(Scope(frozenset({"dsh"}), ("/work/app",)))
+    reader = history.library.scoped(Scope(frozenset({"dsh"}), ("/code/app",)))
     for query in ("", "tea", "leaves"):
         assert [hit.session_id for hit in reader.find(query, tools=True)] == ["mine"]
     assert not reader.find(history.library.find("tea project:app-two")[0].citation)

@@ -85,15 +85,15 @@ def test_length_limit():
     [
         (Filters(agents=["Claude"]), True),
         (Filters(agents=("claude-ai", "deepseek")), False),
-        (Filters(projects=("/work/Café shop",)), True),
-        (Filters(projects=("/work/Café",)), False),
+        (Filters(projects=("/code/Café shop",)), True),
+        (Filters(projects=("/code/Café",)), False),
         (Filters(projects=("cafe SHOP",)), True),
         (Filters(projects=("serv",)), True),
         (Filters(projects=("wor",)), False),
     ],
 )
 def test_agents_and_projects(filters, allowed):
-    assert filters.allows_session("claude-code", "/work/Café shop/server") is allowed
+    assert filters.allows_session("claude-code", "/code/Café shop/server") is allowed
 
 
 PIECES = [

@@ -78,14 +78,14 @@ def test_forget_names_the_trails_that_quote_the_session(library, read, dsh):
         lambda library: library.forget("s1"),
         lambda library: library.settings.set(options.EXCLUDED_SESSIONS, ["s1"]),
         lambda library: library.settings.set(options.EXCLUDED_SESSIONS, ["dsh:s1"]),
-        lambda library: library.settings.set(options.EXCLUDED_PROJECTS, ["/work/client/"]),
+        lambda library: library.settings.set(options.EXCLUDED_PROJECTS, ["/code/client/"]),
         lambda library: library.settings.set(options.EXCLUDED_PROJECTS, ["Client"]),
     ],
 )
 def test_every_reader_refuses_at_once(library, read, dsh, hide):
-    write_dsh(dsh, "s1", SECRET, cwd="/work/client/app")
-    write_dsh(dsh, "helper", SECRET, cwd="/work/client/app", subagent_of="s1")
-    write_dsh(dsh, "s2", ["walrus"], cwd="/work/client-two")
+    write_dsh(dsh, "s1", SECRET, cwd="/code/client/app")
+    write_dsh(dsh, "helper", SECRET, cwd="/code/client/app", subagent_of="s1")
+    write_dsh(dsh, "s2", ["walrus"], cwd="/code/client-two")
     read(dsh)
     opened, citations = library.transcript("s1"), [event.citation for event in library.events("s1")]
     hide(library)
@@ -105,7 +105,7 @@ def test_every_reader_refuses_at_once(library, read, dsh, hide):
             reading()
     assert found(library, "quokka", all=True, tools=True) == {}
     assert library.sessions_using("https://quokka.example/x") == []
-    assert library.facets() == (["dsh"], ["/work/client-two"])
+    assert library.facets() == (["dsh"], ["/code/client-two"])
 
 
 @pytest.mark.parametrize("order", [("child", "grandchild"), ("grandchild", "child")])
