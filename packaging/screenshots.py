@@ -15,15 +15,15 @@ from unittest import mock
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from hindsift.appearance import LANGUAGE, THEME
-from hindsift.home import state_folder
 from hindsift.research.ratings import Ratings
 from hindsift.research.service import CitedClaim
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
+from hindsift.settings.window import LANGUAGE, THEME
+from hindsift.system.state_folder import state_folder
 from hindsift.web.options import DEEP_PROVIDERS, PROXY
 from hindsift_desktop.application import Application
 from hindsift_desktop.event_loop import qt_event_loop
-from hindsift_desktop.garbage import collecting_on_this_thread
+from hindsift_desktop.garbage_collection import collecting_on_this_thread
 from hindsift_desktop.window.main_window import MainWindow
 from tests.support.isolation import point_services_at, scratch_environment
 from tests.support.loopback import Loopback

@@ -7,7 +7,7 @@ from unittest import mock
 import hypothesis
 import pytest
 
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from tests.support.isolation import CHILD_SITE, point_services_at, scratch_environment
 from tests.support.loopback import Loopback
 

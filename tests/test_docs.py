@@ -5,8 +5,8 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from hindsift.catalog import all_settings
-from hindsift.cli.arguments import build
+from hindsift.cli.arguments.parser import build
+from hindsift.settings.registry import all_settings
 
 ROOT = Path(__file__).parents[1]
 SETTINGS_PAGE = ROOT / "docs" / "settings.md"

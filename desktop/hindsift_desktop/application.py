@@ -12,15 +12,16 @@ from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QObject, Qt, QtMsgT
 from PySide6.QtWidgets import QApplication
 
 from hindsift import __version__
-from hindsift.appearance import LANGUAGE
 from hindsift.errors import HindsiftError
-from hindsift.home import state_folder
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.library import Library
+from hindsift.settings.window import LANGUAGE
+from hindsift.system.state_folder import state_folder
+from hindsift.system.threads import off_loop
 from hindsift_desktop.crash import CrashNotice
 from hindsift_desktop.demo import open_demo_library
 from hindsift_desktop.event_loop import qt_event_loop
-from hindsift_desktop.garbage import collecting_on_this_thread
+from hindsift_desktop.garbage_collection import collecting_on_this_thread
 from hindsift_desktop.instance import SingleInstance
 from hindsift_desktop.language import Language
 from hindsift_desktop.services import Services
@@ -29,7 +30,7 @@ from hindsift_desktop.theme.icons import application_icon
 from hindsift_desktop.widgets.dialogs import tell
 from hindsift_desktop.window.main_window import MainWindow
 
-_PATIENCE = 0.4  # seconds that work is given to stop
+_TIMEOUT = 0.4  # seconds that work is given to stop
 
 
 class Application(QObject):
@@ -79,8 +80,8 @@ class Application(QObject):
     def _close(self, window: MainWindow) -> asyncio.Task[None]:
         async def in_stages() -> None:
             # Unlike a timeout, this does not wait for work that is slow to take its cancellation.
-            for stage in (window.services.close(), asyncio.to_thread(window.services.library.close)):
-                await asyncio.wait([asyncio.ensure_future(stage)], timeout=_PATIENCE)
+            for stage in (window.services.close(), off_loop(window.services.library.close)):
+                await asyncio.wait([asyncio.ensure_future(stage)], timeout=_TIMEOUT)
             window.deleteLater()
             window.services.deleteLater()
 

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from hindsift import __version__
 from hindsift.errors import Cancelled, HindsiftError
-from hindsift.home import write_atomically
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.system.state_folder import write_atomically
 from hindsift_desktop.widgets.dialogs import tell
 
 _LONGEST_LOG = 200_000

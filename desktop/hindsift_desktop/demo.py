@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from hindsift.catalog import all_settings
 from hindsift.sessions.library import Library
-from hindsift.settings import Settings
+from hindsift.settings.registry import all_settings
+from hindsift.settings.store import Settings
 from hindsift_resources import resource
 
 

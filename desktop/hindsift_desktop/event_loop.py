@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from PySide6.QtCore import QCoreApplication
@@ -17,8 +16,6 @@ def qt_event_loop(application: QCoreApplication) -> Iterator[asyncio.AbstractEve
     """
     loop = QEventLoop(application, already_running=True)
     asyncio.set_event_loop(loop)
-    # Threads that wait on a keyring or the disk must not hold up a search.
-    loop.set_default_executor(ThreadPoolExecutor(max_workers=16, thread_name_prefix="hindsift"))
     try:
         yield loop
     finally:

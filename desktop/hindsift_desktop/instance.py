@@ -10,8 +10,8 @@ from PySide6.QtCore import QDeadlineTimer, QLockFile, QObject, QThread, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from hindsift.errors import HindsiftError
-from hindsift.home import private_folder
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.system.state_folder import private_folder
 
 _DEMO, _LIBRARY = b"d", b"l"
 _ANY_PROCESS = -1

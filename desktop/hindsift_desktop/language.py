@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator
 
-from hindsift.messages import use_translator
+from hindsift.i18n import use_translator
 from hindsift_resources import resource
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from hindsift.appearance import THEME
 from hindsift.errors import Cancelled, HindsiftError
-from hindsift.settings import Setting
+from hindsift.settings.store import Setting
+from hindsift.settings.window import THEME
+from hindsift.system.threads import off_loop
 from hindsift_desktop.theme.theme import Theme
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Services(QObject):
         """Made on first use, so that starting pays for no web, parser or model import."""
         async with self._starting_research:
             if self._research is None:
-                module = await asyncio.to_thread(import_module, "hindsift.research.service")
+                module = await off_loop(import_module, "hindsift.research.service")
                 self._research = await self._opened.enter_async_context(module.Research(self.settings, self.library))
         assert self._research is not None
         return self._research

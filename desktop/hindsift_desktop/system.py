@@ -7,7 +7,7 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import NoReturn
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 
 _M_ARENA_MAX, _ERROR_ICON = -8, 0x10
 _DEBIAN_PACKAGES = (

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hindsift.lazy import exporter
+from hindsift.system.lazy_exports import exporter
 
 if TYPE_CHECKING:
     from hindsift.errors import HindsiftError

@@ -10,7 +10,7 @@ HindsiftError
 
 import errno
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 
 
 class HindsiftError(Exception):

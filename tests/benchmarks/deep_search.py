@@ -19,7 +19,7 @@ import psutil
 import qasync
 from PySide6.QtCore import QCoreApplication
 
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from hindsift.web import PROVIDERS, Web, options
 from tests.support.isolation import CHILD_SITE, point_services_at, scratch_environment
 from tests.support.loopback import Loopback

@@ -21,8 +21,8 @@ from pathlib import Path
 import psutil
 
 from hindsift import Library
-from hindsift.masking import mask
 from hindsift.sessions.scope import Scope
+from hindsift.text.masking import mask
 from tests.benchmarks import histories
 from tests.benchmarks.peers import INSTALLED_APART, PEERS, run, size_of
 from tests.benchmarks.queries import query_mix

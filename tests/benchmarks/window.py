@@ -140,7 +140,7 @@ def drive(part):
     """The program's own entry point, with `part` as its user."""
     from hindsift_desktop import application, main
     from hindsift_desktop.sidebar.hit_list import HitList
-    from hindsift_desktop.transcript.viewport import Viewport
+    from hindsift_desktop.transcript.view.viewport import Viewport
     from hindsift_desktop.widgets.empty import EmptyState
 
     paints, open_window, tasks = (

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAccessible, QDesktopServices
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hindsift.web.options import ALLOWED_HOSTS
-from hindsift_desktop.widgets.dialogs import Prompt
+from hindsift_desktop.widgets.dialogs import PromptDialog
 
 PATIENCE = 30_000
 
@@ -88,9 +88,9 @@ def click_result(qtbot, tab, row, part="page"):
 
 
 def prompt(qtbot):
-    return until(qtbot, lambda: [w for w in QApplication.topLevelWidgets() if isinstance(w, Prompt) and w.isVisible()])[
-        0
-    ]
+    return until(
+        qtbot, lambda: [w for w in QApplication.topLevelWidgets() if isinstance(w, PromptDialog) and w.isVisible()]
+    )[0]
 
 
 def popup(qtbot):

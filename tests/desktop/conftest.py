@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 
 from hindsift_desktop.event_loop import qt_event_loop
-from hindsift_desktop.garbage import collecting_on_this_thread
+from hindsift_desktop.garbage_collection import collecting_on_this_thread
 from hindsift_desktop.services import Services
 from tests.support.logs import write_dsh
 

@@ -12,8 +12,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QLocale
 
 from hindsift import Library
-from hindsift.appearance import LANGUAGE
 from hindsift.sessions.options import INDEX_FOLDER
+from hindsift.settings.window import LANGUAGE
 from hindsift_desktop.application import Application
 from hindsift_desktop.crash import CrashNotice
 from hindsift_desktop.system import platform_advice, prepare_input_method

@@ -20,14 +20,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hindsift.language import HAN
 from hindsift.sessions.sources import FORMATS
+from hindsift.text.words import HAN
 from hindsift.web.providers import PROVIDERS
 from hindsift_desktop.language import Language
-from hindsift_desktop.results.rating import show_rating
 from hindsift_desktop.settings.dialog import PAGES
-from hindsift_desktop.settings.form import FoldingRow
+from hindsift_desktop.web_search.rating import show_rating
 from hindsift_desktop.widgets.elided import ElidedLabel
+from hindsift_desktop.widgets.form import FoldingRow
 from tests.desktop.browsing import article, click, search, site, until, wait_for_reader
 from tests.desktop.research.test_checking import verdicts_in_sight
 from tests.desktop.steps import click_text, find, land, text_in_sight

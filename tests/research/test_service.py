@@ -9,7 +9,7 @@ from hindsift.errors import LimitError
 from hindsift.research.forgetting import forget
 from hindsift.research.options import EXCERPTS, PRIVATE, REWRITE
 from hindsift.research.service import CitedClaim, Research
-from hindsift.research.snapshots import page_blocks
+from hindsift.research.trail_entries import page_blocks
 from hindsift.web.errors import FetchError
 from hindsift.web.options import ALLOWED_HOSTS
 from tests.support.logs import write_dsh

@@ -3,8 +3,8 @@
 import pytest
 
 from hindsift.errors import InputError, NotFoundError
-from hindsift.masking import mask
 from hindsift.sessions.scope import Scope, is_within
+from hindsift.text.masking import mask
 from tests.support.libraries import found
 from tests.support.logs import START_MS, append_dsh, json_lines, read_dsh_rows, write_claude, write_dsh
 

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from hindsift.home import write_atomically
+from hindsift.system.state_folder import write_atomically
 
 _PRIVATE = re.compile(
     r"^(DSH_|CLAUDE_|CODEX_|GEMINI_|XDG_|DBUS_|HINDSIFT_HOME|SEARXNG_|HF_)|_PROXY$|API_KEY|TOKEN|SECRET", re.IGNORECASE
@@ -32,7 +32,7 @@ def scratch_environment(environment, folder):
 
 def point_services_at(home, url):
     """Give a new state folder settings that send each service to `<url>/<its name>`."""
-    from hindsift.catalog import all_settings
+    from hindsift.settings.registry import all_settings
 
     keys = [setting.key for setting in all_settings() if setting.key.endswith(".base_url")]
     values = {key: f"{url}/{key.split('.')[-2]}" for key in keys}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 MODELS_FOLDER = Path(os.environ["HINDSIFT_TEST_MODELS"]).absolute() if os.environ.get("HINDSIFT_TEST_MODELS") else None
 

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from hindsift.urls import is_web_url
-from hindsift.web import PROVIDERS, Filters
+from hindsift.text.urls import is_web_url
+from hindsift.web import PROVIDERS, WebFilters
 from hindsift.web.errors import ProviderError
 from hindsift.web.providers import bing, tool_results, wikipedia, zai
-from hindsift.web.providers.base import Ask, Reply
-from hindsift.web.providers.reading import asked_wait
+from hindsift.web.providers.base import ProviderRequest, Reply
+from hindsift.web.providers.parsing import asked_wait
 from tests.support.providers import ROUTES, pages_about
 
 READERS = {
@@ -100,7 +100,7 @@ def test_any_headers_give_a_wait_or_none(headers):
 
 @given(st.text(st.sampled_from('ab :"!?-潮') | st.characters(codec="utf-8"), min_size=1).filter(str.strip))
 def test_any_query_can_be_worded(settings, query):
-    filters = Filters("year", tuple(f"site{n}.example" for n in range(40)), "zh")
+    filters = WebFilters("year", tuple(f"site{n}.example" for n in range(40)), "zh")
     for provider in PROVIDERS.values():
-        calls = provider.request(Ask(query, 8, filters, "http://127.0.0.1", settings, "key"))
+        calls = provider.request(ProviderRequest(query, 8, filters, "http://127.0.0.1", settings, "key"))
         assert all(0 < len(call.query) <= 1000 for call in calls)

@@ -5,12 +5,12 @@ from urllib.parse import unquote_plus
 
 import pytest
 
-from hindsift.web import PROVIDERS, Filters
+from hindsift.web import PROVIDERS, WebFilters
 from hindsift.web.providers import github, zai
 from tests.support.loopback import Reply
 from tests.support.providers import ROUTES, query_of, route, serve
 
-FILTERS = Filters("week", ("pages.example",), "zh-CN")
+FILTERS = WebFilters("week", ("pages.example",), "zh-CN")
 SINCE = FILTERS.since
 
 
@@ -57,7 +57,7 @@ def passes(*contents):
 )
 async def test_filters_map_to_each_providers_own(web, server, name, expected):
     asked = serve(server, name)
-    await web.search("tides", providers=[name], filters=Filters("week") if PROVIDERS[name].home else FILTERS)
+    await web.search("tides", providers=[name], filters=WebFilters("week") if PROVIDERS[name].home else FILTERS)
     sent = str(asked[0].query) + unquote_plus(asked[0].body.decode())
     assert [part for part in expected if part not in sent] == []
 
@@ -68,7 +68,7 @@ async def test_filters_map_to_each_providers_own(web, server, name, expected):
 )
 async def test_queries_are_shortened_with_their_operators(web, server, name, limit, query):
     asked = serve(server, name)
-    await web.search(query, providers=[name], filters=Filters("week") if name == "github" else FILTERS)
+    await web.search(query, providers=[name], filters=WebFilters("week") if name == "github" else FILTERS)
     sent = query_of(asked[0])
     assert len(sent) <= limit and sent.startswith(query[:20])
     assert name != "brave" or len(sent.split()) <= 50

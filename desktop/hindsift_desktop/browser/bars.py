@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift_desktop.widgets.chips import Chip
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import label, plain_tip, styled
 from hindsift_desktop.widgets.search_box import SearchBox
+from hindsift_desktop.widgets.styled import label, plain_tip, styled
 
 
 class ToolBar(QFrame):

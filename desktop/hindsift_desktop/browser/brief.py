@@ -1,6 +1,5 @@
 """A brief: quotations whose citations open their passages."""
 
-import asyncio
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,13 +8,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from hindsift.home import write_failure
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.system.state_folder import write_failure
+from hindsift.system.threads import off_loop
 from hindsift_desktop.browser.text_view import TextView
 from hindsift_desktop.services import Services
 from hindsift_desktop.widgets.dialogs import choose_path
 from hindsift_desktop.widgets.elided import ElidedLabel
-from hindsift_desktop.widgets.looks import button
+from hindsift_desktop.widgets.styled import button
 
 if TYPE_CHECKING:
     from hindsift.research.briefs import Brief
@@ -80,7 +80,7 @@ class BriefView(QWidget):
 
     async def _save(self, path: Path, content: str) -> None:
         try:
-            await asyncio.to_thread(path.write_text, content, encoding="utf-8")
+            await off_loop(path.write_text, content, encoding="utf-8")
         except OSError as error:
             raise write_failure(path, error) from error
         self._services.notice.emit(tr("Saved {name}.", name=path.name))

@@ -17,8 +17,8 @@ from PySide6.QtWebEngineCore import (
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QWidget
 
-from hindsift.messages import phrase, tr
-from hindsift.settings import Settings
+from hindsift.i18n import phrase, tr
+from hindsift.settings.store import Settings
 from hindsift.web.options import PROXY
 from hindsift_desktop.widgets.dialogs import popup_menu
 

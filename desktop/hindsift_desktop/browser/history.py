@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hindsift.urls import page_key
+from hindsift.text.urls import page_key
 
 if TYPE_CHECKING:
     from hindsift.research.briefs import Brief
-    from hindsift.research.records import Checked, Reading
+    from hindsift.research.records import Checked, ReadPage
 
 _LONGEST = 30  # each visit holds its text
 
@@ -19,7 +19,7 @@ class PageVisit:
     passage: str = ""
     near: int = 0  # where the passage was, for a page that says it twice
     verdict: "Checked | None" = None
-    reading: "Reading | None" = None
+    reading: "ReadPage | None" = None
     scrolled: int = 0
 
     def move_to(self, url: str) -> None:

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift_desktop.browser.probe import allow_root, web_engine_works
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.widgets.dialogs import Prompt, ask
+from hindsift_desktop.widgets.dialogs import PromptDialog, ask
 from hindsift_desktop.widgets.empty import EmptyState, Offer
 
 if TYPE_CHECKING:
@@ -165,7 +165,7 @@ class LiveView(QStackedWidget):
         )
 
     def _offer_download(self, url: QUrl) -> None:
-        if url.scheme() in ("http", "https") and not self.findChild(Prompt):
+        if url.scheme() in ("http", "https") and not self.findChild(PromptDialog):
             text = tr("Hindsift downloads no files. Your browser can fetch it from {host}.", host=url.host())
             ask(self, tr("This link is a file"), text, tr("Open in my browser"), lambda: QDesktopServices.openUrl(url))
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QHideEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
-from hindsift.urls import is_web_url, typed_url
+from hindsift.i18n import tr
+from hindsift.text.urls import is_web_url, typed_url
 from hindsift_desktop.browser.bars import FindBar, ToolBar
 from hindsift_desktop.browser.history import BriefVisit, History, PageVisit, Visit
-from hindsift_desktop.browser.stage import Stage
+from hindsift_desktop.browser.page_stack import PageStack
 from hindsift_desktop.services import Services
 from hindsift_desktop.widgets.dialogs import popup_menu
 
@@ -34,7 +34,7 @@ class BrowserPanel(QWidget):
         self._prefers_live = self._typed = False
         self._zoom = _ZOOMS.index(1.0)
         self.setAccessibleName(tr("Browser panel"))
-        self.bar, self.find_bar, self.stage = ToolBar(), FindBar(), Stage(services)
+        self.bar, self.find_bar, self.stage = ToolBar(), FindBar(), PageStack(services)
         self.busy = QProgressBar(self.bar, minimum=0, maximum=0)
         self.busy.setAccessibleName(tr("Loading"))
         self.busy.hide()

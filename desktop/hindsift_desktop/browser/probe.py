@@ -11,10 +11,10 @@ from pathlib import Path
 from PySide6.QtCore import QProcess, Qt, qVersion
 from PySide6.QtWidgets import QApplication
 
-from hindsift.home import write_atomically
+from hindsift.system.state_folder import write_atomically
 
 _FROZEN_FLAG = "--hindsift-try-web-engine"
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 
 
 def allow_root() -> None:
@@ -40,7 +40,7 @@ async def _succeeds(arguments: list[str]) -> bool:
     process.errorOccurred.connect(lambda: ended.set())
     process.start(sys.executable, arguments)
     try:
-        await asyncio.wait_for(ended.wait(), _PATIENCE_SECONDS)
+        await asyncio.wait_for(ended.wait(), _TIMEOUT_SECONDS)
     except TimeoutError:
         return False
     finally:

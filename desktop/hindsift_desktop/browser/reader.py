@@ -6,32 +6,32 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.options import BADGES
 from hindsift_desktop.browser.text_view import TextView
 from hindsift_desktop.checks.card import VerdictCard
-from hindsift_desktop.results.cited import offer_sessions
-from hindsift_desktop.results.rating import RATINGS_KEY, show_rating
-from hindsift_desktop.results.wording import cited_in
 from hindsift_desktop.services import Services
+from hindsift_desktop.web_search.discussed_before import offer_sessions
+from hindsift_desktop.web_search.rating import RATINGS_KEY, show_rating
+from hindsift_desktop.web_search.result_labels import cited_in
 from hindsift_desktop.widgets.badges import BadgeButton, credibility_badge
 from hindsift_desktop.widgets.elided import ElidedLabel
-from hindsift_desktop.widgets.looks import button, label, plain_tip
-from hindsift_desktop.widgets.when import clock_time
+from hindsift_desktop.widgets.styled import button, label, plain_tip
+from hindsift_desktop.widgets.time_labels import clock_time
 
 if TYPE_CHECKING:
     from hindsift.research.ratings import Rating
-    from hindsift.research.records import Checked, Reading
+    from hindsift.research.records import Checked, ReadPage
 
 
-class Reader(QWidget):
+class ReaderView(QWidget):
     brief_requested = Signal()
     citation_requested = Signal(str)
 
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.reading: Reading | None = None
+        self.reading: ReadPage | None = None
         self.badge = BadgeButton()
         self.badge.clicked.connect(self._explain_rating)
         self.facts = ElidedLabel(look="caption")
@@ -62,7 +62,7 @@ class Reader(QWidget):
         column.addLayout(foot)
         services.setting_changed.connect(self._follow_settings)
 
-    def show_reading(self, reading: "Reading") -> None:
+    def show_reading(self, reading: "ReadPage") -> None:
         self.reading = reading
         article = reading.article
         self.text.show_html((f"<h1>{escape(article.title)}</h1>" if article.title else "") + article.html)

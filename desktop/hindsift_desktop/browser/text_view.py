@@ -15,15 +15,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
-from hindsift.folding import find_spans, fold, utf16_spans
-from hindsift.messages import tr
-from hindsift.urls import is_web_url
+from hindsift.i18n import tr
+from hindsift.text.folding import find_spans, fold, utf16_spans
+from hindsift.text.urls import is_web_url
 from hindsift_desktop.browser.layout import for_qt
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import font, mono
 from hindsift_desktop.theme.theme import Theme
 from hindsift_desktop.widgets.dialogs import popup_menu
-from hindsift_desktop.widgets.looks import styled
+from hindsift_desktop.widgets.styled import styled
 
 Span = tuple[int, int]
 _TEXT_SIZE, _MARGIN, _WIDEST_LINE, _MOST_MARKS = 15, 24, 720, 500

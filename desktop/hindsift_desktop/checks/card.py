@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from hindsift.messages import phrase, tr
-from hindsift_desktop.settings.form import Note
+from hindsift.i18n import phrase, tr
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.badges import BadgeButton, verdict_badge
-from hindsift_desktop.widgets.looks import label, plain_tip
+from hindsift_desktop.widgets.form import FormNote
+from hindsift_desktop.widgets.styled import label, plain_tip
 
 if TYPE_CHECKING:
     from hindsift.research.records import Checked
@@ -36,7 +36,7 @@ class VerdictCard(QWidget):
         super().__init__()
         self.checked: Checked | None = None
         self.badge = badge_label("checking")
-        self.claim, self.detail = Note(), Note()
+        self.claim, self.detail = FormNote(), FormNote()
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 10, 12, 10)
         grid.setHorizontalSpacing(10)

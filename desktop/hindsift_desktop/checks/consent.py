@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QWidget
 
-from hindsift.messages import tr
-from hindsift.urls import holds_secret, host_of
+from hindsift.i18n import tr
+from hindsift.text.urls import holds_secret, host_of
 from hindsift_desktop.widgets.dialogs import ask
 
 

@@ -4,19 +4,19 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.options import MOST_CLAIMS
 from hindsift.sessions.records import SessionRef
-from hindsift.urls import typed_url
-from hindsift_desktop.checks.again import ChangesDialog
+from hindsift.text.urls import typed_url
 from hindsift_desktop.checks.card import ABOUT_WORDS
 from hindsift_desktop.checks.consent import ask_about_secrets
+from hindsift_desktop.checks.recheck_dialog import ChangesDialog
 from hindsift_desktop.checks.verdicts import VerdictLine, place_beside_panel
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.settings.form import Note, Page
 from hindsift_desktop.transcript.verdicts import tally
+from hindsift_desktop.widgets.form import FormNote, FormPage
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import button, styled
+from hindsift_desktop.widgets.styled import button, styled
 
 
 class ClaimRow(QWidget):
@@ -30,7 +30,7 @@ class ClaimRow(QWidget):
             field.setAccessibleName(name)
             field.textEdited.connect(self.edited)
         self.remove = IconButton("close", tr("Remove this claim"))
-        self.problem, self.verdict = Note(), VerdictLine()
+        self.problem, self.verdict = FormNote(), VerdictLine()
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 12, 8, 12)
         grid.setSpacing(6)
@@ -64,10 +64,10 @@ class VerifyDialog(QDialog):
         self.rows: list[ClaimRow] = []
         self.setWindowTitle(tr("Verify claims"))
         place_beside_panel(self)
-        self._page = Page(services, tr("Verify claims"), tr(ABOUT_WORDS))
+        self._page = FormPage(services, tr("Verify claims"), tr(ABOUT_WORDS))
         self._card = self._page.section()
         self.add = button(tr("Add a claim"), on_click=self.add_row)
-        self.summary = Note()
+        self.summary = FormNote()
         self.stop = button(tr("Stop"), on_click=self._stop)
         self.verify = button(tr("Verify"), "primary", self._begin)
         foot = QHBoxLayout()

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift_desktop.checks.card import badge_label, quoted
-from hindsift_desktop.results.wording import breadcrumb
-from hindsift_desktop.settings.form import Note
+from hindsift_desktop.web_search.result_labels import breadcrumb
 from hindsift_desktop.widgets.badges import verdict_badge
 from hindsift_desktop.widgets.elided import ElidedLabel
-from hindsift_desktop.widgets.looks import button
+from hindsift_desktop.widgets.form import FormNote
+from hindsift_desktop.widgets.styled import button
 
 if TYPE_CHECKING:
     from hindsift.research.records import Checked
@@ -47,7 +47,7 @@ class VerdictLine(QWidget):
         self.badge = badge_label("checking")
         self.site = ElidedLabel(look="caption")
         self.open = button(tr("Open the passage"), "link", lambda: self.opened.emit(self.checked))
-        self.passage, self.detail, self.change = Note(), Note(), Note()
+        self.passage, self.detail, self.change = FormNote(), FormNote(), FormNote()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 2, 0, 0)
         grid.setHorizontalSpacing(8)

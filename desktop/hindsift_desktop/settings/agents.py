@@ -1,24 +1,24 @@
 """Giving agents Hindsift's tools, and deciding what they may read."""
 
-import asyncio
 import threading
 from collections.abc import Callable
 
 from PySide6.QtGui import QColor, QShowEvent, QSyntaxHighlighter
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
-from hindsift.agents.connections import AGENTS, Plan, apply, connection, plan_connect, plan_disconnect
+from hindsift.agents.connect.registration import AGENTS, Plan, apply, connection, plan_connect, plan_disconnect
 from hindsift.agents.options import AGENT_SOURCES, CONTEXT_WORDS, SETTINGS, SHARED_PROJECTS, SHARED_SOURCES
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources import FORMATS
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.settings.form import Card, FoldingRow, Note, Page, Row
 from hindsift_desktop.settings.job import JobBar, Report
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, mono
-from hindsift_desktop.widgets.dialogs import Prompt
-from hindsift_desktop.widgets.looks import button
+from hindsift_desktop.widgets.dialogs import PromptDialog
+from hindsift_desktop.widgets.form import Card, FoldingRow, FormNote, FormPage, FormRow
+from hindsift_desktop.widgets.styled import button
 from hindsift_desktop.widgets.utf16 import units
 
 
@@ -28,7 +28,7 @@ class _DiffColours(QSyntaxHighlighter):
         self.setFormat(0, units(text), QColor({"+": tokens.good, "-": tokens.bad}.get(text[:1], tokens.muted)))
 
 
-class ConnectionRow(Row):
+class ConnectionRow(FormRow):
     def __init__(self, services: Services, name: str) -> None:
         super().__init__(tr("Looking…"))
         self._services, self._agent = services, AGENTS[name]
@@ -43,7 +43,9 @@ class ConnectionRow(Row):
         self.web_search.clicked.connect(lambda: self._plan_connection() if self._connected else None)
         if name == "dsh":
             self.add_below(self.web_search)
-            self.add_below(Note(tr("With your providers, and words from its conversation unless you switch that off.")))
+            self.add_below(
+                FormNote(tr("With your providers, and words from its conversation unless you switch that off."))
+            )
         self.job = self.add_below(JobBar(services))
         self.job.busy.connect(self._show_busy)
 
@@ -52,7 +54,7 @@ class ConnectionRow(Row):
 
     def _look(self) -> None:
         async def look() -> None:
-            state = await asyncio.to_thread(connection, self._agent.name)
+            state = await off_loop(connection, self._agent.name)
             absent = tr("Not connected") if state.installed else tr("Not found on this computer")
             self.title.say(tr("Connected") if state.connected else absent, "good" if state.connected else "")
             self.help.say(str(state.path))
@@ -72,7 +74,7 @@ class ConnectionRow(Row):
     def _plan(self, make: Callable[[], Plan]) -> None:
         async def plan() -> None:
             try:
-                self._preview(await asyncio.to_thread(make))
+                self._preview(await off_loop(make))
             except HindsiftError as error:
                 self.problem.say(error.message, "error")
 
@@ -81,7 +83,7 @@ class ConnectionRow(Row):
     def _preview(self, plan: Plan) -> None:
         agent = self._agent.label
         title = tr("Connect {agent}?", agent=agent) if plan.launch else tr("Disconnect {agent}?", agent=agent)
-        prompt = Prompt(self, title, tr("This is the whole change. The file is backed up first."))
+        prompt = PromptDialog(self, title, tr("This is the whole change. The file is backed up first."))
         diff = QPlainTextEdit(plan.diff or tr("Nothing needs to change."), readOnly=True, tabChangesFocus=True)
         diff.setAccessibleName(tr("The change"))
         diff.setFont(mono(CAPTION))
@@ -130,7 +132,7 @@ class SharingRow(FoldingRow):
         self.help.say(tr("Its own sessions, and more that you have shared.") if shared else own)
 
 
-class AgentsPage(Page):
+class AgentsPage(FormPage):
     def __init__(self, services: Services) -> None:
         super().__init__(
             services,
@@ -147,5 +149,5 @@ class AgentsPage(Page):
             if name := names.get(source):
                 self.connections[name] = card.add(ConnectionRow(services, name))
             else:
-                card.add(Row(tr("Add this MCP server in its own settings"), f"hindsift mcp --agent {source}"))
+                card.add(FormRow(tr("Add this MCP server in its own settings"), f"hindsift mcp --agent {source}"))
             card.add(SharingRow(services, source))

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from hindsift.errors import HindsiftError, InputError
-from hindsift.messages import tr
-from hindsift.web.channels import CHANNELS, Channel
+from hindsift.i18n import tr
+from hindsift.web.search.channels import CHANNELS, Channel
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.editors import Lines
-from hindsift_desktop.settings.form import Note, order_tabs
 from hindsift_desktop.widgets.dialogs import tell
-from hindsift_desktop.widgets.looks import button, label
+from hindsift_desktop.widgets.form import FormNote, order_tabs
+from hindsift_desktop.widgets.styled import button, label
 
 
 def _field(text: str, hint: str, name: str = "") -> QLineEdit:
@@ -60,7 +60,7 @@ class ChannelDialog(QDialog):
             self._add_secret(name)
         self.paid = QCheckBox(tr("A search costs money"))
         self.paid.setChecked(known.paid)
-        self.problem = Note()
+        self.problem = FormNote()
         self.save = button(tr("Save"), "primary", lambda: self._saving.start(self._save()))
         self._lay_out()
         order_tabs(self)

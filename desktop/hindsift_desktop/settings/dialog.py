@@ -5,35 +5,35 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QStackedWidget, QWidget
 
-from hindsift.messages import phrase, tr
-from hindsift_desktop.results.request_log import RequestLog
+from hindsift.i18n import phrase, tr
 from hindsift_desktop.services import Services
 from hindsift_desktop.settings.agents import AgentsPage
-from hindsift_desktop.settings.form import Page, Row, order_tabs
 from hindsift_desktop.settings.index import IndexPage
 from hindsift_desktop.settings.providers import ProvidersPage
 from hindsift_desktop.settings.research import ResearchPage
 from hindsift_desktop.settings.sources import SourcesPage
 from hindsift_desktop.theme.icons import icon
-from hindsift_desktop.widgets.looks import button, styled
+from hindsift_desktop.web_search.request_log import RequestLogDialog
+from hindsift_desktop.widgets.form import FormPage, FormRow, order_tabs
+from hindsift_desktop.widgets.styled import button, styled
 from hindsift_desktop.widgets.toast import Toast
 
 
-def _general_page(services: Services) -> Page:
-    page = Page(services, tr("General"), tr("Changes apply at once."))
+def _general_page(services: Services) -> FormPage:
+    page = FormPage(services, tr("General"), tr("Changes apply at once."))
     page.add_declared("general")
     return page
 
 
-def _network_page(services: Services) -> Page:
-    page = Page(services, tr("Network"), tr("Hindsift makes no request that you did not cause."))
-    show = button(tr("Open"), on_click=lambda: RequestLog(services, page).show())
-    page.section().add(Row(tr("Request log"), tr("Which query went to which provider, and what came of it."), show))
+def _network_page(services: Services) -> FormPage:
+    page = FormPage(services, tr("Network"), tr("Hindsift makes no request that you did not cause."))
+    show = button(tr("Open"), on_click=lambda: RequestLogDialog(services, page).show())
+    page.section().add(FormRow(tr("Request log"), tr("Which query went to which provider, and what came of it."), show))
     page.add_declared("network")
     return page
 
 
-PAGES: dict[str, tuple[str, str, Callable[[Services], Page]]] = {
+PAGES: dict[str, tuple[str, str, Callable[[Services], FormPage]]] = {
     "general": (phrase("General"), "settings", _general_page),
     "sources": (phrase("Sources"), "folder", SourcesPage),
     "index": (phrase("Index"), "list", IndexPage),
@@ -48,7 +48,7 @@ class SettingsDialog(QDialog):
     def __init__(self, services: Services, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._services = services
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, FormPage] = {}
         self.setWindowTitle(tr("Settings"))
         self.setMinimumSize(740, 440)
         self.resize(880, min(680, self.screen().availableGeometry().height() - 60))

@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.sessions.sources import FORMATS
-from hindsift.settings import Setting
-from hindsift_desktop.settings.switch import Switch
+from hindsift.settings.store import Setting
 from hindsift_desktop.widgets.flow import FlowLayout
+from hindsift_desktop.widgets.switch import Switch
 
 # The commit is given a function, so that a typed value that cannot be parsed is reported like one that is refused.
 Commit = Callable[[Callable[[], Any]], object]
@@ -36,7 +36,7 @@ _CHOICE_NAMES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Editor:
+class SettingEditor:
     control: QWidget
     show: Callable[[Any], object]
     wide: bool = False  # it goes under its label instead of beside it
@@ -75,7 +75,7 @@ class Dropdown(QComboBox):
         event.ignore()  # scrolling the page must not change a setting on the way
 
 
-def editor_for(setting: Setting[Any], commit: Commit) -> Editor:
+def editor_for(setting: Setting[Any], commit: Commit) -> SettingEditor:
     default = setting.default
     if isinstance(default, bool):
         return _switch(setting, commit)
@@ -84,11 +84,13 @@ def editor_for(setting: Setting[Any], commit: Commit) -> Editor:
     if isinstance(default, list):
         lines = Lines(tr("One on each line"))
         lines.finished.connect(lambda: commit(lines.items))
-        return Editor(lines, lambda items: lines.setPlainText("\n".join(items)), wide=True)
+        return SettingEditor(lines, lambda items: lines.setPlainText("\n".join(items)), wide=True)
     if isinstance(default, dict):
         source = Lines("{}")
         source.finished.connect(lambda: commit(lambda: setting.parse(source.toPlainText().strip() or "{}")))
-        return Editor(source, lambda value: source.setPlainText(json.dumps(value, ensure_ascii=False)), wide=True)
+        return SettingEditor(
+            source, lambda value: source.setPlainText(json.dumps(value, ensure_ascii=False)), wide=True
+        )
     return _line(setting, commit)
 
 
@@ -96,22 +98,22 @@ def _choice_name(choice: str) -> str:
     return FORMATS[choice].label if choice in FORMATS else tr(_CHOICE_NAMES.get(choice, choice))
 
 
-def _switch(setting: Setting[bool], commit: Commit) -> Editor:
+def _switch(setting: Setting[bool], commit: Commit) -> SettingEditor:
     switch = Switch(tr(setting.label))
     switch.clicked.connect(lambda: commit(switch.isChecked))
-    return Editor(switch, switch.setChecked)
+    return SettingEditor(switch, switch.setChecked)
 
 
-def _one(setting: Setting[str], commit: Commit) -> Editor:
+def _one(setting: Setting[str], commit: Commit) -> SettingEditor:
     box = Dropdown()
     box.setMinimumWidth(170)
     for choice in setting.choices:
         box.addItem(_choice_name(choice), choice)
     box.activated.connect(lambda: commit(box.currentData))
-    return Editor(box, lambda value: box.setCurrentIndex(box.findData(value)))
+    return SettingEditor(box, lambda value: box.setCurrentIndex(box.findData(value)))
 
 
-def _several(setting: Setting[list[str]], commit: Commit) -> Editor:
+def _several(setting: Setting[list[str]], commit: Commit) -> SettingEditor:
     group = QWidget()
     flow = FlowLayout(group, spacing=12)
     boxes = {choice: QCheckBox(_choice_name(choice)) for choice in setting.choices}
@@ -123,10 +125,10 @@ def _several(setting: Setting[list[str]], commit: Commit) -> Editor:
         for choice, box in boxes.items():
             box.setChecked(choice in chosen)
 
-    return Editor(group, show, wide=True)
+    return SettingEditor(group, show, wide=True)
 
 
-def _line(setting: Setting[Any], commit: Commit) -> Editor:
+def _line(setting: Setting[Any], commit: Commit) -> SettingEditor:
     line = QLineEdit()
     numeric = not isinstance(setting.default, str)
     line.setFixedWidth(84 if numeric else 250)
@@ -144,4 +146,4 @@ def _line(setting: Setting[Any], commit: Commit) -> Editor:
         line.setCursorPosition(0)
 
     line.editingFinished.connect(finish)
-    return Editor(line, show)
+    return SettingEditor(line, show)

@@ -7,16 +7,17 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import Cancel, OnProgress, Progress, Status, Unreadable
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.settings.form import Page, Row
 from hindsift_desktop.settings.installing import size_text
 from hindsift_desktop.settings.job import JobBar, Report
 from hindsift_desktop.widgets.dialogs import ask
-from hindsift_desktop.widgets.looks import button, label
-from hindsift_desktop.widgets.when import clock_time, number
+from hindsift_desktop.widgets.form import FormPage, FormRow
+from hindsift_desktop.widgets.styled import button, label
+from hindsift_desktop.widgets.time_labels import clock_time, number
 
 _FIGURES = (phrase("Sessions"), phrase("Messages"), phrase("Text"), phrase("On disk"))
 _MOST_FILES = 50
@@ -46,7 +47,7 @@ def _last_sync(status: Status) -> str:
     )
 
 
-class IndexPage(Page):
+class IndexPage(FormPage):
     def __init__(self, services: Services) -> None:
         super().__init__(services, tr("Index"))
         self._watching = Latest(services, self)
@@ -60,10 +61,10 @@ class IndexPage(Page):
         self.job.busy.connect(self._show_busy)
         card = self.section()
         card.add(self._figures_row())
-        self.state = card.add(Row(tr("Looking…")))
-        self.location = card.add(Row(tr("Location")))
+        self.state = card.add(FormRow(tr("Looking…")))
+        self.location = card.add(FormRow(tr("Location")))
         self.upkeep = card.add(
-            Row(tr("Upkeep"), tr("Kept copies and trails are never lost."), self.refresh, self.rebuild, self.delete)
+            FormRow(tr("Upkeep"), tr("Kept copies and trails are never lost."), self.refresh, self.rebuild, self.delete)
         )
         self.upkeep.add_below(self.job)
         self.unreadable = self.section(tr("Unreadable files"))
@@ -86,7 +87,7 @@ class IndexPage(Page):
 
     async def _watch(self) -> None:
         while self.isVisible():
-            self._show_status(await asyncio.to_thread(self._services.library.status))
+            self._show_status(await off_loop(self._services.library.status))
             await asyncio.sleep(1)
 
     def _show_status(self, status: Status) -> None:
@@ -105,10 +106,10 @@ class IndexPage(Page):
         self.location.help.say(f"{status.location}\n{status.index_folder}")
         if status.unreadable != self._unreadable:
             self._unreadable = status.unreadable
-            rows = [Row(str(file.path), file.reason) for file in status.unreadable[:_MOST_FILES]]
+            rows = [FormRow(str(file.path), file.reason) for file in status.unreadable[:_MOST_FILES]]
             if len(status.unreadable) > _MOST_FILES:
-                rows.append(Row(tr("There are more. `hindsift status` lists them all.")))
-            self.unreadable.show_rows(rows or [Row("", tr("None. A file that cannot be read is listed here."))])
+                rows.append(FormRow(tr("There are more. `hindsift status` lists them all.")))
+            self.unreadable.show_rows(rows or [FormRow("", tr("None. A file that cannot be read is listed here."))])
 
     def _confirm_deletion(self) -> None:
         ask(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLocale
 
-from hindsift.messages import tr
-from hindsift.research import models
-from hindsift.settings import Settings
+from hindsift import models
+from hindsift.i18n import tr
+from hindsift.settings.store import Settings
 from hindsift_desktop.settings.job import JobBar, Report
 
 

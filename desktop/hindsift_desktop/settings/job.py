@@ -8,9 +8,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from hindsift.errors import Cancelled, HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
-from hindsift_desktop.widgets.looks import button, label, styled
+from hindsift_desktop.widgets.styled import button, label, styled
 
 Report = Callable[[str, int, int], object]
 Work = Callable[[Report, threading.Event], str]
@@ -57,7 +58,7 @@ class JobBar(QWidget):
                 loop.call_soon_threadsafe(self._report, message, done, total)
 
         try:
-            words, look = await asyncio.to_thread(work, report, stop), "good"
+            words, look = await off_loop(work, report, stop), "good"
         except Cancelled:
             words, look = tr("Cancelled."), "caption"
         except HindsiftError as error:

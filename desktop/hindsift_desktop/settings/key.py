@@ -8,18 +8,18 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.web.providers.base import Provider
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.settings.form import Row
-from hindsift_desktop.widgets.looks import button, plain_tip
+from hindsift_desktop.widgets.form import FormRow
+from hindsift_desktop.widgets.styled import button, plain_tip
 
 if TYPE_CHECKING:
-    from hindsift.credentials import KeyStatus
+    from hindsift.settings.credentials import KeyStatus
     from hindsift.web import Web
 
 
-class KeyRow(Row):
+class KeyRow(FormRow):
     def __init__(self, services: Services, provider: Provider) -> None:
         super().__init__(tr("Key") if provider.key == "required" else tr("Key (optional)"))
         self._services, self._provider = services, provider
@@ -84,7 +84,7 @@ class KeyRow(Row):
         self.remove.setVisible(self.status is not None and self.status.origin in ("keyring", "run"))
 
 
-class TrialRow(Row):
+class TrialRow(FormRow):
     def __init__(self, services: Services, provider: Provider) -> None:
         cost = tr("With a key, the test is one billed search.") if provider.test_costs else tr("The test is free.")
         super().__init__(tr("Does it answer?"), cost)

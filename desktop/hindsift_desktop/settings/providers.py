@@ -5,22 +5,22 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from hindsift.messages import tr
-from hindsift.web.channels import CHANNELS, channels_of
-from hindsift.web.lineup import lacks_address, providers_of
+from hindsift.i18n import tr
 from hindsift.web.options import DEEP_PROVIDERS, ORDER
 from hindsift.web.providers import PROVIDERS
 from hindsift.web.providers.base import Provider
+from hindsift.web.search.channels import CHANNELS, channels_of
+from hindsift.web.search.provider_selection import lacks_address, providers_of
 from hindsift_desktop.services import Services
 from hindsift_desktop.settings.channel import ChannelDialog
-from hindsift_desktop.settings.form import Card, FoldingRow, Page, Row
 from hindsift_desktop.settings.key import KeyRow, TrialRow
-from hindsift_desktop.settings.switch import Switch
 from hindsift_desktop.widgets.chips import Chip
 from hindsift_desktop.widgets.dialogs import ask
 from hindsift_desktop.widgets.flow import FlowLayout
+from hindsift_desktop.widgets.form import Card, FoldingRow, FormPage, FormRow
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import button, label, styled
+from hindsift_desktop.widgets.styled import button, label, styled
+from hindsift_desktop.widgets.switch import Switch
 
 
 def _terms(provider: Provider) -> str:
@@ -70,7 +70,7 @@ class ProviderRow(FoldingRow):
         if provider.name not in PROVIDERS:
             self.edit_channel = button(tr("Edit"), on_click=self._edit_channel)
             self.drop_channel = button(tr("Remove"), "danger", self._confirm_removal)
-            card.add(Row(tr("MCP server"), "", self.edit_channel, self.drop_channel))
+            card.add(FormRow(tr("MCP server"), "", self.edit_channel, self.drop_channel))
         card.add_settings(services, [setting for setting in provider.settings if setting is not provider.enabled])
         return card
 
@@ -94,7 +94,7 @@ class ProviderRow(FoldingRow):
         ask(self, tr("Remove {name}?", name=name), text, tr("Remove"), lambda: services.spawn(remove()), danger=True)
 
 
-class ProvidersPage(Page):
+class ProvidersPage(FormPage):
     def __init__(self, services: Services) -> None:
         super().__init__(
             services,
@@ -106,7 +106,7 @@ class ProvidersPage(Page):
         self._list = self.section()
         self.add_channel = button(tr("Add a server"), on_click=lambda: ChannelDialog(services, self.window()).open())
         self.section(tr("MCP channels")).add(
-            Row(
+            FormRow(
                 tr("Search through any MCP server"),
                 tr("The presets for Parallel and MolaSearch are in the list above."),
                 self.add_channel,
@@ -114,7 +114,7 @@ class ProvidersPage(Page):
         )
         self._follow_switches = button(tr("Use all that are on"), "link", lambda: services.change(DEEP_PROVIDERS, []))
         deep = self.section(tr("Deep search")).add(
-            Row(
+            FormRow(
                 tr(DEEP_PROVIDERS.label),
                 tr("All are asked at once, even one that is off above. A paid one bills each query."),
                 self._follow_switches,

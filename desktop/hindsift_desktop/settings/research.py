@@ -1,23 +1,23 @@
 """Research's switches, and the local models."""
 
-import asyncio
 import threading
 
 from PySide6.QtGui import QShowEvent
 
-from hindsift.messages import tr
-from hindsift.research import models
+from hindsift import models
+from hindsift.i18n import tr
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.settings.form import Page, Row
 from hindsift_desktop.settings.installing import install_models, size_text
 from hindsift_desktop.settings.job import JobBar, Report
 from hindsift_desktop.settings.sections import sections_of
 from hindsift_desktop.settings.sites import SiteChoices, SiteLists
 from hindsift_desktop.widgets.dialogs import ask, choose_path
-from hindsift_desktop.widgets.looks import button
+from hindsift_desktop.widgets.form import FormPage, FormRow
+from hindsift_desktop.widgets.styled import button
 
 
-class ModelsRow(Row):
+class ModelsRow(FormRow):
     def __init__(self, services: Services) -> None:
         super().__init__(tr("Looking…"))
         self._settings = settings = services.settings
@@ -35,7 +35,7 @@ class ModelsRow(Row):
         self._looking.start(self._look())
 
     async def _look(self) -> None:
-        states = await asyncio.to_thread(models.status, self._settings)
+        states = await off_loop(models.status, self._settings)
         wanted = [state for state in states if state.state != "installed"]
         if wanted:
             size = size_text(sum(state.download_bytes for state in wanted))
@@ -73,7 +73,7 @@ class ModelsRow(Row):
         )
 
 
-class ResearchPage(Page):
+class ResearchPage(FormPage):
     def __init__(self, services: Services) -> None:
         super().__init__(services, tr("Research"))
         self.add_declared("research")

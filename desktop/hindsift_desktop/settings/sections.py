@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from hindsift.agents.options import AGENT_SOURCES
-from hindsift.catalog import all_settings
-from hindsift.messages import phrase
-from hindsift.settings import Setting
+from hindsift.i18n import phrase
+from hindsift.settings.registry import all_settings
+from hindsift.settings.store import Setting
 
 
 class _Section(NamedTuple):

@@ -1,6 +1,5 @@
 """The user's own ratings of sites, and the lists that they subscribe to."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,16 +7,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
-from hindsift_desktop.results.rating import CHOICES, RATINGS_KEY
+from hindsift.i18n import tr
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.editors import Dropdown
-from hindsift_desktop.settings.form import Card, Row
+from hindsift_desktop.web_search.rating import CHOICES, RATINGS_KEY
 from hindsift_desktop.widgets.badges import credibility_badge
 from hindsift_desktop.widgets.dialogs import choose_path
+from hindsift_desktop.widgets.form import Card, FormRow
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import button, label
-from hindsift_desktop.widgets.when import clock_time, number
+from hindsift_desktop.widgets.styled import button, label
+from hindsift_desktop.widgets.time_labels import clock_time, number
 
 if TYPE_CHECKING:
     from hindsift.research.ratings import Choice, Ratings, Subscription
@@ -41,7 +41,7 @@ class _RatingsCard(Card):
             self.kind.addItem(name, kind)
         self.submit = button(action, on_click=self._submit)
         self.field.returnPressed.connect(self._submit)
-        self.adding = self.add(Row("", "", self.kind, self.submit))
+        self.adding = self.add(FormRow("", "", self.kind, self.submit))
         self.adding.line.insertWidget(0, self.field, 1000)
         services.setting_changed.connect(self._follow)
         self._follow(RATINGS_KEY)
@@ -89,9 +89,9 @@ class SiteChoices(_RatingsCard):
         super().__init__(services, tr("A site, such as example.org"), kinds, tr("Add"))
 
     async def _listed(self, ratings: "Ratings") -> list[QWidget]:
-        choices = await asyncio.to_thread(ratings.choices)
+        choices = await off_loop(ratings.choices)
         return [
-            Row(
+            FormRow(
                 site,
                 "",
                 label(tr(CHOICES[choice][1]), "caption"),
@@ -111,7 +111,7 @@ class SiteLists(_RatingsCard):
         self.adding.line.addWidget(button(tr("From a file"), on_click=self._choose_file))
 
     async def _listed(self, ratings: "Ratings") -> list[QWidget]:
-        return [self._row(each) for each in await asyncio.to_thread(ratings.lists)]
+        return [self._row(each) for each in await off_loop(ratings.lists)]
 
     def _addition(self, text: str) -> Change:
         level = self.kind.currentData()
@@ -120,7 +120,7 @@ class SiteLists(_RatingsCard):
     def _choose_file(self) -> None:
         choose_path(self, tr("Choose a list of sites"), lambda path: self._change(self._addition(str(path))))
 
-    def _row(self, listed: "Subscription") -> Row:
+    def _row(self, listed: "Subscription") -> FormRow:
         source, name = listed.source, listed.name
         facts = tr(
             "Rated {level} · rules: {rules} · lines skipped: {skipped} · updated {time}",
@@ -137,10 +137,10 @@ class SiteLists(_RatingsCard):
         remove = self._button(
             "close",
             tr("Remove {name}", name=name),
-            lambda research: asyncio.to_thread(research.ratings.unsubscribe, source),
+            lambda research: off_loop(research.ratings.unsubscribe, source),
         )
-        return Row(name, f"{source}\n{facts}", update, remove)
+        return FormRow(name, f"{source}\n{facts}", update, remove)
 
 
 async def _choose(site: str, choice: "Choice | None", research: "Research") -> None:
-    await asyncio.to_thread(research.ratings.choose, site, choice)
+    await off_loop(research.ratings.choose, site, choice)

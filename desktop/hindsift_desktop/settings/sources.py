@@ -10,14 +10,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from hindsift.errors import HindsiftError, NotFoundError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.records import Source
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.settings.form import Note, Page, Row
-from hindsift_desktop.widgets.dialogs import Prompt, choose_path
+from hindsift_desktop.widgets.dialogs import PromptDialog, choose_path
+from hindsift_desktop.widgets.form import FormNote, FormPage, FormRow
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import button, label, plain_tip, styled
-from hindsift_desktop.widgets.when import number
+from hindsift_desktop.widgets.styled import button, label, plain_tip, styled
+from hindsift_desktop.widgets.time_labels import number
 
 if TYPE_CHECKING:
     from hindsift.sessions.library import Library
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 Change = Callable[[Callable[[], object]], None]
 
 
-class SourceRow(Row):
+class SourceRow(FormRow):
     def __init__(self, library: "Library", source: Source, change: Change) -> None:
         super().__init__(source.label, str(source.path))
         styled(self.title, "section")
@@ -51,19 +52,19 @@ class SourceRow(Row):
             change(partial(library.remove_source, source.id, kept_copies_too=copies.isChecked()))
 
         text = tr("Its sessions leave Hindsift. The files in {path} are not touched.", path=source.path)
-        prompt = Prompt(self.window(), tr("Remove {name}?", name=source.label), text)
+        prompt = PromptDialog(self.window(), tr("Remove {name}?", name=source.label), text)
         copies = QCheckBox(tr("Also erase those that exist nowhere else"))
         prompt.body.addWidget(copies)
         prompt.offer(tr("Remove"), remove, danger=True)
 
 
-class SourcesPage(Page):
+class SourcesPage(FormPage):
     def __init__(self, services: Services) -> None:
         super().__init__(services, tr("Sources"), tr("Hindsift reads your agents’ files, and never changes them."))
         self._listing = Latest(services, self)
         self.rows: dict[int, SourceRow] = {}
         self.sources = self.section()
-        self.problem = self.add(Note())
+        self.problem = self.add(FormNote())
         adding = self.section(tr("Add more"))
         for title, text, name, act in (
             (
@@ -80,7 +81,7 @@ class SourcesPage(Page):
             ),
             (tr("Agents on this computer"), tr("Looks in their usual folders."), tr("Look again"), self._discover),
         ):
-            adding.add(Row(title, text, button(name, on_click=act)))
+            adding.add(FormRow(title, text, button(name, on_click=act)))
         services.library_changed.connect(self._refresh)
 
     def add_path(self, path: Path) -> None:
@@ -102,7 +103,7 @@ class SourcesPage(Page):
     def _change(self, work: Callable[[], object]) -> None:
         async def change() -> None:
             try:
-                await asyncio.to_thread(work)
+                await off_loop(work)
             except HindsiftError as error:
                 self.problem.say(error.message, "error")
             else:
@@ -118,11 +119,11 @@ class SourcesPage(Page):
     async def _follow(self) -> None:
         """Counts grow while a new source is read."""
         while self.isVisible():
-            sources = await asyncio.to_thread(self._services.library.sources)
+            sources = await off_loop(self._services.library.sources)
             if not self.sources.rows or list(self.rows) != [source.id for source in sources]:
                 self.rows = {each.id: SourceRow(self._services.library, each, self._change) for each in sources}
                 self.sources.show_rows(
-                    list(self.rows.values()) or [Row(tr("No sources yet"), tr("Add a folder or an export below."))]
+                    list(self.rows.values()) or [FormRow(tr("No sources yet"), tr("Add a folder or an export below."))]
                 )
             for source in sources:
                 self.rows[source.id].show_state(source)

@@ -7,13 +7,13 @@ from typing import cast
 from PySide6.QtCore import QDate, QPoint, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find import Filters
+from hindsift_desktop.session_labels import agent_name, folder_name, project_name
 from hindsift_desktop.widgets.chips import Chip, ChoiceChip
 from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.flow import FlowLayout
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.wording import agent_name, folder_name, project_name
 
 _MOST_PROJECTS = 40
 

@@ -4,11 +4,11 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import QListView
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find import Hit
 from hindsift_desktop.sidebar.hits import HitDelegate, HitModel
-from hindsift_desktop.widgets.looks import styled
 from hindsift_desktop.widgets.quiet_bar import QuietBar
+from hindsift_desktop.widgets.styled import styled
 
 
 class HitList(QListView):

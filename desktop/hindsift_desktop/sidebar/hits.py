@@ -7,17 +7,17 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from hindsift.folding import Span
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find import Hit
 from hindsift.sessions.store.schema import TRAIL_SOURCE
-from hindsift_desktop.sidebar.plain import without_markdown
+from hindsift.text.folding import Span
+from hindsift_desktop.session_labels import agent_name, count_of_matches, folder_name, project_name, states_of
+from hindsift_desktop.sidebar.plain_snippet import without_markdown
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font
-from hindsift_desktop.widgets.looks import plain_tip
 from hindsift_desktop.widgets.marked_text import baseline, draw_marked, line_height, rough_length
-from hindsift_desktop.widgets.when import number, short_time
-from hindsift_desktop.wording import agent_name, count_of_matches, folder_name, project_name, states_of
+from hindsift_desktop.widgets.styled import plain_tip
+from hindsift_desktop.widgets.time_labels import number, short_time
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

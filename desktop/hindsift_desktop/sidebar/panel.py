@@ -7,23 +7,23 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from hindsift.appearance import MARK_TERMS, OPEN_AT_MATCH
 from hindsift.errors import Cancelled, HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find import Hit, Hits, Sort
 from hindsift.sessions.records import Session
+from hindsift.settings.window import MARK_TERMS, OPEN_AT_MATCH
 from hindsift_desktop.services import Latest, Services
+from hindsift_desktop.session_labels import count_of_sessions
 from hindsift_desktop.sidebar.filter_bar import FilterBar
 from hindsift_desktop.sidebar.hit_list import HitList
-from hindsift_desktop.sidebar.searching import PAGE, Request, search
+from hindsift_desktop.sidebar.searching import PAGE, SidebarQuery, search
 from hindsift_desktop.transcript.landing import Destination
 from hindsift_desktop.widgets.chips import ChoiceChip
 from hindsift_desktop.widgets.elided import ElidedLabel
 from hindsift_desktop.widgets.empty import EmptyState, Offer
-from hindsift_desktop.widgets.looks import label, styled
 from hindsift_desktop.widgets.search_box import SearchBox
-from hindsift_desktop.widgets.when import number
-from hindsift_desktop.wording import count_of_sessions
+from hindsift_desktop.widgets.styled import label, styled
+from hindsift_desktop.widgets.time_labels import number
 
 
 class Sidebar(QFrame):
@@ -40,7 +40,7 @@ class Sidebar(QFrame):
         self._searching, self._paging = Latest(services, self), Latest(services, self)
         self._open: Session | None = None
         self._tools = self._stale = self._open_when_listed = False
-        self.shown: Request | None = None
+        self.shown: SidebarQuery | None = None
 
         keys = QKeySequence("Ctrl+K").toString(QKeySequence.SequenceFormat.NativeText).replace("+", " ")
         self.box, self.filters = SearchBox(tr("Search sessions"), keys), FilterBar()
@@ -103,7 +103,7 @@ class Sidebar(QFrame):
         self.list.highlight(session.number if session else None)
 
     def search(self) -> None:
-        request = Request(
+        request = SidebarQuery(
             self.box.text(),
             self.filters.filters(),
             cast(Sort, self.sort.value),
@@ -122,7 +122,7 @@ class Sidebar(QFrame):
             self._paging.cancel()
             self._searching.start(self._search(self.shown, max(PAGE, len(self.list.rows.hits)), in_place=True))
 
-    async def _search(self, request: Request, limit: int, in_place: bool) -> None:
+    async def _search(self, request: SidebarQuery, limit: int, in_place: bool) -> None:
         show = partial(self._show, request)
         try:
             hits = await search(self._services.library, request, limit, on_partial=None if in_place else show)
@@ -142,7 +142,7 @@ class Sidebar(QFrame):
         if self._stale:
             QTimer.singleShot(0, self, self.refresh)
 
-    def _show(self, request: Request, hits: Hits, in_place: bool = False) -> None:
+    def _show(self, request: SidebarQuery, hits: Hits, in_place: bool = False) -> None:
         if not hits and not hits.final:
             return
         self._slow.stop()
@@ -175,7 +175,7 @@ class Sidebar(QFrame):
             text = count_of_sessions(found)
         self.count.setText(text)
 
-    def _explain_nothing(self, request: Request, has_terms: bool) -> None:
+    def _explain_nothing(self, request: SidebarQuery, has_terms: bool) -> None:
         offers: list[Offer] = [(tr("Clear the filters"), self.filters.clear)] if self.filters.narrowing else []
         if has_terms:
             if not request.tools:
@@ -210,7 +210,7 @@ class Sidebar(QFrame):
         if self.shown and not self.searching and not self._paging.running:
             self._paging.start(self._page(self.shown))
 
-    async def _page(self, request: Request) -> None:
+    async def _page(self, request: SidebarQuery) -> None:
         hits = await search(self._services.library, request, PAGE, offset=len(self.list.rows.hits))
         self.list.rows.extend(hits, hits.more)
         self._count()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hindsift.sessions.find import Filters, Hits, Sort
+from hindsift.system.threads import off_loop
 
 if TYPE_CHECKING:
     from hindsift.sessions.library import Library
@@ -15,7 +16,7 @@ PAGE = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class SidebarQuery:
     text: str
     filters: Filters
     sort: Sort
@@ -25,7 +26,11 @@ class Request:
 
 
 async def search(
-    library: "Library", request: Request, limit: int, offset: int = 0, on_partial: Callable[[Hits], None] | None = None
+    library: "Library",
+    request: SidebarQuery,
+    limit: int,
+    offset: int = 0,
+    on_partial: Callable[[Hits], None] | None = None,
 ) -> Hits:
     """Cancelling it stops the search itself, and no partial result arrives afterwards."""
     loop, over = asyncio.get_running_loop(), threading.Event()
@@ -38,7 +43,7 @@ async def search(
         loop.call_soon_threadsafe(deliver, hits)
 
     try:
-        return await asyncio.to_thread(
+        return await off_loop(
             library.find,
             request.text,
             limit,

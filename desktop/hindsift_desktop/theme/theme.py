@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from hindsift.appearance import THEME
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
+from hindsift.settings.window import THEME
 from hindsift_desktop.theme.colours import DARK, LIGHT, Colours
 from hindsift_desktop.theme.fonts import UI, font
 from hindsift_resources import resource

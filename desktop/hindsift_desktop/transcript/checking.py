@@ -6,20 +6,21 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.options import MOST_CLAIMS
 from hindsift.sessions.records import Message
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
 from hindsift_desktop.transcript.navigator import Navigator
-from hindsift_desktop.transcript.reading import Reading
-from hindsift_desktop.transcript.verdicts import Finding
+from hindsift_desktop.transcript.row_builder import RowBuilder
+from hindsift_desktop.transcript.verdicts import ClaimVerdict
 
 if TYPE_CHECKING:
     from hindsift.research.claims import Claim
     from hindsift.research.records import Checked
 
 
-def _claims_of(reading: Reading, position: int, message: Message) -> list["Claim"]:
+def _claims_of(reading: RowBuilder, position: int, message: Message) -> list["Claim"]:
     from hindsift.research.claims import claims_in
 
     return claims_in(message.text, reading.transcript.fetched_in_turn(position))
@@ -40,10 +41,10 @@ class AnswerChecks:
         for task in self._running.values():
             task.cancel()
 
-    async def _check(self, reading: Reading, position: int, message: Message) -> None:
+    async def _check(self, reading: RowBuilder, position: int, message: Message) -> None:
         with self._navigator.busy.working():
-            claims = await asyncio.to_thread(_claims_of, reading, position, message)
-        findings = [Finding(claim.text, claim.span, "checking" if claim.urls else "uncited") for claim in claims]
+            claims = await off_loop(_claims_of, reading, position, message)
+        findings = [ClaimVerdict(claim.text, claim.span, "checking" if claim.urls else "uncited") for claim in claims]
         waiting = await self._allowed(claims, findings)
 
         def show() -> None:
@@ -67,7 +68,7 @@ class AnswerChecks:
                     finding.skip(tr("The check was stopped."))
                 show()
 
-    async def _allowed(self, claims: list["Claim"], findings: list[Finding]) -> list[tuple["Claim", Finding]]:
+    async def _allowed(self, claims: list["Claim"], findings: list[ClaimVerdict]) -> list[tuple["Claim", ClaimVerdict]]:
         """The claims to check, without the addresses that the user would not have fetched."""
         from hindsift_desktop.checks.consent import ask_about_secrets
 

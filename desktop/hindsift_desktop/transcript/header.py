@@ -3,14 +3,14 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.records import Session
+from hindsift_desktop.session_labels import agent_name, count_of_matches, folder_name, states_of
 from hindsift_desktop.widgets.elided import ElidedLabel
 from hindsift_desktop.widgets.icon_button import IconButton
-from hindsift_desktop.widgets.looks import button, label, plain_tip, styled
 from hindsift_desktop.widgets.search_box import SearchBox
-from hindsift_desktop.widgets.when import number
-from hindsift_desktop.wording import agent_name, count_of_matches, folder_name, states_of
+from hindsift_desktop.widgets.styled import button, label, plain_tip, styled
+from hindsift_desktop.widgets.time_labels import number
 
 _ROOMY, _CRAMPED = 760, 520
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hindsift.errors import NotFoundError
-from hindsift.folding import find_spans, fold
 from hindsift.sessions.find import Query, parse_query
 from hindsift.sessions.options import MOST_TERMS
 from hindsift.sessions.records import Message
-from hindsift.settings import Settings
-from hindsift_desktop.transcript.reading import Entry, Reading, steps_key
+from hindsift.settings.store import Settings
+from hindsift.text.folding import find_spans, fold
+from hindsift_desktop.transcript.row_builder import Entry, RowBuilder, steps_key
 from hindsift_desktop.transcript.rows import Match
-from hindsift_desktop.transcript.verdicts import Finding
+from hindsift_desktop.transcript.verdicts import ClaimVerdict
 
 if TYPE_CHECKING:
     from hindsift.sessions.library import Library
@@ -30,7 +30,7 @@ class Destination:
 
 @dataclass(frozen=True, slots=True)
 class Landing:
-    reading: Reading
+    reading: RowBuilder
     entries: list[Entry]
     position: int | None
     match: Match | None
@@ -40,9 +40,9 @@ def query_of(text: str, settings: Settings) -> Query:
     return parse_query(text, settings.get(MOST_TERMS))
 
 
-def prepare_landing(library: "Library", destination: Destination, findings: dict[str, list[Finding]]) -> Landing:
+def prepare_landing(library: "Library", destination: Destination, findings: dict[str, list[ClaimVerdict]]) -> Landing:
     transcript = library.transcript(destination.session)
-    reading = Reading(transcript, query_of(destination.query, library.settings), library.settings, findings)
+    reading = RowBuilder(transcript, query_of(destination.query, library.settings), library.settings, findings)
     target = _message(library, destination.citation)
     if target is None:
         return Landing(reading, reading.entries(len(transcript) - 2 * NEARBY, len(transcript) + 1), None, None)

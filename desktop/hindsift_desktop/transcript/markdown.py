@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hindsift.messages import tr
-from hindsift.urls import is_web_url, url_spans
+from hindsift.i18n import tr
+from hindsift.text.urls import is_web_url, url_spans
 from hindsift_desktop.transcript.highlighting import highlighted
-from hindsift_desktop.transcript.rows import Action, Cell, Kind, Row, Run, Style, Verb, shortened
+from hindsift_desktop.transcript.rows import Action, Cell, Row, RowKind, Run, Style, Verb, shortened
 from hindsift_desktop.widgets.marked_text import rough_length
 
 _LONGEST_PARSED, _MOST_COLUMNS = 120_000, 12
@@ -19,7 +19,7 @@ _EMPHASIS = {"strong": Style.BOLD, "em": Style.ITALIC, "s": Style.STRUCK}
 _UNREAD_BOLD = re.compile(r"\*\*(?=\S)([^*\n]*[^\x00-\x7f][^*\n]*)(?<=\S)\*\*")
 
 
-class _Parser(MarkdownIt):
+class _MarkdownParser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         return url
 
@@ -27,12 +27,12 @@ class _Parser(MarkdownIt):
         return link
 
 
-_PARSER = _Parser("js-default", {"html": False})
+_PARSER = _MarkdownParser("js-default", {"html": False})
 _PARSER.parse("*Compile* the rules once, before threads share them.")
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class MarkdownBlock:
     """A top-level block, or text between them that Markdown would not show."""
 
     start: int
@@ -46,7 +46,7 @@ class Document:
         self.line_starts = [0]
         self.blocks = list(self._blocks())
 
-    def _blocks(self) -> Iterator[Block]:
+    def _blocks(self) -> Iterator[MarkdownBlock]:
         """They cover the whole source."""
         covered = 0
         if len(self.source) <= _LONGEST_PARSED:
@@ -56,20 +56,20 @@ class Document:
                 if token.level == 0 and token.nesting <= 0:
                     start, end = (self.line_starts[line] for line in tokens[first].map or (0, 0))
                     if start > covered:
-                        yield Block(covered, start)
-                    yield Block(start, end, tokens[first : at + 1])
+                        yield MarkdownBlock(covered, start)
+                    yield MarkdownBlock(start, end, tokens[first : at + 1])
                     covered, first = end, at + 1
         if covered < len(self.source):
-            yield Block(covered, len(self.source))
+            yield MarkdownBlock(covered, len(self.source))
 
-    def rows(self, block: Block, reveal: Callable[[str], object] | None = None) -> list[Row]:
+    def rows(self, block: MarkdownBlock, reveal: Callable[[str], object] | None = None) -> list[Row]:
         """`reveal` picks the link targets that are written out after their text."""
         if block.tokens and _columns(block.tokens) <= _MOST_COLUMNS:
             return _Builder(self, reveal).build(block.tokens)
         return source_rows(self.source, block.start, block.end)
 
 
-def source_rows(source: str, start: int, end: int, kind: Kind = Kind.PARAGRAPH) -> list[Row]:
+def source_rows(source: str, start: int, end: int, kind: RowKind = RowKind.PARAGRAPH) -> list[Row]:
     """The characters just as they were written."""
     text = source[start:end].rstrip()
     shown = text.lstrip("\r\n")
@@ -117,7 +117,7 @@ class _Builder:
                 case "fence" | "code_block":
                     self._add_code(token)
                 case "hr":
-                    self._add(Row(Kind.RULE))
+                    self._add(Row(RowKind.RULE))
                 case "list_item_open":
                     self._add_lone_marker()
                     self._indent += 1
@@ -135,27 +135,27 @@ class _Builder:
 
     def _add(self, row: Row) -> None:
         row.indent, row.quoted, row.marker, self._marker = self._indent, self._quotes > 0, self._marker, ""
-        self._rows += shortened(row) if len(row.cells) == 1 and row.kind is not Kind.TABLE else [row]
+        self._rows += shortened(row) if len(row.cells) == 1 and row.kind is not RowKind.TABLE else [row]
 
     def _add_lone_marker(self) -> None:
         if self._marker:
-            self._add(Row(Kind.PARAGRAPH, [Cell([])], gap=4))
+            self._add(Row(RowKind.PARAGRAPH, [Cell([])], gap=4))
 
     def _add_inline(self, opener: Token, inline: Token) -> None:
         runs = list(self._runs(inline.children or (), Style.BOLD if opener.tag == "th" else Style.PLAIN))
         if opener.tag in ("th", "td"):
             self._table[-1].append(Cell(runs, str(opener.attrs.get("style", "left")).rpartition(":")[2]))
         elif opener.type == "heading_open":
-            self._add(Row(Kind.HEADING, [Cell(runs)], gap=16, level=int(opener.tag[1])))
+            self._add(Row(RowKind.HEADING, [Cell(runs)], gap=16, level=int(opener.tag[1])))
         else:
-            self._add(Row(Kind.PARAGRAPH, [Cell(runs)], gap=4 if opener.hidden else 10))
+            self._add(Row(RowKind.PARAGRAPH, [Cell(runs)], gap=4 if opener.hidden else 10))
 
     def _add_code(self, token: Token) -> None:
         code, language = token.content.removesuffix("\n"), token.info.strip()
         copy = Cell([Run(tr("Copy"), action=Action(Verb.COPY, code))])
-        body = Row(Kind.CODE, [Cell(highlighted(code, language.partition(" ")[0]))], offers=copy)
+        body = Row(RowKind.CODE, [Cell(highlighted(code, language.partition(" ")[0]))], offers=copy)
         if language:
-            self._add(Row(Kind.LANGUAGE, [Cell([Run(language)])], offers=copy, closes=False))
+            self._add(Row(RowKind.LANGUAGE, [Cell([Run(language)])], offers=copy, closes=False))
             body.gap, body.opens, body.offers = 0, False, None
         self._add(body)
 
@@ -164,7 +164,7 @@ class _Builder:
         widest = tuple(max(map(_sample, column), key=rough_length) for column in zip(*table, strict=False))
         for at, cells in enumerate(table):
             last = at == len(table) - 1
-            self._add(Row(Kind.TABLE, cells, gap=0 if at else 10, opens=not at, closes=last, widest=widest))
+            self._add(Row(RowKind.TABLE, cells, gap=0 if at else 10, opens=not at, closes=last, widest=widest))
 
     def _runs(self, tokens: Sequence[Token], base: Style) -> Iterator[Run]:
         styles, target = [base], ""

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
-from hindsift.folding import Span, fold
-from hindsift_desktop.transcript.markdown import Block, Document, source_rows
-from hindsift_desktop.transcript.rows import Cell, Kind, Match, Row
+from hindsift.text.folding import Span, fold
+from hindsift_desktop.transcript.markdown import Document, MarkdownBlock, source_rows
+from hindsift_desktop.transcript.rows import Cell, Match, Row, RowKind
 
 Finder = Callable[[str], list[Span]]
 
@@ -24,25 +24,25 @@ def markdown_rows(source: str, citation: str, find: Finder) -> list[Row]:
             if not spans or _mark_rendered(rendered, source, citation, spans, find):
                 break
         else:
-            rendered = _written(source, blocks[0].start, blocks[-1].end, citation, spans, Kind.PARAGRAPH)
+            rendered = _written(source, blocks[0].start, blocks[-1].end, citation, spans, RowKind.PARAGRAPH)
         rows += rendered
     return rows
 
 
 def verbatim_rows(source: str, citation: str, find: Finder) -> list[Row]:
-    return _written(source, 0, len(source), citation, find(source), Kind.CODE)
+    return _written(source, 0, len(source), citation, find(source), RowKind.CODE)
 
 
 def page_rows(source: str, detail: dict[str, Any], citation: str, find: Finder) -> list[Row]:
     """A trail keeps a page as plain text, with the kind of each block apart."""
-    from hindsift.research.snapshots import page_blocks
+    from hindsift.research.trail_entries import page_blocks
 
     kinds = {0: "paragraph"} | {block.start: block.kind for block in page_blocks(source, detail)}
-    blocks = [Block(start, end) for start, end in pairwise([*sorted(kinds), len(source)])]
+    blocks = [MarkdownBlock(start, end) for start, end in pairwise([*sorted(kinds), len(source)])]
     rows = []
     for together, spans in _stretches(blocks, find(source)):
         kind = kinds[together[0].start] if len(together) == 1 else "paragraph"
-        look = {"heading": Kind.HEADING, "code": Kind.CODE}.get(kind, Kind.PARAGRAPH)
+        look = {"heading": RowKind.HEADING, "code": RowKind.CODE}.get(kind, RowKind.PARAGRAPH)
         for row in _written(source, together[0].start, together[-1].end, citation, spans, look):
             row.level, row.quoted = 3, kind == "quote"
             if kind == "item":
@@ -51,7 +51,7 @@ def page_rows(source: str, detail: dict[str, Any], citation: str, find: Finder) 
     return rows
 
 
-def _stretches(blocks: list[Block], spans: list[Span]) -> Iterator[tuple[list[Block], list[Span]]]:
+def _stretches(blocks: list[MarkdownBlock], spans: list[Span]) -> Iterator[tuple[list[MarkdownBlock], list[Span]]]:
     """Blocks with their matches. A phrase that runs from one block into the next keeps them together."""
     first_block = first_span = 0
     for at, block in enumerate(blocks):
@@ -72,7 +72,7 @@ def _mark_rendered(rows: list[Row], source: str, citation: str, spans: list[Span
     return True
 
 
-def _written(source: str, start: int, end: int, citation: str, spans: list[Span], kind: Kind) -> list[Row]:
+def _written(source: str, start: int, end: int, citation: str, spans: list[Span], kind: RowKind) -> list[Row]:
     rows = source_rows(source, start, end, kind)
     first = end - len(source[start:end].lstrip("\r\n"))
     _mark(rows, [(left - first, right - first) for left, right in spans], [Match(citation, *span) for span in spans])

@@ -7,13 +7,14 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from hindsift.errors import HindsiftError, NotFoundError
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.transcript.column import Place
 from hindsift_desktop.transcript.landing import NEARBY, Destination, prepare_landing, query_of
-from hindsift_desktop.transcript.painting import Emphasis
-from hindsift_desktop.transcript.reading import Reading
-from hindsift_desktop.transcript.verdicts import Finding
-from hindsift_desktop.transcript.viewport import Viewport
+from hindsift_desktop.transcript.row_builder import RowBuilder
+from hindsift_desktop.transcript.verdicts import ClaimVerdict
+from hindsift_desktop.transcript.view.column import Place
+from hindsift_desktop.transcript.view.painting import Emphasis
+from hindsift_desktop.transcript.view.viewport import Viewport
 from hindsift_desktop.widgets.busy import BusyLine
 
 _AHEAD, _KEPT = 12, 60  # messages beyond those in sight that are loaded, and that may stay
@@ -27,13 +28,13 @@ class Navigator(QObject):
     def __init__(self, services: Services, view: Viewport) -> None:
         super().__init__(view)
         self._services, self._view, self._column = services, view, view.column
-        self.reading: Reading | None = None
+        self.reading: RowBuilder | None = None
         self._opening, self._moving, self._filling, self._counting = (Latest(services, self) for _ in range(4))
         # Moves and reloads take turns, so that each starts from what the one before left.
         self._turn = asyncio.Lock()
         self._reload_waiting = False
         self._followed: object = None
-        self._findings: dict[str, list[Finding]] = {}
+        self._findings: dict[str, list[ClaimVerdict]] = {}
         self.busy = BusyLine(view)
         view.moved.connect(self._keep_filled)
         view.jump_requested.connect(self.go_to)
@@ -80,7 +81,7 @@ class Navigator(QObject):
     async def _open(self, destination: Destination) -> None:
         try:
             with self.busy.working():
-                landing = await asyncio.to_thread(prepare_landing, self._services.library, destination, self._findings)
+                landing = await off_loop(prepare_landing, self._services.library, destination, self._findings)
         except HindsiftError as error:
             self.close()
             self.lost.emit("" if destination.resuming else error.message)
@@ -103,25 +104,25 @@ class Navigator(QObject):
         self.changed.emit()
         self._counting.start(self._count(reading))
 
-    async def _count(self, reading: Reading) -> None:
+    async def _count(self, reading: RowBuilder) -> None:
         matching = await self._matching(reading)
         if reading is self.reading:
             self._view.matching = matching
             self._view.settle()
             self.changed.emit()
 
-    async def _matching(self, reading: Reading) -> list[int]:
+    async def _matching(self, reading: RowBuilder) -> list[int]:
         if not reading.query.terms:
             return []
         library = self._services.library
-        return await asyncio.to_thread(library.matching_positions, reading.transcript, reading.query)
+        return await off_loop(library.matching_positions, reading.transcript, reading.query)
 
     async def _load(self, start: int, end: int) -> bool:
         """False when another session or query took over meanwhile."""
         reading = self.reading
         missing = [at for at in range(max(start, 0), min(end, self._column.length)) if at not in self._column.entries]
         if reading and missing:
-            entries = await asyncio.to_thread(reading.entries, missing[0], missing[-1] + 1)
+            entries = await off_loop(reading.entries, missing[0], missing[-1] + 1)
             if reading is self.reading:
                 self._column.put(entry for entry in entries if entry.position not in self._column.entries)
         return reading is not None and reading is self.reading
@@ -187,7 +188,7 @@ class Navigator(QObject):
             matching, top = await self._matching(reading), self._column.top.position
             nearest = matching[bisect_left(matching, top) % len(matching)] if matching else None
             around = self._wanted() if nearest is None else range(nearest - NEARBY, nearest + NEARBY + 1)
-            entries = await asyncio.to_thread(reading.entries, around.start, around.stop)
+            entries = await off_loop(reading.entries, around.start, around.stop)
             if old is not self.reading:
                 return
             self.reading, self._view.matching, self._view.emphasis = reading, matching, Emphasis()
@@ -203,7 +204,7 @@ class Navigator(QObject):
         async with self._turn:
             if reading := self.reading:
                 with self.busy.working():
-                    entries = await asyncio.to_thread(reading.entries, position, position + 1)
+                    entries = await off_loop(reading.entries, position, position + 1)
                 if reading is self.reading:
                     self._view.emphasis.selection = None
                     self._column.put(entries)
@@ -215,8 +216,8 @@ class Navigator(QObject):
             if (old := self.reading) is None:
                 return
             try:
-                now = await asyncio.to_thread(self._services.library.transcript, old.transcript.session)
-                state = now.session, await asyncio.to_thread(lambda: now.trailing_steps)
+                now = await off_loop(self._services.library.transcript, old.transcript.session)
+                state = now.session, await off_loop(lambda: now.trailing_steps)
                 if always or state != self._followed:
                     await self._follow(old, replace(old, transcript=now))
                     self._followed = state
@@ -225,17 +226,17 @@ class Navigator(QObject):
                     self.close()
                     self.lost.emit("")
 
-    async def _follow(self, old: Reading, reading: Reading) -> None:
+    async def _follow(self, old: RowBuilder, reading: RowBuilder) -> None:
         column, view, end = self._column, self._view, len(reading.transcript)
         while old is self.reading:
             top = column.top.position
             anchor = column.entries[top].message if top in column.entries else None
-            found = await asyncio.to_thread(reading.transcript.position_of, anchor.citation) if anchor else None
+            found = await off_loop(reading.transcript.position_of, anchor.citation) if anchor else None
             moved = (min(top, end) if found is None else found) - top
             tailing = view.follows_end
             wanted = self._wanted()
             start, stop = (end - _AHEAD, end + 1) if tailing else (wanted.start + moved, wanted.stop + moved + 1)
-            entries = await asyncio.to_thread(reading.entries, start, stop)
+            entries = await off_loop(reading.entries, start, stop)
             if old is self.reading and column.top.position == top:  # else the reader scrolled on meanwhile
                 break
         else:

@@ -1,32 +1,32 @@
 """The Conversation tab."""
 
-import asyncio
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
-from hindsift.appearance import MARK_TERMS
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.options import BADGES
 from hindsift.sessions.records import Message, Session
 from hindsift.sessions.store.schema import TRAIL_SOURCE
-from hindsift_desktop.results.rating import RATINGS_KEY, show_rating
+from hindsift.settings.window import MARK_TERMS
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
 from hindsift_desktop.transcript.checking import AnswerChecks
 from hindsift_desktop.transcript.header import Header
 from hindsift_desktop.transcript.navigator import Navigator
 from hindsift_desktop.transcript.picker import Choice, Picker
 from hindsift_desktop.transcript.rows import Action, Verb
-from hindsift_desktop.transcript.view import TranscriptView
+from hindsift_desktop.transcript.view.widget import TranscriptView
+from hindsift_desktop.web_search.rating import RATINGS_KEY, show_rating
 from hindsift_desktop.widgets.dialogs import popup_menu
-from hindsift_desktop.widgets.looks import menu_text
+from hindsift_desktop.widgets.styled import menu_text
 
 _REDRAWING_SETTINGS = (MARK_TERMS.key, BADGES.key, RATINGS_KEY)
 
 
-class Conversation(QWidget):
+class ConversationPane(QWidget):
     page_requested = Signal(str)
     verdict_requested = Signal(object)
     search_requested = Signal(object, object, str)  # a session, the last position of its context, and a query
@@ -102,7 +102,7 @@ class Conversation(QWidget):
         if reading := self.navigator.reading:
             choices = [
                 Choice(" ".join(prompt.text.split()), partial(self.navigator.go_to, prompt.position, land=True))
-                for prompt in await asyncio.to_thread(reading.transcript.outline)
+                for prompt in await off_loop(reading.transcript.outline)
             ]
             self._pick(tr("Your prompts"), choices, tr("You typed nothing in this session."))
 
@@ -113,7 +113,7 @@ class Conversation(QWidget):
                     tr("{url} (fetched)", url=link.url) if link.fetched else link.url,
                     partial(self._visit, link.url, link.position),
                 )
-                for link in await asyncio.to_thread(self._services.library.links_of, session)
+                for link in await off_loop(self._services.library.links_of, session)
             ]
             self._pick(tr("Pages cited or fetched"), choices, tr("This session cited and fetched no page."))
 

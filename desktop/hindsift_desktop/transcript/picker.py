@@ -6,8 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QModelIndex, QPoint, QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListView, QVBoxLayout, QWidget
 
-from hindsift_desktop.widgets.looks import label, styled
 from hindsift_desktop.widgets.search_box import SearchBox
+from hindsift_desktop.widgets.styled import label, styled
 
 _WIDTH, _MOST_ROWS = 460, 13
 

@@ -23,7 +23,7 @@ class Style(Flag):
     FUNCTION = auto()
 
 
-class Kind(Enum):
+class RowKind(Enum):
     PARAGRAPH = auto()
     HEADING = auto()
     CODE = auto()
@@ -103,7 +103,7 @@ class Cell:
 
 @dataclass(slots=True)
 class Row:
-    kind: Kind
+    kind: RowKind
     cells: list[Cell] = field(default_factory=list)
     offers: Cell | None = None  # links at the right, shown under the pointer
     always_offers: bool = False
@@ -120,7 +120,7 @@ class Row:
 
     @property
     def selectable(self) -> bool:
-        return self.kind not in (Kind.SPEAKER, Kind.FOLD, Kind.SPACE, Kind.RULE)
+        return self.kind not in (RowKind.SPEAKER, RowKind.FOLD, RowKind.SPACE, RowKind.RULE)
 
 
 def shortened(row: Row) -> list[Row]:

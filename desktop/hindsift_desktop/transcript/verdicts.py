@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from hindsift.folding import Span
-from hindsift.messages import phrase, tr
-from hindsift_desktop.transcript.rows import Action, Cell, Kind, Note, Row, Run, Style, Verb
+from hindsift.i18n import phrase, tr
+from hindsift.text.folding import Span
+from hindsift_desktop.transcript.rows import Action, Cell, Note, Row, RowKind, Run, Style, Verb
 from hindsift_desktop.widgets.badges import verdict_badge
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _COUNTS = {
 
 
 @dataclass(slots=True)
-class Finding:
+class ClaimVerdict:
     text: str
     span: Span
     status: str  # a key of _COUNTS
@@ -51,18 +51,18 @@ def tally(statuses: Iterable[str]) -> str:
     return " · ".join(tr(words, count=counts[status]) for status, words in _COUNTS.items() if counts[status])
 
 
-def saved_findings(text: str, detail: dict[str, Any]) -> list[Finding]:
+def saved_findings(text: str, detail: dict[str, Any]) -> list[ClaimVerdict]:
     """Of a check in a trail, whose text gives each claim a line that opens in bold."""
-    from hindsift.research.snapshots import checks_in
+    from hindsift.research.trail_entries import checks_in
 
     lines = re.finditer(r"^\*\*.*", text, re.MULTILINE)
     return [
-        Finding(each.claim, line.span(), each.status, each)
+        ClaimVerdict(each.claim, line.span(), each.status, each)
         for each, line in zip(checks_in(detail), lines, strict=False)
     ]
 
 
-def add_verdicts(rows: list[Row], findings: list[Finding]) -> None:
+def add_verdicts(rows: list[Row], findings: list[ClaimVerdict]) -> None:
     located = [
         (run.origin, start, end, cell)
         for row in rows
@@ -80,12 +80,12 @@ def add_verdicts(rows: list[Row], findings: list[Finding]) -> None:
             cell.notes.append(Note(min(end, start + finding.span[1] - origin), note, finding.action))
         else:
             claim = Cell([Run(finding.text)], notes=[Note(len(finding.text), note, finding.action)])
-            unplaced.append(Row(Kind.REMARK, [claim]))
+            unplaced.append(Row(RowKind.REMARK, [claim]))
     # The summary goes first, beside the link that was clicked; the end of a long answer is out of sight.
-    rows[:] = [Row(Kind.SUMMARY, [Cell(_summary(findings))], gap=6), *rows, *unplaced]
+    rows[:] = [Row(RowKind.SUMMARY, [Cell(_summary(findings))], gap=6), *rows, *unplaced]
 
 
-def _summary(findings: list[Finding]) -> list[Run]:
+def _summary(findings: list[ClaimVerdict]) -> list[Run]:
     if not findings:
         return [Run(tr("This answer makes no claim that a page could support."))]
     line = tally(finding.status for finding in findings)

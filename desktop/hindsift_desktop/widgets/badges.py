@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift_desktop.theme.colours import Tone, colours
 from hindsift_desktop.theme.fonts import font
 

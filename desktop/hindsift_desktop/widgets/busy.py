@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 from shiboken6 import isValid
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 
 
 class BusyLine(QProgressBar):

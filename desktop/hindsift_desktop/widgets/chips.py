@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift_desktop.theme.colours import Tone, colours
 from hindsift_desktop.theme.fonts import CAPTION, font
 from hindsift_desktop.theme.icons import pixmap
 from hindsift_desktop.widgets.dialogs import popup_menu
-from hindsift_desktop.widgets.looks import menu_text
+from hindsift_desktop.widgets.styled import menu_text
 
 _HEIGHT, _PADDING, _ICON, _WIDEST_TEXT = 24, 10, 12, 240
 

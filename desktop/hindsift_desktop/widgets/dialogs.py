@@ -7,11 +7,11 @@ from typing import Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QLineEdit, QMenu, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
-from hindsift_desktop.widgets.looks import button, label
+from hindsift.i18n import tr
+from hindsift_desktop.widgets.styled import button, label
 
 
-class Prompt(QDialog):
+class PromptDialog(QDialog):
     def __init__(self, parent: QWidget | None, title: str, text: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -47,22 +47,22 @@ class Prompt(QDialog):
         self.open()
 
 
-def tell(parent: QWidget | None, title: str, text: str) -> Prompt:
-    prompt = Prompt(parent, title, text)
+def tell(parent: QWidget | None, title: str, text: str) -> PromptDialog:
+    prompt = PromptDialog(parent, title, text)
     prompt.offer(tr("OK"))
     return prompt
 
 
 def ask(
     parent: QWidget, title: str, text: str, action: str, then: Callable[[], object], danger: bool = False
-) -> Prompt:
-    prompt = Prompt(parent, title, text)
+) -> PromptDialog:
+    prompt = PromptDialog(parent, title, text)
     prompt.offer(action, then, danger)
     return prompt
 
 
-def ask_for_text(parent: QWidget, title: str, text: str, action: str, then: Callable[[str], object]) -> Prompt:
-    prompt = Prompt(parent, title, "")
+def ask_for_text(parent: QWidget, title: str, text: str, action: str, then: Callable[[str], object]) -> PromptDialog:
+    prompt = PromptDialog(parent, title, "")
     field = QLineEdit(text)
     field.setAccessibleName(title)
     field.selectAll()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from hindsift_desktop.widgets.looks import styled
+from hindsift_desktop.widgets.styled import styled
 
 
 class ElidedLabel(QLabel):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QVBoxLayout,
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.icons import pixmap
-from hindsift_desktop.widgets.looks import button, label, menu_text
+from hindsift_desktop.widgets.styled import button, label, menu_text
 
 Offer = tuple[str, Callable[[], object]]
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.icons import pixmap
-from hindsift_desktop.widgets.looks import label, styled
+from hindsift_desktop.widgets.styled import label, styled
 
 _ICON_ROOM = 22
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from hindsift_desktop.widgets.looks import styled
+from hindsift_desktop.widgets.styled import styled
 
 
 class Toast(QLabel):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift_desktop.services import Services
-from hindsift_desktop.transcript.pane import Conversation
+from hindsift_desktop.transcript.pane import ConversationPane
 from hindsift_desktop.widgets.empty import EmptyState
-from hindsift_desktop.widgets.looks import styled
+from hindsift_desktop.widgets.styled import styled
 
 if TYPE_CHECKING:
-    from hindsift_desktop.results.tab import WebTab
+    from hindsift_desktop.web_search.tab import WebTab
 
 CONVERSATION, WEB = 0, 1
 
@@ -25,7 +25,7 @@ class Centre(QWidget):
         self._services = services
         self._web: WebTab | None = None
         self.setMinimumWidth(360)
-        self.conversation, self.welcome = Conversation(services), EmptyState()
+        self.conversation, self.welcome = ConversationPane(services), EmptyState()
         self.welcome.hide()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(tr("Conversation or Web"))
@@ -51,7 +51,7 @@ class Centre(QWidget):
 
     def web_tab(self) -> "WebTab":
         if self._web is None:
-            from hindsift_desktop.results.tab import WebTab
+            from hindsift_desktop.web_search.tab import WebTab
 
             self._web = WebTab(self._services)
             self._stack.addWidget(self._web)

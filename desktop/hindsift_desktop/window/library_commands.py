@@ -1,15 +1,15 @@
 """What can be done with the library as a whole: adding to it, backing it up and restoring it."""
 
-import asyncio
 from datetime import date
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from hindsift.appearance import THEME
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.settings.window import THEME
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
 from hindsift_desktop.widgets.dialogs import ask, choose_path, tell
 
@@ -31,20 +31,20 @@ class LibraryCommands(QObject):
 
     async def _add(self, path: Path) -> None:
         try:
-            sources = await asyncio.to_thread(self._library.add_source, path)
+            sources = await off_loop(self._library.add_source, path)
         except HindsiftError as error:
             tell(self._window, tr("Cannot add {name}", name=path.name), error.message)
             return
         agents = ", ".join(dict.fromkeys(source.label for source in sources))
         self._services.notice.emit(tr("Reading {name} ({agents})…", name=path.name, agents=agents))
         self._services.library_changed.emit()
-        await asyncio.to_thread(self._library.sync)
+        await off_loop(self._library.sync)
 
     def refresh(self) -> None:
         self._services.spawn(self._refresh(), self)
 
     async def _refresh(self) -> None:
-        counts = await asyncio.to_thread(self._library.sync)
+        counts = await off_loop(self._library.sync)
         self._services.notice.emit(tr("Up to date. New messages: {count}.", count=counts.messages_added))
 
     def back_up(self) -> None:
@@ -58,7 +58,7 @@ class LibraryCommands(QObject):
 
     async def _back_up(self, path: Path) -> None:
         self._services.notice.emit(tr("Backing up…"))
-        await asyncio.to_thread(self._library.backup, path)
+        await off_loop(self._library.backup, path)
         self._services.notice.emit(tr("Saved {path}. It holds your conversations, but no keys.", path=path))
 
     def restore(self) -> None:
@@ -75,7 +75,7 @@ class LibraryCommands(QObject):
 
     async def _restore(self, path: Path) -> None:
         try:
-            restored = await asyncio.to_thread(self._library.restore, path)
+            restored = await off_loop(self._library.restore, path)
         except HindsiftError as error:
             tell(self._window, tr("Cannot restore {name}", name=path.name), error.message)
             return

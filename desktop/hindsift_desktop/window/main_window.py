@@ -1,6 +1,5 @@
 """The main window. Panes say what the user wants, and this does the wiring."""
 
-import asyncio
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,28 +8,29 @@ from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
+from hindsift_desktop.session_labels import Titled
 from hindsift_desktop.sidebar.panel import Sidebar
 from hindsift_desktop.transcript.landing import Destination
 from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.toast import Toast
 from hindsift_desktop.window.centre import CONVERSATION, WEB, Centre
 from hindsift_desktop.window.library_commands import LibraryCommands
+from hindsift_desktop.window.library_watcher import LibraryState, LibraryWatcher
 from hindsift_desktop.window.menus import Menus
 from hindsift_desktop.window.session_commands import SessionCommands
 from hindsift_desktop.window.state import WindowState
 from hindsift_desktop.window.status import StatusBar
-from hindsift_desktop.window.upkeep import Overview, Upkeep
 from hindsift_desktop.window.welcome import greet
-from hindsift_desktop.wording import Titled
 
 if TYPE_CHECKING:
     from hindsift.sessions.find import Hit
     from hindsift_desktop.browser.panel import BrowserPanel
     from hindsift_desktop.checks.form import VerifyDialog
-    from hindsift_desktop.results.tab import WebTab
     from hindsift_desktop.settings.dialog import SettingsDialog
+    from hindsift_desktop.web_search.tab import WebTab
 
 
 class MainWindow(QMainWindow):
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.sidebar, self.centre, self.status = Sidebar(services), Centre(services), StatusBar(services, demo)
         self.conversation = self.centre.conversation
         self.sessions, self.library = SessionCommands(services, self), LibraryCommands(services, self)
-        self.upkeep, self.toast = Upkeep(services, demo, self), Toast(self)
+        self.upkeep, self.toast = LibraryWatcher(services, demo, self), Toast(self)
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._panes.addWidget(self.sidebar)
         self._panes.addWidget(self.centre)
@@ -56,8 +56,11 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._panes)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.menus = Menus(self)
+        self.menus = Menus(
+            self, services, self.sidebar, self.centre, self.sessions, self.library, self.focused_browser, demo
+        )
         self._wire()
+        self._wire_menus()
         self._restore_state()
         self.sidebar.search()
         self.sidebar.box.setFocus()
@@ -89,6 +92,20 @@ class MainWindow(QMainWindow):
         self.status.summary.clicked.connect(lambda: self.show_settings("index"))
         self.status.settings.clicked.connect(lambda: self.show_settings())
         self.status.leave_demo.clicked.connect(lambda: self.library_requested.emit(False))
+
+    def _wire_menus(self) -> None:
+        menus = self.menus
+        menus.library_requested.connect(self.library_requested)
+        menus.settings_requested.connect(lambda: self.show_settings())
+        menus.page_requested.connect(lambda: self.show_browser().focus_address())
+        menus.web_search_requested.connect(lambda: self.search_web())
+        menus.verify_requested.connect(lambda: self.verify_dialog().show())
+        menus.request_log_requested.connect(lambda: self.web_tab().show_request_log())
+
+    def _greet(self, state: LibraryState | None) -> None:
+        greet(
+            self.centre.welcome, state, self.demo, self.library.choose_folder, lambda: self.library_requested.emit(True)
+        )
 
     def _wire_web_tab(self, tab: "WebTab") -> None:
         tab.page_requested.connect(self.open_page)
@@ -155,7 +172,7 @@ class MainWindow(QMainWindow):
     def search_from(self, session: Titled, until: int | None = None, selection: str = "") -> None:
         async def gather() -> None:
             research = await self.services.research()
-            history = await asyncio.to_thread(research.context, session, until)
+            history = await off_loop(research.context, session, until)
             self.web_tab().search_from(session.title, history, selection, origin=session.session_id)
 
         self.centre.show_tab(WEB)
@@ -191,15 +208,15 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{session.title[:80].replace('[*]', '')} — Hindsift" if session else "Hindsift")
 
     def _lose_session(self, reason: str) -> None:
-        greet(self, self.upkeep.overview)
+        self._greet(self.upkeep.overview)
         self._follow_session()
         if reason:
             self.toast.show_text(reason)
 
-    def _show_overview(self, overview: Overview) -> None:
+    def _show_overview(self, overview: LibraryState) -> None:
         self.status.show_overview(overview)
         self.sidebar.filters.offer(overview.agents, overview.projects)
-        greet(self, overview)
+        self._greet(overview)
         self.centre.show_tab()
 
     def _offer_row_menu(self, hit: "Hit", at: QPoint) -> None:

@@ -5,20 +5,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from hindsift import __version__
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.options import PRIVATE
 from hindsift.sessions.records import Session
+from hindsift_desktop.services import Services
+from hindsift_desktop.sidebar.panel import Sidebar
 from hindsift_desktop.widgets.dialogs import tell
-from hindsift_desktop.window.centre import CONVERSATION, WEB
+from hindsift_desktop.window.centre import CONVERSATION, WEB, Centre
+from hindsift_desktop.window.library_commands import LibraryCommands
+from hindsift_desktop.window.session_commands import SessionCommands
 from hindsift_desktop.window.shortcut_sheet import ShortcutSheet
 
 if TYPE_CHECKING:
-    from hindsift_desktop.window.main_window import MainWindow
+    from hindsift_desktop.browser.panel import BrowserPanel
 
 Standard = QKeySequence.StandardKey
 
@@ -39,9 +43,28 @@ def _type(key: Standard) -> None:
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    library_requested = Signal(bool)  # the samples', or else the user's
+    settings_requested = Signal()
+    page_requested = Signal()
+    web_search_requested = Signal()
+    verify_requested = Signal()
+    request_log_requested = Signal()
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        services: Services,
+        sidebar: Sidebar,
+        centre: Centre,
+        sessions: SessionCommands,
+        library: LibraryCommands,
+        focused_browser: "Callable[[], BrowserPanel | None]",
+        demo: bool,
+    ) -> None:
         super().__init__(window)
-        self._window, self._conversation = window, window.conversation
+        self._window, self._services, self._demo = window, services, demo
+        self._sidebar, self._centre, self._conversation = sidebar, centre, centre.conversation
+        self._sessions, self._library, self._focused_browser = sessions, library, focused_browser
         self.all = [
             self._menu(name)
             for name in (tr("&File"), tr("&Edit"), tr("&View"), tr("&Session"), tr("&Research"), tr("&Help"))
@@ -56,7 +79,7 @@ class Menus(QObject):
             action.setEnabled(session is not None)
 
     def resume(self) -> None:
-        self._with_session(self._window.sessions.resume)
+        self._with_session(self._sessions.resume)
 
     def _menu(self, name: str) -> QMenu:
         """Alt and its letter open it, without the underline that Fusion would always draw."""
@@ -66,7 +89,7 @@ class Menus(QObject):
         return menu
 
     def _file(self, menu: QMenu) -> None:
-        window, library = self._window, self._window.library
+        window, library = self._window, self._library
         own = [
             _add(menu, tr("Add a folder…"), library.choose_folder, "Ctrl+Shift+O"),
             _add(menu, tr("Import an export…"), library.choose_export, Standard.Open),
@@ -76,11 +99,13 @@ class Menus(QObject):
             _add(menu, tr("Restore a backup…"), library.restore),
         ]
         for action in own:
-            action.setEnabled(not window.demo)
-        other = tr("Use my own sessions") if window.demo else tr("Try the samples")
-        _add(menu, other, lambda: window.library_requested.emit(not window.demo))
+            action.setEnabled(not self._demo)
+        other = tr("Use my own sessions") if self._demo else tr("Try the samples")
+        _add(menu, other, lambda: self.library_requested.emit(not self._demo))
         menu.addSeparator()
-        _add(menu, tr("Settings…"), window.show_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
+        _add(menu, tr("Settings…"), self.settings_requested.emit, "Ctrl+,").setMenuRole(
+            QAction.MenuRole.PreferencesRole
+        )
         _add(menu, tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
@@ -100,22 +125,21 @@ class Menus(QObject):
         _add(menu, tr("Previous match"), lambda: self._conversation.navigator.step(-1), "Ctrl+Shift+G", "Shift+F3")
 
     def _view(self, menu: QMenu) -> None:
-        window = self._window
         _add(menu, tr("Conversation"), self._read, "Ctrl+1")
-        _add(menu, tr("Web"), lambda: window.centre.show_tab(WEB), "Ctrl+2")
-        _add(menu, tr("Page"), lambda: window.show_browser().focus_address(), "Ctrl+3")
+        _add(menu, tr("Web"), lambda: self._centre.show_tab(WEB), "Ctrl+2")
+        _add(menu, tr("Page"), self.page_requested.emit, "Ctrl+3")
         self.sidebar = menu.addAction(tr("Sidebar"))
         self.sidebar.setShortcut(QKeySequence("Ctrl+B"))
         self.sidebar.setCheckable(True)
         self.sidebar.setChecked(True)
-        self.sidebar.toggled.connect(window.sidebar.setVisible)
+        self.sidebar.toggled.connect(self._sidebar.setVisible)
         menu.addSeparator()
         _add(menu, tr("Larger text"), lambda: self._zoom(1), Standard.ZoomIn, "Ctrl+=")
         _add(menu, tr("Smaller text"), lambda: self._zoom(-1), Standard.ZoomOut)
         _add(menu, tr("Usual size"), lambda: self._zoom(0), "Ctrl+0")
 
     def _session(self, menu: QMenu) -> None:
-        conversation, sessions = self._conversation, self._window.sessions
+        conversation, sessions = self._conversation, self._sessions
         _add(menu, tr("Previous message"), lambda: conversation.view.step_message(-1), "Alt+Up")
         _add(menu, tr("Next message"), lambda: conversation.view.step_message(1), "Alt+Down")
         self.for_the_header = [
@@ -131,13 +155,13 @@ class Menus(QObject):
         self._need_a_session = menu.actions()
 
     def _research(self, menu: QMenu) -> None:
-        window, services = self._window, self._window.services
-        _add(menu, tr("Search the web"), window.search_web, "Ctrl+T")
+        services = self._services
+        _add(menu, tr("Search the web"), self.web_search_requested.emit, "Ctrl+T")
         self._need_a_session += [
             _add(menu, tr("Search the web from here"), self._conversation.search_from_here, "Ctrl+Shift+T"),
             _add(menu, tr("Check this answer"), self._conversation.check_answer, "Ctrl+Shift+A"),
         ]
-        _add(menu, tr("Verify claims…"), lambda: window.verify_dialog().show(), "Ctrl+Shift+V")
+        _add(menu, tr("Verify claims…"), self.verify_requested.emit, "Ctrl+Shift+V")
         menu.addSeparator()
         private = _add(
             menu,
@@ -147,7 +171,7 @@ class Menus(QObject):
         )
         private.setCheckable(True)
         menu.aboutToShow.connect(lambda: private.setChecked(services.settings.get(PRIVATE)))
-        _add(menu, tr("Request log"), lambda: window.web_tab().show_request_log())
+        _add(menu, tr("Request log"), self.request_log_requested.emit)
 
     def _help(self, menu: QMenu) -> None:
         _add(
@@ -172,18 +196,18 @@ class Menus(QObject):
 
     def _copy_citation(self) -> None:
         if message := self._conversation.current_message():
-            self._window.sessions.copy_citation(message.citation)
+            self._sessions.copy_citation(message.citation)
 
     def _search_sessions(self) -> None:
         self.sidebar.setChecked(True)
-        self._window.sidebar.focus_box()
+        self._sidebar.focus_box()
 
     def _read(self) -> None:
-        self._window.centre.show_tab(CONVERSATION)
+        self._centre.show_tab(CONVERSATION)
         self._conversation.view.setFocus()
 
     def _find(self) -> None:
-        if browser := self._window.focused_browser():
+        if browser := self._focused_browser():
             browser.show_find()
         elif self._conversation.isVisible():
             self._conversation.show_find()
@@ -191,7 +215,7 @@ class Menus(QObject):
             self._search_sessions()
 
     def _zoom(self, steps: int) -> None:
-        if browser := self._window.focused_browser():
+        if browser := self._focused_browser():
             {1: browser.zoom_in, -1: browser.zoom_out, 0: browser.zoom_reset}[steps]()
         else:
             self._conversation.view.zoom(steps)

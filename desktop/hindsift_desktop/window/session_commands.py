@@ -1,6 +1,5 @@
 """What can be done with a whole session, from its row, its header or the menu bar."""
 
-import asyncio
 import re
 from functools import partial
 from pathlib import Path
@@ -8,12 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from hindsift.home import write_failure
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.system.state_folder import write_failure
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
+from hindsift_desktop.session_labels import Titled
 from hindsift_desktop.widgets.dialogs import ask, ask_for_text, choose_path, tell
-from hindsift_desktop.wording import Titled
 
 
 class SessionCommands(QObject):
@@ -46,10 +46,10 @@ class SessionCommands(QObject):
         self._services.spawn(self._resume(session), self)
 
     async def _resume(self, session: Titled) -> None:
-        if command := await asyncio.to_thread(self._library.resume_command, session):
+        if command := await off_loop(self._library.resume_command, session):
             QApplication.clipboard().setText(command)
             self._services.notice.emit(tr("Copied. Paste it in a terminal:\n{command}", command=command))
-        elif address := await asyncio.to_thread(self._library.web_address, session):
+        elif address := await off_loop(self._library.web_address, session):
             QApplication.clipboard().setText(address)
             self._services.notice.emit(tr("Copied. Paste it in your browser:\n{address}", address=address))
         else:
@@ -67,16 +67,16 @@ class SessionCommands(QObject):
         )
 
     async def _export(self, session: Titled, path: Path) -> None:
-        text = await asyncio.to_thread(self._library.export_markdown, session)
+        text = await off_loop(self._library.export_markdown, session)
         try:
-            await asyncio.to_thread(path.write_text, text, encoding="utf-8")
+            await off_loop(path.write_text, text, encoding="utf-8")
         except OSError as error:
             raise write_failure(path, error) from error
         self._services.notice.emit(tr("Saved {path}", path=path))
 
     def rename(self, session: Titled) -> None:
         async def store(title: str) -> None:
-            await asyncio.to_thread(self._library.rename_trail, session, title)
+            await off_loop(self._library.rename_trail, session, title)
             self._services.library_changed.emit()
 
         ask_for_text(
@@ -100,7 +100,7 @@ class SessionCommands(QObject):
     async def _forget(self, session: Titled) -> None:
         from hindsift.research.forgetting import forget
 
-        forgotten = await asyncio.to_thread(forget, self._library, session)
+        forgotten = await off_loop(forget, self._library, session)
         self._services.library_changed.emit()
         self.forgot.emit()
         if forgotten.still_in:

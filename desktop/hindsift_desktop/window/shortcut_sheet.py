@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from hindsift.messages import tr
-from hindsift_desktop.widgets.looks import label
+from hindsift.i18n import tr
+from hindsift_desktop.widgets.styled import label
 
 Group = tuple[str, list[tuple[str, str]]]
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hindsift.errors import StorageError
-from hindsift.home import write_atomically
+from hindsift.system.state_folder import write_atomically
 
 _FILE = "window.json"
 

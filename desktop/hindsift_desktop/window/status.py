@@ -2,20 +2,20 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.options import PRIVATE
 from hindsift.sessions.options import PAUSED
 from hindsift_desktop.services import Services
-from hindsift_desktop.widgets.looks import button, plain_tip
-from hindsift_desktop.window.upkeep import Overview
-from hindsift_desktop.wording import count_of_sessions
+from hindsift_desktop.session_labels import count_of_sessions
+from hindsift_desktop.widgets.styled import button, plain_tip
+from hindsift_desktop.window.library_watcher import LibraryState
 
 
 class StatusBar(QStatusBar):
     def __init__(self, services: Services, demo: bool) -> None:
         super().__init__()
         self._settings = services.settings
-        self._overview: Overview | None = None
+        self._overview: LibraryState | None = None
         self.setSizeGripEnabled(False)
         self.setContentsMargins(4, 0, 4, 0)
         self.summary = button("", "quiet")
@@ -36,7 +36,7 @@ class StatusBar(QStatusBar):
         services.setting_changed.connect(self._describe)
         self._describe()
 
-    def show_overview(self, overview: Overview) -> None:
+    def show_overview(self, overview: LibraryState) -> None:
         self._overview = overview
         self.summary.setToolTip(tr("Show the state of the index"))
         self._describe()

@@ -1,36 +1,39 @@
 """What the Conversation tab says while no session is open."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from hindsift.messages import tr
-from hindsift_desktop.window.upkeep import Overview
-
-if TYPE_CHECKING:
-    from hindsift_desktop.window.main_window import MainWindow
+from hindsift.i18n import tr
+from hindsift_desktop.widgets.empty import EmptyState
+from hindsift_desktop.window.library_watcher import LibraryState
 
 
-def greet(window: "MainWindow", overview: Overview | None) -> None:
-    welcome = window.centre.welcome
-    if overview is None:
+def greet(
+    welcome: EmptyState,
+    state: LibraryState | None,
+    demo: bool,
+    add_folder: Callable[[], None],
+    try_samples: Callable[[], None],
+) -> None:
+    if state is None:
         return
-    if overview.sessions:
+    if state.sessions:
         text = tr("Type any part of a word, in any language. Put a phrase in quotes. A citation or a link works too.")
-        if window.demo:
+        if demo:
             text = tr("Try “timeout”, “连接池” or “UserById”, then click a session to land on the match.")
         welcome.show_message("search", tr("Find what you and your agents said"), text)
-    elif overview.progress or window.demo:
+    elif state.progress or demo:
         welcome.show_message("chat", tr("Reading your sessions…"), tr("The newest come first. You can search already."))
     else:
         welcome.show_message(
             "folder",
-            tr("No sessions found yet") if overview.has_sources else tr("Welcome to Hindsift"),
+            tr("No sessions found yet") if state.has_sources else tr("Welcome to Hindsift"),
             tr(
                 "Hindsift looks for DeepSeek Harness, Claude Code, Codex, Gemini CLI and OpenCode by itself. "
                 "Add a folder if yours is elsewhere, or drop a ChatGPT or Claude.ai export here. "
                 "Your conversations stay on this computer."
             ),
             [
-                (tr("Add a folder"), window.library.choose_folder),
-                (tr("Try the samples"), lambda: window.library_requested.emit(True)),
+                (tr("Add a folder"), add_folder),
+                (tr("Try the samples"), try_samples),
             ],
         )

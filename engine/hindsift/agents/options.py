@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hindsift.messages import phrase
+from hindsift.i18n import phrase
 from hindsift.sessions.sources import FORMATS
-from hindsift.settings import Setting
+from hindsift.settings.store import Setting
 
 ALL = "*"
 AGENT_SOURCES = tuple(name for name, format_ in FORMATS.items() if not format_.imported)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hindsift.agents.options import ALL, SHARED_PROJECTS, SHARED_SOURCES
-from hindsift.masking import mask
 from hindsift.sessions.scope import Scope, folder_parts
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
+from hindsift.text.masking import mask
 
 NOTHING = Scope(frozenset(), (), mask)
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import shtab
 
-from hindsift.cli.arguments import build
+from hindsift.cli.arguments.parser import build
 from hindsift.cli.terminal import report
 
 

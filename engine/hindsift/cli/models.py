@@ -7,7 +7,7 @@ from pathlib import Path
 from hindsift.cli import terminal
 from hindsift.cli.terminal import megabytes, report
 from hindsift.research import models as local
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 
 def models(options: Namespace) -> int:

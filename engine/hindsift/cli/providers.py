@@ -8,7 +8,7 @@ from getpass import getpass
 
 from hindsift.cli.terminal import facts, note, print_json, report, safe, styled
 from hindsift.errors import HindsiftError, InputError
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from hindsift.web import LoggedRequest, Provider, Web, providers_of
 
 

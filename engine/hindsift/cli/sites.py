@@ -8,7 +8,7 @@ from hindsift.cli import terminal
 from hindsift.cli.terminal import report
 from hindsift.errors import InputError
 from hindsift.research.ratings import Ratings
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from hindsift.web import Web
 
 

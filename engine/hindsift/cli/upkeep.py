@@ -5,9 +5,9 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from hindsift.agents import shapes
+from hindsift import serialize
 from hindsift.cli import terminal
-from hindsift.cli.opening import RESUME_HINT, catch_up, library_progress
+from hindsift.cli.open_library import RESUME_HINT, catch_up, library_progress
 from hindsift.cli.terminal import counted, megabytes, report
 from hindsift.errors import InputError
 from hindsift.sessions.library import Library
@@ -82,7 +82,7 @@ def forget(options: Namespace) -> int:
         if sys.stdin.isatty() and not options.yes:
             terminal.confirm(f"Erase {options.session} from Hindsift for good? The agent's own file stays.")
         gone = forgetting.forget(library, options.session)
-    still_in = [shapes.of_session(session) for session in gone.still_in]
+    still_in = [serialize.of_session(session) for session in gone.still_in]
     return report(
         options.json,
         {"forgotten": gone.session.session_id, "subagents": gone.subagents, "still_in": still_in},

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research import claims as judging
+from hindsift.research.page_cache import CachedPage, PageCache
 from hindsift.research.records import Checked
-from hindsift.research.shelf import Copy, Shelf
-from hindsift.settings import Settings
-from hindsift.threads import off_loop
+from hindsift.settings.store import Settings
+from hindsift.system.threads import off_loop
 
 OnVerdict = Callable[[int, Checked], object]
 
@@ -24,15 +24,15 @@ class Citing(Protocol):
 
 async def check_claims(
     claims: Sequence[Citing],
-    shelf: Shelf,
+    page_cache: PageCache,
     settings: Settings,
     on_verdict: OnVerdict | None,
     fresh: bool,
     seconds: float | None,
-) -> tuple[list[Checked], list[Copy]]:
+) -> tuple[list[Checked], list[CachedPage]]:
     """A verdict for each claim, told as it arrives, and the pages that were read."""
     urls = dict.fromkeys(url.partition("#")[0] for claim in claims for url in claim.urls)
-    pages = {url: asyncio.ensure_future(shelf.attempt(url, fresh, seconds)) for url in urls}
+    pages = {url: asyncio.ensure_future(page_cache.attempt(url, fresh, seconds)) for url in urls}
     one_at_a_time = asyncio.Lock()  # the first verdicts come sooner than if all shared the processor
 
     async def check(index: int, claim: Citing) -> Checked:
@@ -49,11 +49,11 @@ async def check_claims(
     finally:
         for task in (*checks, *pages.values()):
             task.cancel()
-    return verdicts, [copy for page in pages.values() if isinstance(copy := page.result(), Copy)]
+    return verdicts, [copy for page in pages.values() if isinstance(copy := page.result(), CachedPage)]
 
 
-def _decide(claim: str, cited: list[tuple[str, Copy | HindsiftError]], settings: Settings) -> Checked:
-    read = [(url, page.article) for url, page in cited if isinstance(page, Copy)]
+def _decide(claim: str, cited: list[tuple[str, CachedPage | HindsiftError]], settings: Settings) -> Checked:
+    read = [(url, page.article) for url, page in cited if isinstance(page, CachedPage)]
     if not cited:
         return Checked(claim, "", "not_found", detail=tr("This claim cites no page."))
     if not read:

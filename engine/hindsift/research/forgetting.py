@@ -5,7 +5,7 @@ from itertools import pairwise
 from hindsift.errors import NotFoundError
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Forgotten, OnProgress, SessionRef
-from hindsift.web.request_log import erase_searches
+from hindsift.web.search.request_log import erase_searches
 
 _ASKING = ("user", "tool_call")
 _AGENT_TOOLS = ("web_search", "deep_search", "web_summarize")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from hindsift.messages import phrase
-from hindsift.settings import Setting
+from hindsift.i18n import phrase
+from hindsift.settings.store import Setting
 
 REWRITE = Setting(
     "research.rewrite",
@@ -27,13 +27,6 @@ EXCERPT_LENGTH = Setting("research.excerpt_length", 3000, phrase("Characters in 
 PRIVATE = Setting(
     "research.private", False, phrase("Private mode"), phrase("Searches, pages, briefs and checks are not saved.")
 )
-MODELS_ADDRESS = Setting(
-    "models.base_url",
-    "https://huggingface.co",
-    phrase("Download models from"),
-    phrase("huggingface.co or a mirror of it."),
-)
-USE_MODELS = Setting("models.enabled", True, phrase("Use the local models when they are installed"))
 
 SETTINGS: tuple[Setting[Any], ...] = (
     REWRITE,
@@ -45,6 +38,4 @@ SETTINGS: tuple[Setting[Any], ...] = (
     EXCERPTS,
     EXCERPT_LENGTH,
     PRIVATE,
-    MODELS_ADDRESS,
-    USE_MODELS,
 )

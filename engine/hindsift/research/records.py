@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from hindsift.messages import phrase
+from hindsift.i18n import phrase
 
 if TYPE_CHECKING:
     from hindsift.research.articles import Article
@@ -24,7 +24,7 @@ STATUS_LABELS: dict[str, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class RatedResult:
     url: str
     title: str
     snippet: str
@@ -38,7 +38,7 @@ class Result:
 @dataclass(frozen=True, slots=True)
 class Findings:
     queries: tuple[str, ...]  # exactly as given to the providers
-    results: list[Result]
+    results: list[RatedResult]
     providers: "list[Outcome]"
     discussed: "list[Hit]" = field(default_factory=list)  # past sessions on the same subject
     waiting: tuple[str, ...] = ()  # providers that have yet to answer
@@ -54,7 +54,7 @@ class Findings:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadPage:
     url: str  # after redirects
     article: "Article"
     rating: "Rating"

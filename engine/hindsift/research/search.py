@@ -6,26 +6,26 @@ from dataclasses import replace
 
 from hindsift import research
 from hindsift.errors import InputError
-from hindsift.masking import without_keys
-from hindsift.messages import tr
-from hindsift.research import recall
+from hindsift.i18n import tr
+from hindsift.research import session_context
 from hindsift.research.options import EXCERPT_LENGTH, EXCERPTS, RERANK, REWRITE
+from hindsift.research.page_cache import CachedPage, PageCache
 from hindsift.research.ratings import Ratings, arrange
-from hindsift.research.records import Findings, Result
-from hindsift.research.shelf import Copy, Shelf
+from hindsift.research.records import Findings, RatedResult
 from hindsift.research.turns import Turn
 from hindsift.sessions.reader import Reader
-from hindsift.threads import off_loop
+from hindsift.system.threads import off_loop
+from hindsift.text.masking import without_keys
 from hindsift.web.options import DEEP_QUERIES
-from hindsift.web.records import Filters, Fused
+from hindsift.web.records import Fused, WebFilters
 from hindsift.web.service import Web
 
 _EXCERPT_SECONDS = 10
 
 
 class Searcher:
-    def __init__(self, web: Web, reader: Reader, ratings: Ratings, shelf: Shelf, public_only: bool) -> None:
-        self._web, self._reader, self._ratings, self._shelf = web, reader, ratings, shelf
+    def __init__(self, web: Web, reader: Reader, ratings: Ratings, page_cache: PageCache, public_only: bool) -> None:
+        self._web, self._reader, self._ratings, self._page_cache = web, reader, ratings, page_cache
         self._settings, self._public_only = reader.settings, public_only
 
     async def search(
@@ -36,7 +36,7 @@ class Searcher:
         *,
         deep: bool,
         providers: Sequence[str],
-        filters: Filters | None,
+        filters: WebFilters | None,
         fresh: bool,
         count: int | None,
         origin: str,
@@ -112,27 +112,32 @@ class Searcher:
             scores = research.rerank(query, history, texts, settings=self._settings)
             results = [results[at] for at in sorted(range(len(results)), key=lambda at: -scores[at])]
         results = [
-            replace(result, cited_in=recall.uses_of(self._reader, result.url)) for result in self._arranged(results)
+            replace(result, cited_in=session_context.uses_of(self._reader, result.url))
+            for result in self._arranged(results)
         ]
         return Findings(
-            sent, results, fused.outcomes, recall.discussed_before(self._reader, sent[0], origin), fused.waiting
+            sent,
+            results,
+            fused.outcomes,
+            session_context.discussed_before(self._reader, sent[0], origin),
+            fused.waiting,
         )
 
-    def _rated(self, fused: Fused) -> list[Result]:
+    def _rated(self, fused: Fused) -> list[RatedResult]:
         rate = self._ratings.rate
         return [
-            Result(hit.url, hit.title, hit.snippet, hit.published, hit.providers, rate(hit.url))
+            RatedResult(hit.url, hit.title, hit.snippet, hit.published, hit.providers, rate(hit.url))
             for hit in fused.results
         ]
 
     @staticmethod
-    def _arranged(results: list[Result]) -> list[Result]:
+    def _arranged(results: list[RatedResult]) -> list[RatedResult]:
         return arrange(results, lambda result: result.rating)
 
-    async def _with_excerpts(self, results: list[Result]) -> list[Result]:
-        copies = await self._shelf.attempt_all((result.url for result in results), _EXCERPT_SECONDS)
+    async def _with_excerpts(self, results: list[RatedResult]) -> list[RatedResult]:
+        copies = await self._page_cache.attempt_all((result.url for result in results), _EXCERPT_SECONDS)
         length = self._settings.get(EXCERPT_LENGTH)
         return [
-            replace(result, excerpt=copy.article.text[:length]) if isinstance(copy, Copy) else result
+            replace(result, excerpt=copy.article.text[:length]) if isinstance(copy, CachedPage) else result
             for result, copy in zip(results, copies, strict=True)
         ]

@@ -5,23 +5,23 @@ from copy import copy
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from hindsift.errors import InputError, LimitError
-from hindsift.messages import tr
-from hindsift.research import recall, snapshots
+from hindsift.i18n import tr
+from hindsift.research import session_context, trail_entries
 from hindsift.research.checking import Citing, OnVerdict, check_claims
 from hindsift.research.options import BRIEF_PAGES, MOST_CLAIMS, PRIVATE, REWRITE
+from hindsift.research.page_cache import CachedPage, PageCache, now_ms, web_address
 from hindsift.research.ratings import Ratings
-from hindsift.research.records import Change, Checked, Findings, Reading
+from hindsift.research.records import Change, Checked, Findings, ReadPage
 from hindsift.research.search import Searcher
-from hindsift.research.shelf import Copy, Shelf, now_ms, web_address
 from hindsift.research.trail import Trail
 from hindsift.research.turns import Turn
 from hindsift.sessions.library import Library
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import SessionRef
-from hindsift.settings import Settings
-from hindsift.threads import off_loop
+from hindsift.settings.store import Settings
+from hindsift.system.threads import off_loop
 from hindsift.web.errors import FetchError
-from hindsift.web.records import Filters, Page
+from hindsift.web.records import Page, WebFilters
 from hindsift.web.service import Web
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Research:
         self.ratings = Ratings(settings.home)
         self.trail = Trail(library, recording=reader is None)
         self._settings, self._reader = settings, reader or library
-        self._shelf = Shelf(self.web)
+        self._page_cache = PageCache(self.web)
         self._public_only = reader is not None
 
     async def __aenter__(self) -> Self:
@@ -64,7 +64,7 @@ class Research:
         return view
 
     def context(self, session: SessionRef, until: int | None = None, selection: str = "") -> list[Turn]:
-        return recall.context_of(self._reader, session, until, selection)
+        return session_context.context_of(self._reader, session, until, selection)
 
     def suggest(self, query: str, history: Sequence[Turn]) -> "Rewrite":
         """The words that `search` would add."""
@@ -80,7 +80,7 @@ class Research:
         added: Sequence[str] | None = None,
         deep: bool = False,
         providers: Sequence[str] = (),
-        filters: Filters | None = None,
+        filters: WebFilters | None = None,
         fresh: bool = False,
         count: int | None = None,
         origin: str = "",
@@ -89,7 +89,7 @@ class Research:
     ) -> Findings:
         """`added` is what the user saw and kept, and goes on the first query. `origin` is the session of `history`."""
         asked_ms = now_ms()
-        findings = await Searcher(self.web, self._reader, self.ratings, self._shelf, self._public_only).search(
+        findings = await Searcher(self.web, self._reader, self.ratings, self._page_cache, self._public_only).search(
             [queries] if isinstance(queries, str) else queries,
             history,
             added,
@@ -103,35 +103,39 @@ class Research:
             on_update=on_update,
         )
         if not findings.failed:
-            await off_loop(self.trail.record, findings.query_sent, snapshots.of_search(findings, asked_ms, origin))
+            await off_loop(self.trail.record, findings.query_sent, trail_entries.of_search(findings, asked_ms, origin))
         return findings
 
-    async def read(self, url: str, html: str | None = None, fresh: bool = False) -> Reading:
+    async def read(self, url: str, html: str | None = None, fresh: bool = False) -> ReadPage:
         """`html` is the page as a browser shows it. A page that cannot be fetched comes from a trail that has it."""
         try:
-            page = await (self._shelf.get(url, fresh) if html is None else self._shelf.put(Page(url, "html", html)))
+            page = await (
+                self._page_cache.get(url, fresh) if html is None else self._page_cache.put(Page(url, "html", html))
+            )
         except FetchError as error:
             saved = await off_loop(self.trail.snapshot, web_address(url)) if error.kind == "unreachable" else None
             if not saved:
                 raise
-            return await off_loop(self._reading, Copy(*saved), offline=True)
+            return await off_loop(self._reading, CachedPage(*saved), offline=True)
         return await off_loop(self._reading, page, offline=False)
 
     async def brief(self, urls: Sequence[str], query: str = "", seconds: float | None = None) -> "Brief":
         urls = list(dict.fromkeys(urls))
-        pages = await self._shelf.attempt_all(urls, seconds)
+        pages = await self._page_cache.attempt_all(urls, seconds)
 
         def compose() -> "Brief":
-            from hindsift.research.briefs import Unreachable, compose_brief
+            from hindsift.research.briefs import UnreadPage, compose_brief
 
-            read = list({page.article.url: page for page in pages if isinstance(page, Copy)}.values())
+            read = list({page.article.url: page for page in pages if isinstance(page, CachedPage)}.values())
             failed = [
-                Unreachable(url, page.message)
+                UnreadPage(url, page.message)
                 for url, page in zip(urls, pages, strict=True)
-                if not isinstance(page, Copy)
+                if not isinstance(page, CachedPage)
             ]
             brief = compose_brief(query, [page.article for page in read], failed, rate=self.ratings.rate)
-            self.trail.record(brief.title, [snapshots.of_brief(brief), *(snapshots.of_page(*page) for page in read)])
+            self.trail.record(
+                brief.title, [trail_entries.of_brief(brief), *(trail_entries.of_page(*page) for page in read)]
+            )
             return brief
 
         return await off_loop(compose)
@@ -179,18 +183,26 @@ class Research:
         origin: str = "",
         into: SessionRef | None = None,
     ) -> list[Checked]:
-        checks, read = await check_claims(claims, self._shelf, self._settings, on_verdict, into is not None, seconds)
+        checks, read = await check_claims(
+            claims, self._page_cache, self._settings, on_verdict, into is not None, seconds
+        )
 
         def record() -> None:
-            entries = [snapshots.of_checks(checks, origin), *(snapshots.of_page(*page) for page in read)]
+            entries = [trail_entries.of_checks(checks, origin), *(trail_entries.of_page(*page) for page in read)]
             self.trail.record(claims[0].text, entries, into)
 
         await off_loop(record)
         return checks
 
-    def _reading(self, page: Copy, offline: bool) -> Reading:
+    def _reading(self, page: CachedPage, offline: bool) -> ReadPage:
         article, url = page.article, page.article.url
-        saved = offline or self.trail.record(article.title or url, [snapshots.of_page(*page)])
-        return Reading(
-            url, article, self.ratings.rate(url), page.read_ms, saved, recall.uses_of(self._reader, url), offline
+        saved = offline or self.trail.record(article.title or url, [trail_entries.of_page(*page)])
+        return ReadPage(
+            url,
+            article,
+            self.ratings.rate(url),
+            page.read_ms,
+            saved,
+            session_context.uses_of(self._reader, url),
+            offline,
         )

@@ -6,14 +6,14 @@ import time
 from collections.abc import Sequence
 
 from hindsift.errors import NotFoundError, StorageError
-from hindsift.research import snapshots
+from hindsift.research import trail_entries
 from hindsift.research.articles import Article
 from hindsift.research.options import PRIVATE
 from hindsift.research.records import Checked
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Session, SessionRef, TrailEntry
 from hindsift.sessions.store.schema import TRAIL_SOURCE
-from hindsift.urls import page_key
+from hindsift.text.urls import page_key
 
 _PAUSE_SECONDS = 30 * 60  # after which the next step begins a new trail
 _LONGEST_TITLE = 80
@@ -57,7 +57,7 @@ class Trail:
         if not saved:
             return None
         read_ms, detail = max(saved, key=lambda pair: pair[0])
-        return snapshots.article_in(detail), read_ms
+        return trail_entries.article_in(detail), read_ms
 
     def checks_of(self, trail: SessionRef) -> list[Checked]:
         """The latest verdict on each claim that the trail checked."""
@@ -65,7 +65,7 @@ class Trail:
             (check.claim, check.url): check
             for message in self._library.transcript(trail)
             if message.tool == "check" and message.detail
-            for check in snapshots.checks_in(message.detail)
+            for check in trail_entries.checks_in(message.detail)
         }
         return list(latest.values())
 

@@ -14,11 +14,11 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from filelock import FileLock, Timeout
 
 from hindsift.errors import InputError, StorageError, os_reason
-from hindsift.home import private_folder, write_atomically, write_failure
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.records import Restored
 from hindsift.sessions.store.database import FILE_NAME, Database, NewerLibrary
 from hindsift.sessions.store.merging import merge_library
+from hindsift.system.state_folder import private_folder, write_atomically, write_failure
 
 # Named one by one, so that no key, token, cache or model can ever slip in.
 _USER_FILES = ("settings.json", "window.json", "ratings/*.json")

@@ -8,10 +8,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hindsift.markdown import block, fenced, link, plain
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.sessions.records import Message
 from hindsift.sessions.transcript import Transcript
+from hindsift.text.markdown import block, fenced, link, plain
 
 _SPEAKERS = {
     "user": phrase("You"),

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from hindsift.errors import StorageError
-from hindsift.home import StrPath
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import (
@@ -29,12 +28,13 @@ from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.sessions.sources import detect
 from hindsift.sessions.store import roots
 from hindsift.sessions.store.database import Database, read_note, read_revision
-from hindsift.sessions.store.exclusions import follow_exclusions
+from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.upkeep.monitor import Task, published_progress
-from hindsift.sessions.upkeep.survey import needs_upkeep, survey_sources
-from hindsift.settings import Settings
+from hindsift.sessions.upkeep.scan import needs_upkeep, scan_sources
+from hindsift.settings.store import Settings
+from hindsift.system.state_folder import StrPath
 
 if TYPE_CHECKING:
     from hindsift.sessions.find.finder import Finder
@@ -133,12 +133,12 @@ class Library(Reader):
         """Read what has changed for about that long, or to the end the very first time. True if nothing is left."""
         until = time.monotonic() + seconds
         follow_exclusions(self._database, self.settings)
-        survey = survey_sources(self._database)
+        scan = scan_sources(self._database)
         with self._database.connection() as connection:
             is_first, erasing = not read_note(connection, "imported"), read_note(connection, ERASURE_DUE)
         if self.settings.get(PAUSED):
-            return (not erasing or self._perform(Task.ERASE, progress, until=until)) and not survey.changed
-        if not survey and not needs_upkeep(self._database, self.settings):
+            return (not erasing or self._perform(Task.ERASE, progress, until=until)) and not scan.changed
+        if not scan and not needs_upkeep(self._database, self.settings):
             return True
         if is_first:
             return self._perform(Task.SYNC, progress)
@@ -157,14 +157,14 @@ class Library(Reader):
 
     def forget(self, ref: SessionRef, progress: OnProgress | None = None) -> Forgotten:
         """Erase a session and its subagents for good, and never read them again. Agents' files are left alone."""
-        from hindsift.sessions.store.editor import editing
         from hindsift.sessions.store.erasure import forget_session
+        from hindsift.sessions.store.writer import writing_library
 
-        with editing(self._database, durable=True) as editor:
-            session = find_session(editor.connection, EVERYTHING, ref, hidden_too=True)
-            subagents, holders = forget_session(editor, session)
+        with writing_library(self._database, durable=True) as writer:
+            session = find_session(writer.connection, EVERYTHING, ref, hidden_too=True)
+            subagents, holders = forget_session(writer, session)
             among = f"number IN ({', '.join(map(str, holders))})"
-            still_in = list(select_sessions(editor.connection, EVERYTHING, among))
+            still_in = list(select_sessions(writer.connection, EVERYTHING, among))
         self._perform(Task.ERASE, progress)
         return Forgotten(session, subagents, still_in)
 
@@ -206,7 +206,7 @@ class Library(Reader):
     def _perform(
         self, task: Task, progress: OnProgress | None = None, cancel: Cancel | None = None, until: float = math.inf
     ) -> bool:
-        from hindsift.sessions.upkeep.handover import perform
+        from hindsift.sessions.upkeep.task_queue import perform
 
         return perform(
             self._database,

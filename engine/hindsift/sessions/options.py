@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hindsift.messages import phrase
-from hindsift.sessions.patterns import compile_pattern
-from hindsift.settings import Setting
+from hindsift.i18n import phrase
+from hindsift.settings.store import Setting
+from hindsift.text.patterns import compile_pattern
 
 
 def _without_blanks(items: list[str]) -> list[str]:

@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hindsift.errors import InputError, NotFoundError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.citations import cite, parse_citation, unwrapped
 from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.store.exclusions import follow_exclusions
+from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
 from hindsift.sessions.transcript import Transcript
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 if TYPE_CHECKING:
     from hindsift.sessions.find.filters import Filters
@@ -117,7 +117,7 @@ class Reader:
 
     def sessions_using(self, url: str) -> list[Link]:
         """One link for each session that cited or fetched the page, latest activity first."""
-        from hindsift.sessions.store.drafts import page_digest
+        from hindsift.sessions.store.prepared_rows import page_digest
 
         if self.scope.masked(url) != url:
             return []

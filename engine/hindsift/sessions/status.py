@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from hindsift.messages import unpack_message
+from hindsift.i18n import unpack_message
 from hindsift.sessions.index.schema import index_folder, summary
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import Status, SyncCounts, Unreadable
@@ -11,7 +11,7 @@ from hindsift.sessions.store.database import Database, read_note
 from hindsift.sessions.store.roots import list_sources
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.sessions.upkeep.monitor import published_progress
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 
 def library_status(database: Database, settings: Settings) -> Status:

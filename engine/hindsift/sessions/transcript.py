@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any, overload
 
 from hindsift.errors import NotFoundError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.citations import cite, key_salt, parse_citation
+from hindsift.sessions.read_rules import read_rules, stored_kinds
 from hindsift.sessions.records import Link, Message, Prompt, Session
-from hindsift.sessions.rules import read_rules, stored_kinds
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
-from hindsift.sessions.sources.base import TOOLS, Event, Kind, UnreadableLog
+from hindsift.sessions.sources.base import TOOLS, Event, EventKind, UnreadableLog
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.store.exclusions import follow_exclusions
+from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.schema import Role
 from hindsift.sessions.store.texts import first_line, text_of
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 _PAGE = 500
 _ENTRIES = "FROM entries CROSS JOIN messages ON messages.id = entries.message"
@@ -117,7 +117,7 @@ class Transcript(Sequence[Message]):
     def steps_before(self, position: int) -> list[Message]:
         """Tool calls, results and reasoning since the message before. Empty when the agent's file is gone."""
         steps = []
-        for event in self.events(TOOLS | {Kind.REASONING}):
+        for event in self.events(TOOLS | {EventKind.REASONING}):
             if event.position > position:
                 break
             if event.position == position and not event.stored:
@@ -126,7 +126,7 @@ class Transcript(Sequence[Message]):
 
     def events(self, kinds: Collection[str] | None = None) -> Iterator[Message]:
         """Every event in order. Where the file is gone or cut short, the stored messages stand in for it."""
-        wanted = frozenset(Kind) if kinds is None else frozenset(kind for kind in Kind if kind in kinds)
+        wanted = frozenset(EventKind) if kinds is None else frozenset(kind for kind in EventKind if kind in kinds)
         query = f"SELECT key, position {_ENTRIES} WHERE copy = :copy AND position < :stop"
         positions: dict[int, int] = dict(self._rows(query, stop=len(self)))
         tag, salt, following = self.session.tag, key_salt(self.session.source), 0
@@ -153,7 +153,7 @@ class Transcript(Sequence[Message]):
         for start in range(following, len(self), _PAGE):
             yield from (message for message in self[start : start + _PAGE] if message.kind in wanted)
 
-    def _read_file(self, kinds: frozenset[Kind]) -> Iterator[Event]:
+    def _read_file(self, kinds: frozenset[EventKind]) -> Iterator[Event]:
         if not (path := self.log_path):
             return
         session_id, rules = self.session.session_id, read_rules(self._settings, kinds)

@@ -2,23 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from hindsift.lazy import exporter
+from hindsift.system.lazy_exports import exporter
 
 if TYPE_CHECKING:
-    from hindsift.credentials import KeyStatus
-    from hindsift.web.channels import Channel, channels_of
+    from hindsift.settings.credentials import KeyStatus
     from hindsift.web.errors import FetchError
-    from hindsift.web.lineup import providers_of
     from hindsift.web.providers import PROVIDERS
     from hindsift.web.providers.base import Provider
-    from hindsift.web.records import Filters, Fused, LoggedRequest, Outcome, Page, Result
+    from hindsift.web.records import Fused, LoggedRequest, Outcome, Page, Result, WebFilters
+    from hindsift.web.search.channels import Channel, channels_of
+    from hindsift.web.search.provider_selection import providers_of
     from hindsift.web.service import Web
 
 __all__ = [
     "PROVIDERS",
     "Channel",
     "FetchError",
-    "Filters",
     "Fused",
     "KeyStatus",
     "LoggedRequest",
@@ -27,6 +26,7 @@ __all__ = [
     "Provider",
     "Result",
     "Web",
+    "WebFilters",
     "channels_of",
     "providers_of",
 ]
@@ -36,10 +36,10 @@ __getattr__ = exporter(
         "PROVIDERS": ".providers",
         "Provider": ".providers.base",
         "FetchError": ".errors",
-        "KeyStatus": "hindsift.credentials",
+        "KeyStatus": "hindsift.settings.credentials",
         "Web": ".service",
-        "providers_of": ".lineup",
-        **dict.fromkeys(["Channel", "channels_of"], ".channels"),
-        **dict.fromkeys(["Filters", "Fused", "LoggedRequest", "Outcome", "Page", "Result"], ".records"),
+        "providers_of": ".search.provider_selection",
+        **dict.fromkeys(["Channel", "channels_of"], ".search.channels"),
+        **dict.fromkeys(["WebFilters", "Fused", "LoggedRequest", "Outcome", "Page", "Result"], ".records"),
     },
 )

@@ -4,11 +4,11 @@ import re
 from typing import Any
 
 from hindsift.errors import InputError
-from hindsift.messages import phrase, tr
-from hindsift.settings import Setting
-from hindsift.urls import host_of
-from hindsift.web.channels import CHANNELS as CHANNELS
+from hindsift.i18n import phrase, tr
+from hindsift.settings.store import Setting
+from hindsift.text.urls import host_of
 from hindsift.web.providers import PROVIDERS
+from hindsift.web.search.channels import CHANNELS as CHANNELS
 
 
 def _names(names: list[str]) -> list[str]:
@@ -81,7 +81,7 @@ LONGEST_WAIT = _seconds(
     phrase("Seconds to wait for a provider's limit"),
     phrase("A longer wait fails at once."),
 )
-REST_SECONDS = _seconds("web.rest_seconds", 600, phrase("Seconds that a blocked provider rests"))
+COOLDOWN_SECONDS = _seconds("web.rest_seconds", 600, phrase("Seconds that a blocked provider rests"))
 PROXY = Setting(
     "network.proxy",
     "",
@@ -122,7 +122,7 @@ GENERAL: tuple[Setting[Any], ...] = (
     SEARCH_SECONDS,
     RETRIES,
     LONGEST_WAIT,
-    REST_SECONDS,
+    COOLDOWN_SECONDS,
     PROXY,
     USER_AGENT,
     ALLOWED_HOSTS,

@@ -6,14 +6,14 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from hindsift.errors import InputError
-from hindsift.messages import tr
-from hindsift.urls import site_of, within
+from hindsift.i18n import tr
+from hindsift.text.urls import site_of, within
 
 TIME_RANGES = {"day": 1, "week": 7, "month": 31, "year": 365}
 
 
 @dataclass(frozen=True)
-class Filters:
+class WebFilters:
     time_range: str = ""  # one of TIME_RANGES
     sites: tuple[str, ...] = ()  # domains, with their subdomains
     language: str = ""  # such as "en" or "zh"
@@ -44,7 +44,7 @@ def _domain(typed: str) -> str:
 
 
 @dataclass(frozen=True)
-class Hit:
+class ProviderHit:
     """A page as one provider gave it."""
 
     url: str

@@ -5,27 +5,27 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from hindsift.credentials import Credentials, KeyStatus
 from hindsift.errors import InputError, LimitError
-from hindsift.messages import tr
-from hindsift.settings import Settings
-from hindsift.threads import off_loop
-from hindsift.urls import typed_url
-from hindsift.web.channels import CHANNELS, SECRET_NAME, Channel, channels_of
-from hindsift.web.dispatch import Dispatcher
+from hindsift.i18n import tr
+from hindsift.settings.credentials import Credentials, KeyStatus
+from hindsift.settings.store import Settings
+from hindsift.system.threads import off_loop
+from hindsift.text.urls import typed_url
 from hindsift.web.errors import FetchError
-from hindsift.web.fetch import fetch_page
-from hindsift.web.flights import Flights
-from hindsift.web.inquiry import Inquiry
-from hindsift.web.keys import secret_name
-from hindsift.web.lineup import lineup, provider_named
+from hindsift.web.http.fetch import fetch_page
 from hindsift.web.options import DEEP_HITS, DEEP_KEPT, DEEP_QUERIES, RESULTS
-from hindsift.web.records import Filters, Fused, LoggedRequest, Outcome, Page
-from hindsift.web.search import Search
-from hindsift.web.wire import Wire
+from hindsift.web.records import Fused, LoggedRequest, Outcome, Page, WebFilters
+from hindsift.web.search.channels import CHANNELS, SECRET_NAME, Channel, channels_of
+from hindsift.web.search.dispatch import Dispatcher
+from hindsift.web.search.keys import secret_name
+from hindsift.web.search.provider_query import ProviderQuery
+from hindsift.web.search.provider_selection import lineup, provider_named
+from hindsift.web.search.quick_and_deep import Search
+from hindsift.web.search.singleflight import SingleFlight
+from hindsift.web.search.transport import CallTransport
 
 if TYPE_CHECKING:
-    from hindsift.web.connections import Dialer
+    from hindsift.web.http.connections import Dialer
 
 LONGEST_QUERY = 100_000
 _QUERY_SENT = 2000  # no provider takes more
@@ -45,10 +45,10 @@ class Web:
     ) -> None:
         self.settings = settings
         self.credentials = credentials or Credentials(settings.home)
-        self._wire = Wire(settings, dialer)
-        self._dispatcher = Dispatcher(settings, self._wire, private)
-        self._searches: Flights[Fused] = Flights()
-        self._fetches: Flights[Page] = Flights()
+        self._transport = CallTransport(settings, dialer)
+        self._dispatcher = Dispatcher(settings, self._transport, private)
+        self._searches: SingleFlight[Fused] = SingleFlight()
+        self._fetches: SingleFlight[Page] = SingleFlight()
         self._closed = False
 
     async def __aenter__(self) -> Self:
@@ -61,7 +61,7 @@ class Web:
         """Cancels whatever is under way."""
         if not self._closed:
             self._closed = True
-            for part in (self._searches, self._fetches, self._dispatcher, self._wire):
+            for part in (self._searches, self._fetches, self._dispatcher, self._transport):
                 await part.aclose()
 
     async def search(
@@ -70,7 +70,7 @@ class Web:
         *,
         deep: bool = False,
         providers: Sequence[str] = (),
-        filters: Filters | None = None,
+        filters: WebFilters | None = None,
         fresh: bool = False,
         public_only: bool = False,
         count: int | None = None,
@@ -83,12 +83,12 @@ class Web:
         get = self.settings.get
         tidy = _tidy_queries([queries] if isinstance(queries, str) else queries, get(DEEP_QUERIES))
         kept = max(1, count or get(DEEP_KEPT if deep else RESULTS))
-        inquiry = Inquiry(
+        inquiry = ProviderQuery(
             self.settings,
             self.credentials,
             self._dispatcher,
             count=get(DEEP_HITS) if deep else kept,
-            filters=filters or Filters(),
+            filters=filters or WebFilters(),
             named=bool(providers),
             fresh=fresh,
             public_only=public_only,
@@ -108,7 +108,7 @@ class Web:
         url = typed_url(typed)
         if url is None:
             raise FetchError(tr("Only http and https addresses can be read."), "refused")
-        network = await self._wire.network()
+        network = await self._transport.network()
         return await self._fetches.share(
             (url, trust_host), lambda: fetch_page(network, self.settings, url, trust_host=trust_host)
         )
@@ -133,7 +133,7 @@ class Web:
     async def test_key(self, name: str) -> Outcome:
         """One request, past the cache and any rest. A provider without a key is simply tried."""
         await self.key_status(name)  # waits for a slow keyring, as a search would not
-        inquiry = Inquiry(self.settings, self.credentials, self._dispatcher, count=1, named=True)
+        inquiry = ProviderQuery(self.settings, self.credentials, self._dispatcher, count=1, named=True)
         return await inquiry.test(provider_named(self.settings, name))
 
     async def keyring_problem(self) -> str:

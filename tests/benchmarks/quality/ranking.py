@@ -7,9 +7,10 @@ from unittest import mock
 
 import numpy as np
 
-from hindsift.research import models, rerank
+from hindsift import models
+from hindsift.research import rerank
 from hindsift.research.ranking import ranker
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from tests.benchmarks.quality.fit_ranking import FOLDS, SETS, Remembering, cases, fit
 from tests.support.models import MODELS_FOLDER, link_models
 

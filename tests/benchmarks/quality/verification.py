@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from hindsift.research import verify
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from tests.support.models import MODELS_FOLDER, link_models
 from tests.support.shared import rows
 

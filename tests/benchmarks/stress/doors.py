@@ -11,7 +11,7 @@ from typing import NamedTuple
 import psutil
 
 from hindsift import Library, research
-from hindsift.home import state_folder
+from hindsift.system.state_folder import state_folder
 from tests.benchmarks import histories
 from tests.benchmarks.stress import site
 from tests.benchmarks.stress.capped import run_capped

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import zstandard
 
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from hindsift.web.options import FETCH_SECONDS
 from tests.benchmarks.stress import site
 from tests.support import logs

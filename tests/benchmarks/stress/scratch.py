@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from hindsift.web.options import ALLOWED_HOSTS
 from tests.support.isolation import CHILD_SITE, point_services_at, scratch_environment
 from tests.support.loopback import Loopback

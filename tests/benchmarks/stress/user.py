@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from hindsift.appearance import MARK_TERMS, THEME
 from hindsift.research.options import BADGES, PRIVATE, RERANK
+from hindsift.settings.window import MARK_TERMS, THEME
 from hindsift_desktop.settings.dialog import PAGES as SETTINGS_PAGES
-from hindsift_desktop.widgets.dialogs import Prompt
+from hindsift_desktop.widgets.dialogs import PromptDialog
 from hindsift_desktop.window.centre import CONVERSATION
 from tests.benchmarks.stress import site
 from tests.benchmarks.stress.live_logs import WORDS, LiveLogs
@@ -264,7 +264,7 @@ class User:
         name = await self.find_and_land()
         word = self.sidebar.box.text()
         self.window.sessions.forget(self.window.conversation.session)
-        (question,) = [each for each in _showing() if isinstance(each, Prompt)]
+        (question,) = [each for each in _showing() if isinstance(each, PromptDialog)]
         QTest.mouseClick(question.confirm, LEFT, pos=QPoint(8, 8))
         self.logs.drop(name)
         await self.find(word, self.logs.expected(word))
@@ -272,7 +272,7 @@ class User:
 
     def dismiss_notices(self):
         for each in _showing():
-            if isinstance(each, Prompt):
+            if isinstance(each, PromptDialog):
                 assert each.title.text() == "Forgotten", each.text.text()
                 each.close()
 

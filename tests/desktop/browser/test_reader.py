@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
-from hindsift.appearance import THEME
 from hindsift.research.options import PRIVATE
 from hindsift.research.records import Checked
+from hindsift.settings.window import THEME
 from hindsift.web.options import ALLOWED_HOSTS
 from tests.desktop.browsing import (
     LIMIT,

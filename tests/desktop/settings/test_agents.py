@@ -2,7 +2,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
-from hindsift.agents.connections import connection
+from hindsift.agents.connect.registration import connection
 from hindsift.agents.options import SHARED_SOURCES
 from hindsift_desktop.settings.agents import SharingRow
 from tests.desktop.browsing import click, prompt, until

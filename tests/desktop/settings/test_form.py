@@ -2,15 +2,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from hindsift.appearance import THEME
-from hindsift.catalog import all_settings
 from hindsift.research.options import PRIVATE
 from hindsift.sessions.options import INJECTED_PATTERNS
+from hindsift.settings.registry import all_settings
+from hindsift.settings.window import THEME
 from hindsift.web.options import ALLOWED_HOSTS, CHANNELS, DEEP_PROVIDERS, ORDER, PROXY, RESULTS
 from hindsift.web.providers import PROVIDERS
 from hindsift_desktop.settings.dialog import PAGES
-from hindsift_desktop.settings.form import FoldingRow, SettingRow
 from hindsift_desktop.theme.colours import colours
+from hindsift_desktop.widgets.form import FoldingRow, SettingRow
 from tests.desktop.browsing import click, tab_stops, type_in
 
 

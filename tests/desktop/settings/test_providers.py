@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from hindsift.web.channels import channels_of
-from hindsift.web.lineup import lineup
 from hindsift.web.providers import PROVIDERS
+from hindsift.web.search.channels import channels_of
+from hindsift.web.search.provider_selection import lineup
 from hindsift_desktop.settings.channel import ChannelDialog
 from hindsift_desktop.settings.key import KeyRow, TrialRow
 from tests.desktop.browsing import click, files_holding, prompt, type_in, until

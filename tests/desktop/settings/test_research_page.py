@@ -1,6 +1,6 @@
 import pytest
 
-from hindsift.research import models
+from hindsift import models
 from hindsift.research.ratings import Ratings
 from hindsift_desktop.settings.installing import install_models
 from hindsift_desktop.widgets.icon_button import IconButton

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hindsift.folding import find_spans
-from hindsift_desktop.sidebar.plain import without_markdown
+from hindsift.text.folding import find_spans
+from hindsift_desktop.sidebar.plain_snippet import without_markdown
 
 
 @pytest.mark.parametrize(

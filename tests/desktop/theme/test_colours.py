@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from hindsift.appearance import THEME
+from hindsift.settings.window import THEME
 from hindsift_desktop.theme.colours import DARK, LIGHT, Tone, colours
 
 GROUNDS = ("canvas", "sidebar", "raised", "field", "code", "hover", "selected", "accent_soft", "focus_card")

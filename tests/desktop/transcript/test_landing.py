@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from hindsift.appearance import MARK_TERMS, OPEN_AT_MATCH
-from hindsift.folding import fold
+from hindsift.settings.window import MARK_TERMS, OPEN_AT_MATCH
+from hindsift.text.folding import fold
 from hindsift_desktop.transcript.landing import Destination
 from tests.desktop.browsing import click, until
 from tests.desktop.steps import chatter, find, land, landed_text, listed, open_row, press, text_in_sight

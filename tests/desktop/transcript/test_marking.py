@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hindsift.folding import find_spans, fold
+from hindsift.text.folding import find_spans, fold
 from hindsift_desktop.transcript.marking import markdown_rows, verbatim_rows
-from hindsift_desktop.transcript.rows import Kind, Style, Verb
+from hindsift_desktop.transcript.rows import RowKind, Style, Verb
 
 PIECES = [
     *("pool", "连接池", "🎉", "Ｐool", "é", "a", " ", "  ", "\n", "\n\n", "\r\n", "\r", "\t", "\0", "\u2028", "\ufffc"),
@@ -59,11 +59,11 @@ def test_a_match_survives_the_cut_of_a_long_row(filler, length, opening):
 @pytest.mark.parametrize(
     ("source", "term", "kinds"),
     [
-        ("Use **the pool** here", "the pool", [Kind.PARAGRAPH]),
-        ("```python\npool = 1\n```", "python", [Kind.LANGUAGE, Kind.CODE]),
-        ("| a | pool |\n|--|--|\n| 1 | 2 |", "pool", [Kind.TABLE, Kind.TABLE]),
-        ("# One\n\n**two** three", "three", [Kind.HEADING, Kind.PARAGRAPH]),
-        ("# The end\n\nof it, **bold**", "end of", [Kind.HEADING, Kind.PARAGRAPH]),
+        ("Use **the pool** here", "the pool", [RowKind.PARAGRAPH]),
+        ("```python\npool = 1\n```", "python", [RowKind.LANGUAGE, RowKind.CODE]),
+        ("| a | pool |\n|--|--|\n| 1 | 2 |", "pool", [RowKind.TABLE, RowKind.TABLE]),
+        ("# One\n\n**two** three", "three", [RowKind.HEADING, RowKind.PARAGRAPH]),
+        ("# The end\n\nof it, **bold**", "end of", [RowKind.HEADING, RowKind.PARAGRAPH]),
     ],
 )
 def test_formatting_stays_where_it_hides_no_match(source, term, kinds):

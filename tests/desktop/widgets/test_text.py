@@ -5,8 +5,8 @@ from PySide6.QtGui import QFontMetrics, QImage, QPainter, QTextDocument
 
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import font
-from hindsift_desktop.widgets.looks import menu_text, plain_tip
 from hindsift_desktop.widgets.marked_text import draw_marked
+from hindsift_desktop.widgets.styled import menu_text, plain_tip
 from hindsift_desktop.widgets.utf16 import code_points, units
 
 

@@ -5,7 +5,7 @@ import random
 
 from PySide6.QtCore import QPoint, Qt
 
-from hindsift.appearance import THEME
+from hindsift.settings.window import THEME
 from tests.desktop.steps import chatter, land, landed_text
 from tests.support.logs import append_dsh, write_dsh
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from hindsift.research import extract
 from hindsift.research.articles import article_from_text
-from hindsift.research.briefs import NothingReadError, Unreachable, compose_brief
+from hindsift.research.briefs import NothingReadError, UnreadPage, compose_brief
 
 SHARED = "A connection pool keeps sockets open between requests, so later calls skip the handshake."
 POOLS = extract(
@@ -75,7 +75,7 @@ def test_a_pronoun_keeps_the_sentence_that_it_refers_to():
 
 
 def test_unreachable_pages_are_listed_and_nothing_read_is_no_brief():
-    dead = Unreachable("https://dead.example/a_b", "The server answered 404.")
+    dead = UnreadPage("https://dead.example/a_b", "The server answered 404.")
     brief = compose_brief("pool", [POOLS, extract("", "https://blank.example")], [dead])
     for export in (brief.markdown(), brief.html()):
         assert all(part in export for part in (dead.url, dead.reason, "blank.example", "High"))
@@ -111,7 +111,7 @@ _HOSTILE = st.lists(st.sampled_from([*_MARKUP, " ", "\n", "word ", "#", "|", "~~
 def test_page_text_stays_text_in_both_exports(words, origin):
     text = escape(words)
     html = f"<title>{text}</title><p>Pools reuse {text} their sockets well.</p><pre>open the pool\n{text}</pre>"
-    brief = compose_brief(f"pool {words}", [extract(html, origin + words)], [Unreachable(words, words)])
+    brief = compose_brief(f"pool {words}", [extract(html, origin + words)], [UnreadPage(words, words)])
     rendered = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(brief.markdown())
     for export in (rendered, brief.html_body()):
         tree = lxml.html.fragment_fromstring(export, create_parent=True)

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hindsift.errors import InputError, LimitError
+from hindsift.models.catalog import ENTAILMENT
+from hindsift.models.options import USE_MODELS
 from hindsift.research import verify
 from hindsift.research.claims import best_verdict
-from hindsift.research.models.catalog import ENTAILMENT
-from hindsift.research.options import USE_MODELS
 
 PAGE = "Harbor is a client. 😀 The default timeout is 30 seconds.\nHarbor keeps its cache on disk."
 PIECES = ["Harbor", "Beacon", "not", "by", "than", "and", "rose", "fell", "15%", "3.1", "one", "May", "US", "ß", "İ"]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hindsift.models.options import USE_MODELS
 from hindsift.research import Turn, rerank
-from hindsift.research.options import USE_MODELS
 from tests.support.models import with_models  # noqa: F401
 
 RESULTS = [

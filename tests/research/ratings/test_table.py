@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hindsift.messages import Message
+from hindsift.i18n import Translated
 from hindsift.research import credibility
 from hindsift.research.ratings.address import address_of
 from hindsift.research.ratings.kinds import KINDS
@@ -94,7 +94,7 @@ def test_lookalikes_and_unknown_sites_are_not_rated(url):
 
 @given(st.text() | st.from_regex(r"https?://[a-z.@:\[\]\\%]{0,12}(/.{0,9})?", fullmatch=True))
 def test_any_text_gets_a_translatable_rating(text):
-    assert isinstance(credibility(text).reason, Message)
+    assert isinstance(credibility(text).reason, Translated)
 
 
 def test_each_rule_is_well_formed_and_written_once():

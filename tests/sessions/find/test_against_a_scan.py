@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from hindsift.sessions.index import grams, scan, view, writer
+from hindsift.sessions.index import grams, unindexed, view, writer
 from tests.support import logs
 
 # Few letters, so that many messages hold a term's grams without holding the term.
@@ -128,7 +128,7 @@ def test_no_difference_through_edits_deletions_and_batches(history, monkeypatch,
     monkeypatch.setattr(writer, "_MERGE_RATIO", seed % 2)
     monkeypatch.setattr(grams, "_CHUNK_CHARACTERS", [17, 500][seed // 4])
     if seed % 4 > 1:  # the tail is treated as too large to scan ahead
-        monkeypatch.setattr(scan, "SMALL_BYTES", 0)
+        monkeypatch.setattr(unindexed, "SMALL_BYTES", 0)
         monkeypatch.setattr(view, "SMALL_BYTES", 0)
     for step in range(12):
         for _ in range(chance.randint(1, 6) if step else 15):

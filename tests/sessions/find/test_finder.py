@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hindsift.errors import Cancelled, InputError
-from hindsift.masking import mask
 from hindsift.sessions.find import Filters, finder, request
 from hindsift.sessions.options import INDEX_TOOLS, MOST_TERMS, SNIPPET_LENGTH
 from hindsift.sessions.scope import Scope
+from hindsift.text.masking import mask
 from tests.support import logs
 
 KEY = "sk-" + "q7Zw" * 8

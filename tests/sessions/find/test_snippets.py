@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hindsift.folding import fold
 from hindsift.sessions.find.snippets import snippet
+from hindsift.text.folding import fold
 
 
 def test_the_paragraph_with_most_terms_wins():

@@ -16,7 +16,7 @@ from hindsift.sessions.index.erasing import rows_of
 from hindsift.sessions.index.grams import GramCollector
 from hindsift.sessions.index.schema import index_folder, needs_repair
 from hindsift.sessions.index.view import IndexView
-from hindsift.sessions.index.writer import Index
+from hindsift.sessions.index.writer import IndexWriter
 from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.sessions.upkeep import tasks
 
@@ -214,7 +214,7 @@ def test_a_message_deleted_while_its_part_is_built_stays_deleted(history):
             if done:
                 db.execute("DELETE FROM messages WHERE text = 'tea 4'")
 
-        Index(db, index_folder(history.library.settings)).update(progress=delete_one)
+        IndexWriter(db, index_folder(history.library.settings)).update(progress=delete_one)
     assert history.counts("tea") == [("only", 8)]
 
 
@@ -241,7 +241,7 @@ def test_cancelling_and_a_full_disk_leave_the_old_parts_and_no_litter(history, m
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with history.connection() as db:
-        index = Index(db, old.parent)
+        index = IndexWriter(db, old.parent)
         with pytest.raises(Cancelled):
             index.update(progress=lambda done, _: done and cancel.set(), cancel=cancel)
         monkeypatch.setattr(whoosh_index._PayloadWriter, "add_posting", fail)
@@ -256,5 +256,5 @@ def test_what_a_crash_left_is_swept_away(history):
     (folder,) = history.part_folders()
     shutil.copytree(folder, folder.with_name(f"part-{'a' * 16}"))
     with history.connection() as db:
-        assert not Index(db, folder.parent).update(writer.Backlog.LARGE)
+        assert not IndexWriter(db, folder.parent).update(writer.Backlog.LARGE)
     assert list(folder.parent.iterdir()) == [folder]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from hindsift.errors import InputError
 from hindsift.sessions.sources import FORMATS, detect, files, lines
-from hindsift.sessions.sources.base import SPOKEN, Kind, ReadRules, UnreadableLog
+from hindsift.sessions.sources.base import SPOKEN, EventKind, ReadRules, UnreadableLog
 from tests.support.logs import append_dsh, json_lines, read_dsh_rows, write_claude, write_dsh
 from tests.support.reading import FIXTURES, gather, sessions_in, spoken
 
@@ -72,7 +72,7 @@ def test_keys_survive_a_migration_that_renumbers():
 def test_keys_do_not_depend_on_the_kinds_asked_for(tmp_path):
     path = write_claude(tmp_path, "s", TURNS)
     everything = sessions_in(path)["s"][1]
-    for kind in (Kind.USER, Kind.TOOL_RESULT):
+    for kind in (EventKind.USER, EventKind.TOOL_RESULT):
         assert sessions_in(path, ReadRules(frozenset({kind})))["s"][1] == [e for e in everything if e.kind == kind]
 
 

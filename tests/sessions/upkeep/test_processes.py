@@ -16,8 +16,8 @@ from hindsift.errors import Cancelled, StorageError
 from hindsift.sessions import options
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.upkeep import ingest
-from hindsift.sessions.upkeep.handover import try_to_acquire, upkeep_lock
 from hindsift.sessions.upkeep.monitor import Monitor, Task
+from hindsift.sessions.upkeep.task_queue import try_to_acquire, upkeep_lock
 from hindsift.sessions.upkeep.tasks import Upkeep
 from tests.support.libraries import contents, eventually, files_holding, found, indexers, is_alive, script, texts
 from tests.support.logs import START_MS, append_dsh, write_claude, write_dsh

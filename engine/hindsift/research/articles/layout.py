@@ -6,7 +6,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from hindsift.research.articles.article import Kind
-from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, Cell, Piece, Style, piece_of
+from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, InlineStyle, Piece, TableCell, piece_of
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_TEXT = (
@@ -68,13 +68,13 @@ class Layout:
         self._reveal = reveal
         self._box = Box("")
         self._style = PLAIN
-        self._cells = [Cell()]
+        self._cells = [TableCell()]
         self._grids: set[Box] = set()
         etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
         self._walk(root)
 
     def _walk(self, root: HtmlElement) -> None:
-        outside: list[tuple[Box, Style]] = []
+        outside: list[tuple[Box, InlineStyle]] = []
         walker = etree.iterwalk(root, events=("start", "end"))
         for event, element in walker:
             if event == "start":
@@ -132,7 +132,7 @@ class Layout:
         if tag == "br":
             self._break_line()
         elif kind == "row" and tag in ("td", "th"):
-            self._cells.append(Cell([], tag, _count(element, "colspan"), _count(element, "rowspan")))
+            self._cells.append(TableCell([], tag, _count(element, "colspan"), _count(element, "rowspan")))
         elif tag in _BLOCKS or ("-" in tag and len(element) > 1):
             if kind in ("code", "row"):
                 self._end_line()
@@ -140,11 +140,11 @@ class Layout:
                 self._open(element, tag)
         elif tag == "a":
             if (href := element.get("href")) is not None:
-                self._style = Style(href, self._style.tags)
+                self._style = InlineStyle(href, self._style.tags)
         elif tag == "code" and kind not in ("code", "row") and _is_listing(element):
             self._open(element, "pre")
         elif tag in _MARKS:
-            self._style = Style(self._style.href, self._style.tags | {_MARKS[tag]})
+            self._style = InlineStyle(self._style.href, self._style.tags | {_MARKS[tag]})
 
     def _open(self, element: HtmlElement, tag: str) -> None:
         self._flush()
@@ -182,7 +182,7 @@ class Layout:
         cells = self._cells
         if len(cells) == 1 and not cells[0].runs:
             return
-        self._cells = [Cell()]
+        self._cells = [TableCell()]
         if piece := piece_of(self._box, cells if cells[0].runs else cells[1:]):
             self.pieces.append(piece)
 

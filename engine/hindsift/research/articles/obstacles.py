@@ -2,7 +2,7 @@
 
 import re
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.articles.article import Article, UnreadableError
 
 _LONGEST_TEASER = 1500

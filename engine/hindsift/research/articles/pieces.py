@@ -13,13 +13,13 @@ _UNPRINTABLE = re.compile(
 )
 
 
-class Style(NamedTuple):
+class InlineStyle(NamedTuple):
     href: str | None = None
     tags: frozenset[str] = frozenset()
 
 
-PLAIN = Style()
-Run = tuple[str, Style]
+PLAIN = InlineStyle()
+Run = tuple[str, InlineStyle]
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +37,7 @@ class Box:
 
 
 @dataclass(slots=True)
-class Cell:
+class TableCell:
     runs: list[Run] = field(default_factory=list)
     tag: str = "td"
     columns: int = 1
@@ -50,7 +50,7 @@ class Piece:
 
     box: Box
     text: str
-    cells: list[Cell]
+    cells: list[TableCell]
     opens_post: bool = False
 
 
@@ -58,7 +58,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
-def piece_of(box: Box, cells: list[Cell]) -> Piece | None:
+def piece_of(box: Box, cells: list[TableCell]) -> Piece | None:
     """None where there is nothing to read."""
     texts = [printable("".join([text for text, _ in cell.runs])) for cell in cells]
     if box.kind == "code":

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from hindsift.research.articles.article import Article, Kind
-from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, Cell, piece_of, printable
+from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, TableCell, piece_of, printable
 from hindsift.research.articles.rendering import render
 
 LONGEST_TITLE = 150
@@ -23,7 +23,7 @@ def article_from_text(text: str, url: str, title: str = "", *, typeset: bool = F
     text = "\n".join(printable(text).replace("\f", "\n\n").splitlines())
     if typeset:
         text = _dehyphenated(text.translate(_LIGATURES))
-    found = (piece_of(Box("p", kind=kind), [Cell([(part, PLAIN)])]) for kind, part in _parts(text))
+    found = (piece_of(Box("p", kind=kind), [TableCell([(part, PLAIN)])]) for kind, part in _parts(text))
     first_line = " ".join(text.lstrip().partition("\n")[0].split())
     title = title or (first_line if 0 < len(first_line) <= LONGEST_TITLE else name_in(url))
     return render(filter(None, found), url, title)

@@ -8,7 +8,7 @@ from operator import itemgetter
 from urllib.parse import urljoin, urlsplit
 
 from hindsift.research.articles.article import Article, Block
-from hindsift.research.articles.pieces import LINE_BREAK, Box, Cell, Piece, printable
+from hindsift.research.articles.pieces import LINE_BREAK, Box, Piece, TableCell, printable
 
 _WIDEST_SPAN = 30
 _LISTS = ("ul", "ol")
@@ -77,13 +77,13 @@ def _piece_html(piece: Piece, base: str, *, starts_item: bool) -> str:
     return f"<p><b>{content}</b></p>" if tag in ("dt", "summary", "caption") else f"<p>{content}</p>"
 
 
-def _cell_html(cell: Cell, base: str) -> str:
+def _cell_html(cell: TableCell, base: str) -> str:
     spans = (("colspan", cell.columns), ("rowspan", cell.rows))
     attributes = "".join(f' {name}="{min(count, _WIDEST_SPAN)}"' for name, count in spans if count > 1)
     return f"<{cell.tag}{attributes}>{_inline_html(cell, base)}</{cell.tag}>"
 
 
-def _inline_html(cell: Cell, base: str) -> str:
+def _inline_html(cell: TableCell, base: str) -> str:
     parts = []
     for style, runs in groupby(cell.runs, itemgetter(1)):
         part = escape(printable("".join(text for text, _ in runs)), quote=False)

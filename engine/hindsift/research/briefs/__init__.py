@@ -2,6 +2,6 @@
 
 from hindsift.research.briefs.brief import Brief
 from hindsift.research.briefs.composing import NothingReadError, compose_brief
-from hindsift.research.briefs.parts import Quote, Source, Unreachable
+from hindsift.research.briefs.parts import Quote, QuotedPage, UnreadPage
 
-__all__ = ["Brief", "NothingReadError", "Quote", "Source", "Unreachable", "compose_brief"]
+__all__ = ["Brief", "NothingReadError", "Quote", "QuotedPage", "UnreadPage", "compose_brief"]

@@ -6,11 +6,11 @@ from html import escape
 from itertools import groupby
 from operator import attrgetter
 
-from hindsift import markdown
-from hindsift.markdown import plain
-from hindsift.messages import tr
-from hindsift.research.briefs.parts import Quote, Source, Unreachable
-from hindsift.urls import is_web_url
+from hindsift.i18n import tr
+from hindsift.research.briefs.parts import Quote, QuotedPage, UnreadPage
+from hindsift.text import markdown
+from hindsift.text.markdown import plain
+from hindsift.text.urls import is_web_url
 
 _STYLE = """
 :root { color-scheme: light dark }
@@ -27,8 +27,8 @@ class Brief:
     query: str
     points: tuple[Quote, ...]
     data: tuple[Quote, ...]
-    sources: tuple[Source, ...]
-    unreachable: tuple[Unreachable, ...]
+    sources: tuple[QuotedPage, ...]
+    unreachable: tuple[UnreadPage, ...]
 
     @property
     def title(self) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hindsift.language import is_chinese, sentence_spans, terms
 from hindsift.research.articles import Article, Block
 from hindsift.research.briefs.parts import QuoteKind
+from hindsift.text.words import is_chinese, sentence_spans, terms
 
 # Lengths are in letters; a Chinese character counts as several.
 _SHORTEST, _LONGEST, _LONGEST_PAIR = 25, 420, 300

@@ -5,14 +5,14 @@ from heapq import nlargest
 from operator import attrgetter
 
 from hindsift.errors import HindsiftError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.articles import Article
 from hindsift.research.briefs.brief import Brief
 from hindsift.research.briefs.candidates import Candidate, candidates_in, opening_of
-from hindsift.research.briefs.parts import Quote, QuoteKind, Source, Unreachable
+from hindsift.research.briefs.parts import Quote, QuotedPage, QuoteKind, UnreadPage
 from hindsift.research.briefs.scoring import ranked
 from hindsift.research.ratings import Rating, credibility
-from hindsift.urls import page_key
+from hindsift.text.urls import page_key
 
 _MOST_POINTS, _MOST_FACTS, _MOST_LISTINGS = 10, 6, 2
 _SHORTLIST = 40  # from each page
@@ -23,7 +23,7 @@ _DATA_ORDER = ("figure", "version", "date", "code")
 
 
 class NothingReadError(HindsiftError):
-    def __init__(self, unreachable: Sequence[Unreachable]) -> None:
+    def __init__(self, unreachable: Sequence[UnreadPage]) -> None:
         causes = "".join(f"\n{page.url}: {page.reason}" for page in unreachable)
         super().__init__(tr("No page could be read, so there is no brief.{causes}", causes=causes))
         self.unreachable = tuple(unreachable)
@@ -32,17 +32,19 @@ class NothingReadError(HindsiftError):
 def compose_brief(
     query: str,
     articles: Sequence[Article],
-    unreachable: Sequence[Unreachable] = (),
+    unreachable: Sequence[UnreadPage] = (),
     *,
     rate: Callable[[str], Rating] = credibility,
 ) -> Brief:
     """Sources are numbered in the order given. An empty query asks for the pages' own main points."""
     query = " ".join(query.split())
-    empty = (Unreachable(article.url, tr("The page has no text.")) for article in articles if not article.text)
+    empty = (UnreadPage(article.url, tr("The page has no text.")) for article in articles if not article.text)
     failures, read = (*unreachable, *empty), _distinct(article for article in articles if article.text)
     if not read:
         raise NothingReadError(failures)
-    sources = tuple(Source(at + 1, page.url, page.title or page.url, rate(page.url)) for at, page in enumerate(read))
+    sources = tuple(
+        QuotedPage(at + 1, page.url, page.title or page.url, rate(page.url)) for at, page in enumerate(read)
+    )
     candidates = [found for at, page in enumerate(read) for found in _candidates_or_opening(page, at)]
     points, data = _choose(ranked(candidates, query, sources), most_points=min(_MOST_POINTS, 5 + len(read)))
     # One page reads best in its own order; several, with the best first.

@@ -34,7 +34,7 @@ class Quote:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class QuotedPage:
     number: int
     url: str
     title: str
@@ -42,6 +42,6 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Unreachable:
+class UnreadPage:
     url: str
     reason: str

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from hindsift.language import terms
 from hindsift.research.briefs.candidates import Candidate, letters
-from hindsift.research.briefs.parts import Source
+from hindsift.research.briefs.parts import QuotedPage
+from hindsift.text.words import terms
 
 _MOST_QUERY_TERMS = 64
 _TRUST = {"high": 1.1, "medium": 1.0, "low": 0.85}
@@ -29,7 +29,7 @@ _EXPLAINS = re.compile(
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ation|ing|ion|ed|er|ly|e)$")
 
 
-def ranked(candidates: Sequence[Candidate], query: str, sources: Sequence[Source]) -> list[Candidate]:
+def ranked(candidates: Sequence[Candidate], query: str, sources: Sequence[QuotedPage]) -> list[Candidate]:
     """Scores the candidates and leaves out those beside the point. Without a usable query, titles stand for it."""
     spread = Counter(term for candidate in candidates for term in candidate.terms)
     rarity = {term: math.log(1 + len(candidates) / count) for term, count in spread.items()}

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from hindsift.language import is_chinese, sentence_spans, terms
 from hindsift.research.claims.citations import Markup, find_markup
-from hindsift.research.claims.outline import Block, outline_of
+from hindsift.research.claims.outline import AnswerBlock, outline_of
 from hindsift.research.claims.verdicts import LONGEST_CLAIM
+from hindsift.text.words import is_chinese, sentence_spans, terms
 
 _CHATTER = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|great|absolutely|yes|no)[.!]?$|(?:great|good) question|thanks?\b|sorry\b"
@@ -83,7 +83,7 @@ def claims_in(answer: str, fetched_urls: Iterable[str] = ()) -> list[Claim]:
     return [claim if claim.urls else replace(claim, urls=fallback, cited=bool(general)) for claim in claims]
 
 
-def _claims_of(block: Block, references: dict[str, str]) -> tuple[list[Claim], tuple[str, ...]]:
+def _claims_of(block: AnswerBlock, references: dict[str, str]) -> tuple[list[Claim], tuple[str, ...]]:
     """The block's claims, and the URLs in a last sentence that is no claim."""
     markup = _without_pointers(block.text, list(find_markup(block.text, references)))
     starts = [piece.start for piece in markup]
@@ -116,7 +116,7 @@ def _without_pointers(text: str, markup: list[Markup]) -> list[Markup]:
     return result
 
 
-def _sentences(block: Block, markup: list[Markup]) -> Iterator[tuple[int, int]]:
+def _sentences(block: AnswerBlock, markup: list[Markup]) -> Iterator[tuple[int, int]]:
     """A citation after the full stop belongs to the sentence before it."""
     if block.is_row:
         yield len(block.text) - len(block.text.lstrip()), len(block.text.rstrip())
@@ -150,7 +150,7 @@ def _replaced(text: str, start: int, end: int, markup: list[Markup], replacement
     return "".join([*pieces, text[start:end]])
 
 
-def _clean(block: Block, start: int, end: int, markup: list[Markup]) -> str:
+def _clean(block: AnswerBlock, start: int, end: int, markup: list[Markup]) -> str:
     shown = [_CODE if piece.is_code else piece.shown.replace("`", "") or "\0" for piece in markup]
     text = _replaced(block.text.replace(_CODE, " "), start, end, markup, shown)
     text = " ".join(_EMPHASIS.sub("", _ASIDE.sub("\0", text)).split())

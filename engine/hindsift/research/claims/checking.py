@@ -3,19 +3,19 @@
 import re
 from dataclasses import replace
 
+from hindsift import models
 from hindsift.errors import InputError, LimitError
-from hindsift.language import sentence_spans, words
-from hindsift.messages import tr
-from hindsift.research import models
+from hindsift.i18n import tr
 from hindsift.research.claims.entailment import MOST_TOKENS, is_english, premise
 from hindsift.research.claims.evidence import Evidence
 from hindsift.research.claims.features import model_features, word_features
 from hindsift.research.claims.judging import judge, shipped_weights
-from hindsift.research.claims.pages import Page, prepared
+from hindsift.research.claims.pages import PreparedPage, prepared
 from hindsift.research.claims.statements import Statement
-from hindsift.research.claims.surroundings import Span
+from hindsift.research.claims.tables_and_pronouns import Span
 from hindsift.research.claims.verdicts import LONGEST_CLAIM, Verdict
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
+from hindsift.text.words import sentence_spans, words
 
 _SHORTEST_PART = 4
 _LONGEST_PASSAGE = 900
@@ -52,7 +52,7 @@ def claim_sentences(claim: str) -> list[str]:
     return parts
 
 
-def _check(claim: str, page: Page, settings: Settings | None) -> Verdict:
+def _check(claim: str, page: PreparedPage, settings: Settings | None) -> Verdict:
     statement = Statement(claim)
     if not statement.content:
         start, end = page.spans[0]

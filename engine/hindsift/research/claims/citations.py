@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hindsift.urls import find_urls
+from hindsift.text.urls import find_urls
 
 _TARGET = r"""\(\s*<?(?P<target>(?>(?:[^\s()<>]|\([^\s()]*\)){1,2000}))>?(?:\s+["'][^\n]{0,200}?["'])?\s*\)"""
 _LABEL = r"(?>(?:[^\[\]]|\[[^\[\]]{0,40}\]){0,400})"

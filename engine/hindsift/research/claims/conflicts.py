@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby, takewhile
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.research.claims.alignment import Alignment
-from hindsift.research.claims.attachment import misattached_figures
 from hindsift.research.claims.edits import Edits
+from hindsift.research.claims.number_attribution import misattached_figures
 from hindsift.research.claims.roles import swapped_parties
 from hindsift.research.claims.statements import Statement, Token
 from hindsift.research.claims.vocabulary import vocabulary
@@ -24,7 +24,7 @@ _SURNAMES = frozenset(
 _BEFORE_NAME = frozenset(("由", "被", "位于", "坐落", "地处", "收购", "在", "于"))
 
 
-class Kind(Enum):
+class ConflictKind(Enum):
     """In order of how surely the difference is a disagreement."""
 
     NUMBER = 1
@@ -37,18 +37,18 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Conflict:
-    kind: Kind
+    kind: ConflictKind
     tokens: tuple[Token, ...]  # the claim's words in dispute
     claimed: str = ""
     stated: str = ""
 
     def describe(self) -> str:
         template = phrase("The page says “{stated}” where the claim says “{claimed}”.")
-        if self.kind is Kind.ROLES:
+        if self.kind is ConflictKind.ROLES:
             template = phrase("The page has “{claimed}” and “{stated}” the other way round.")
-        elif self.kind is Kind.NEGATION and self.claimed:
+        elif self.kind is ConflictKind.NEGATION and self.claimed:
             template = phrase("The claim denies what the page states.")
-        elif self.kind is Kind.NEGATION:
+        elif self.kind is ConflictKind.NEGATION:
             template = phrase("The page denies what the claim states.")
         return tr(template, claimed=self.claimed, stated=self.stated)
 
@@ -58,16 +58,19 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
     edits = Edits(alignment.claim, alignment.sentence)
     if edits.is_quotation:
         return []
-    numbers = [Conflict(Kind.NUMBER, (ours,), ours.text, theirs.text) for ours, theirs in edits.changed_figures]
-    numbers += _rivalries(alignment, Kind.NUMBER, _competes)
+    numbers = [Conflict(ConflictKind.NUMBER, (ours,), ours.text, theirs.text) for ours, theirs in edits.changed_figures]
+    numbers += _rivalries(alignment, ConflictKind.NUMBER, _competes)
     numbers += [
-        Conflict(Kind.NUMBER, (ours,), ours.text, theirs.text) for ours, theirs in misattached_figures(alignment)
+        Conflict(ConflictKind.NUMBER, (ours,), ours.text, theirs.text)
+        for ours, theirs in misattached_figures(alignment)
     ]
-    opposites = list(_rivalries(alignment, Kind.OPPOSITE, _opposes))
+    opposites = list(_rivalries(alignment, ConflictKind.OPPOSITE, _opposes))
     negation = _negation(alignment, opposites)
     if edits.added_negations:
-        negation = [Conflict(Kind.NEGATION, (), "not" if edits.added_negations > 0 else "")]
-    roles = [Conflict(Kind.ROLES, (), pair[0].text, pair[1].text)] if (pair := swapped_parties(alignment)) else []
+        negation = [Conflict(ConflictKind.NEGATION, (), "not" if edits.added_negations > 0 else "")]
+    roles = (
+        [Conflict(ConflictKind.ROLES, (), pair[0].text, pair[1].text)] if (pair := swapped_parties(alignment)) else []
+    )
     explained = {token for conflict in numbers + opposites for token in conflict.tokens}
     # Two reversals agree: "A is faster than B" and "B is slower than A"; "did not rise" and "fell".
     if len(opposites) == 1 and not negation and roles and alignment.claim.words & {"than", "比", "before", "after"}:
@@ -76,7 +79,7 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
         alignment.credit[opposites.pop().tokens[0]], negation = 1, []
     names = [
         conflict
-        for conflict in _rivalries(alignment, Kind.NAME, lambda token, other: token.is_name and other.is_name)
+        for conflict in _rivalries(alignment, ConflictKind.NAME, lambda token, other: token.is_name and other.is_name)
         if conflict.tokens[0] in alignment.matches
     ]
     replaced = [conflict for conflict in _replacements(alignment) if explained.isdisjoint(conflict.tokens)]
@@ -92,7 +95,9 @@ def _opposes(token: Token, other: Token) -> bool:
     return other.key in vocabulary().rivals(token.key) and token.is_name == other.is_name
 
 
-def _rivalries(alignment: Alignment, kind: Kind, is_rival: Callable[[Token, Token], bool]) -> Iterator[Conflict]:
+def _rivalries(
+    alignment: Alignment, kind: ConflictKind, is_rival: Callable[[Token, Token], bool]
+) -> Iterator[Conflict]:
     """Words for which the sentence has a rival, and that it lacks or says of something else."""
     for token in alignment.claim.content:
         own = alignment.matches.get(token, [])
@@ -191,7 +196,7 @@ def _negation(alignment: Alignment, opposites: list[Conflict]) -> list[Conflict]
     stated = any(other.denial and not _is_deadline(alignment, other) for other in counterparts)
     if bool(claimed) == stated and not _denials_differ(alignment):
         return []
-    return [Conflict(Kind.NEGATION, (), "not" if claimed else "")]
+    return [Conflict(ConflictKind.NEGATION, (), "not" if claimed else "")]
 
 
 def _is_deadline(alignment: Alignment, other: Token) -> bool:
@@ -233,9 +238,9 @@ def _replacements(alignment: Alignment) -> Iterator[Conflict]:
                 anchor = claim.beside(edge, -step)
                 is_within_name = anchor and anchor.is_name and abs(anchor.place - edge.place) == 1
                 if names and others and not is_within_name:
-                    yield Conflict(Kind.NAME, tuple(names), claim.quote(names), sentence.quote(others))
+                    yield Conflict(ConflictKind.NAME, tuple(names), claim.quote(names), sentence.quote(others))
                 else:
-                    yield Conflict(Kind.WORD, tuple(run), claim.quote(run), sentence.quote(fillers))
+                    yield Conflict(ConflictKind.WORD, tuple(run), claim.quote(run), sentence.quote(fillers))
                 break
 
 
@@ -250,7 +255,7 @@ def _contrasted(alignment: Alignment) -> Iterator[Conflict]:
         is_after = all(other.place > turn for other in others)
         is_split = anchor and is_after and all(other.place < turn for other in alignment.matches.get(anchor, ()))
         if is_split and not token.quantity and (fillers := _in_place_of(alignment, token, 1)):
-            yield Conflict(Kind.WORD, (token,), token.text, sentence.quote(fillers))
+            yield Conflict(ConflictKind.WORD, (token,), token.text, sentence.quote(fillers))
 
 
 def _in_place_of(alignment: Alignment, edge: Token, step: int) -> list[Token]:

@@ -1,7 +1,7 @@
 """Ask the local entailment model whether the evidence implies the claim."""
 
-from hindsift.language import is_chinese
-from hindsift.research.claims.evidence import Candidate, Evidence
+from hindsift.research.claims.evidence import CandidateSentence, Evidence
+from hindsift.text.words import is_chinese
 
 # The model takes about 0.5 ms of CPU a token, so this keeps a claim within 100 ms.
 MOST_TOKENS = 148
@@ -36,7 +36,7 @@ def premise(evidence: Evidence, claim: str) -> str:
     return " ".join(text for _, text in sorted(excerpts.items()))
 
 
-def _excerpt(evidence: Evidence, candidate: Candidate, text: str, room: int) -> str:
+def _excerpt(evidence: Evidence, candidate: CandidateSentence, text: str, room: int) -> str:
     """The stretch of a long sentence that holds most of what it adds."""
     if len(text) <= room:
         return text

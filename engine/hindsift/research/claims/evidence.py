@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from hindsift.research.claims.alignment import Alignment
-from hindsift.research.claims.conflicts import Conflict, Kind, find_conflicts
-from hindsift.research.claims.pages import Page
+from hindsift.research.claims.conflicts import Conflict, ConflictKind, find_conflicts
+from hindsift.research.claims.pages import PreparedPage
 from hindsift.research.claims.statements import Statement, Token
 
 _CANDIDATES = 14
@@ -21,7 +21,7 @@ _NEAR_TIE = 0.12
 
 
 @dataclass(eq=False)
-class Candidate:
+class CandidateSentence:
     number: int
     alignment: Alignment
 
@@ -33,7 +33,7 @@ class Candidate:
 class Evidence:
     """`main` is the sentence that decides; `chosen` adds those that supply what it lacks."""
 
-    def __init__(self, claim: Statement, page: Page) -> None:
+    def __init__(self, claim: Statement, page: PreparedPage) -> None:
         self.claim, self.page = claim, page
         holding = {token: page.holding(token) for token in claim.content}
         total = len(page.spans)
@@ -46,22 +46,22 @@ class Evidence:
             scores[found] += self.rarity[token]
         numbers = {int(number) for number in np.argsort(-scores, kind="stable")[:_CANDIDATES]}
         numbers |= {int(found[scores[found].argmax()]) for found in list(holding.values())[:40] if len(found)}
-        self._candidates: dict[int, Candidate] = {}
+        self._candidates: dict[int, CandidateSentence] = {}
         self.candidates = [self.at(number) for number in sorted(numbers)]
         self.main = self._choose_main()
         self.chosen = self._choose_others()
 
-    def at(self, number: int) -> Candidate:
+    def at(self, number: int) -> CandidateSentence:
         if number not in self._candidates:
-            self._candidates[number] = Candidate(number, Alignment(self.claim, self.page.statement(number)))
+            self._candidates[number] = CandidateSentence(number, Alignment(self.claim, self.page.statement(number)))
         return self._candidates[number]
 
-    def around(self, candidate: Candidate, reach: int) -> list[Candidate]:
+    def around(self, candidate: CandidateSentence, reach: int) -> list[CandidateSentence]:
         first, last = max(0, candidate.number - reach), min(len(self.page.spans) - 1, candidate.number + reach)
         return [self.at(number) for number in range(first, last + 1)]
 
     @cached_property
-    def passage(self) -> list[Candidate]:
+    def passage(self) -> list[CandidateSentence]:
         """The main sentence and its surroundings, measured in characters, as lines may be of any length."""
         start, end = self.page.spans[self.main.number]
         if self.page.row_label(self.main.number):
@@ -73,11 +73,11 @@ class Evidence:
             if last > start - _SURROUNDINGS and first < end + _SURROUNDINGS
         ]
 
-    def credit(self, candidates: list[Candidate]) -> dict[Token, float]:
+    def credit(self, candidates: list[CandidateSentence]) -> dict[Token, float]:
         supplied = [self._supplied(candidate) for candidate in candidates]
         return {token: max(credit.get(token, 0) for credit in supplied) for token in self.claim.content}
 
-    def _supplied(self, candidate: Candidate) -> dict[Token, float]:
+    def _supplied(self, candidate: CandidateSentence) -> dict[Token, float]:
         """A further sentence gives no word that it denies, and no bare number if it shares nothing else."""
         alignment = candidate.alignment
         if candidate is self.main:
@@ -91,18 +91,18 @@ class Evidence:
             return credit
         return {token: value for token, value in credit.items() if token.quantity and token.quantity.dimension}
 
-    def coverage(self, candidates: list[Candidate], without: tuple[Token, ...] = ()) -> float:
+    def coverage(self, candidates: list[CandidateSentence], without: tuple[Token, ...] = ()) -> float:
         """The share of the claim's words that these sentences hold."""
         credit = {token: value for token, value in self.credit(candidates).items() if token not in without}
         return sum(token.weight * value for token, value in credit.items()) / (sum(t.weight for t in credit) or 1)
 
-    def names_row(self, candidate: Candidate) -> bool:
+    def names_row(self, candidate: CandidateSentence) -> bool:
         """Whether the candidate is a table's row, and the claim has the whole of its first cell."""
         label = self.page.row_label(candidate.number)
         cell = [token for token in candidate.alignment.sentence.content if not token.clause and token.text in label]
         return bool(cell) and candidate.alignment.used.issuperset(cell)
 
-    def _relevance(self, candidate: Candidate) -> float:
+    def _relevance(self, candidate: CandidateSentence) -> float:
         # Figures count for less: the sentence about the same thing decides, not one with the same number.
         weights = {
             token: (token.weight + rare / 3) * (0.6 if token.quantity else 1) for token, rare in self.rarity.items()
@@ -112,7 +112,7 @@ class Evidence:
         # Rows share their headings, so only the first cell tells which is meant.
         return share * (0.75 if self.page.row_label(candidate.number) and not self.names_row(candidate) else 1)
 
-    def _choose_main(self) -> Candidate:
+    def _choose_main(self) -> CandidateSentence:
         ranked = sorted(self.candidates, key=lambda c: (-self._relevance(c), len(c.alignment.sentence.tokens)))
         best = self._relevance(ranked[0])
         close = [candidate for candidate in ranked[:_CONTENDERS] if self._relevance(candidate) >= best - _NEAR_TIE]
@@ -125,9 +125,9 @@ class Evidence:
             settles = not lacking or (disputed and all(token in candidate.alignment.matches for token in disputed))
             if not candidate.conflicts and settles:
                 return candidate
-        return next((c for c in close if c.conflicts and c.conflicts[0].kind is not Kind.WORD), close[0])
+        return next((c for c in close if c.conflicts and c.conflicts[0].kind is not ConflictKind.WORD), close[0])
 
-    def _choose_others(self) -> list[Candidate]:
+    def _choose_others(self) -> list[CandidateSentence]:
         chosen = [self.main]
         pool = [*self.candidates, *self.around(self.main, 1)]
         while len(chosen) < _MOST_SENTENCES:
@@ -139,7 +139,7 @@ class Evidence:
             chosen.append(best)
         return chosen
 
-    def _gain(self, candidate: Candidate, held: dict[Token, float]) -> float:
+    def _gain(self, candidate: CandidateSentence, held: dict[Token, float]) -> float:
         new = sum(
             self.rarity[token] * max(0, value - held[token]) for token, value in self._supplied(candidate).items()
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from statistics import median
 
-from hindsift.research.claims.conflicts import Kind
+from hindsift.research.claims.conflicts import ConflictKind
 from hindsift.research.claims.evidence import Evidence
 from hindsift.research.claims.statements import Token
 from hindsift.research.claims.vocabulary import vocabulary
@@ -51,7 +51,7 @@ def word_features(evidence: Evidence) -> Features:
             )
         ),
         "denial": -float(any(token.denial for token in claim.content)),
-        **{f"conflict_{kind.name.lower()}": -float(kind in kinds) for kind in Kind},
+        **{f"conflict_{kind.name.lower()}": -float(kind in kinds) for kind in ConflictKind},
     }
 
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cache
 
-from hindsift.messages import tr
-from hindsift.research.claims.conflicts import Conflict, Kind
+from hindsift.i18n import tr
+from hindsift.research.claims.conflicts import Conflict, ConflictKind
 from hindsift.research.claims.evidence import Evidence
 from hindsift.research.claims.features import Features, page_kinds
 from hindsift.research.claims.overstatement import SUPERLATIVE, is_overstated
@@ -58,7 +58,7 @@ def judge(evidence: Evidence, features: Features, weights: Weights) -> Judgement
         return Judgement("contradicted", score, detail)
     if (features["in_main"] + features["in_evidence"]) / 2 < _PARTIAL - 0.1 and features.get("entailed", 0) < 0.5:
         return Judgement("not_found", score, tr("The page does not say this."))
-    if conflicts and conflicts[0].kind is not Kind.WORD:
+    if conflicts and conflicts[0].kind is not ConflictKind.WORD:
         return Judgement("partial", score, conflicts[0].describe())
     if lacking := _lacking(evidence):
         return Judgement("partial", score, tr("The page says part of this, but not “{words}”.", words=lacking))
@@ -68,13 +68,13 @@ def judge(evidence: Evidence, features: Features, weights: Weights) -> Judgement
 def plain_conflict(evidence: Evidence, features: Features) -> Conflict | None:
     """A disagreement in a sentence that otherwise says what the claim says."""
     main = evidence.main
-    conflicts = [conflict for conflict in main.conflicts if conflict.kind is not Kind.WORD]
+    conflicts = [conflict for conflict in main.conflicts if conflict.kind is not ConflictKind.WORD]
     if not conflicts or features["question"]:
         return None
     if features["compact"] < _COMPACT:
         # A figure or verb taken from another part of the sentence is what scatters the claim's words.
         is_whole = len(main.alignment.matches) == len(evidence.claim.content)
-        return conflicts[0] if is_whole and conflicts[0].kind in (Kind.NUMBER, Kind.OPPOSITE) else None
+        return conflicts[0] if is_whole and conflicts[0].kind in (ConflictKind.NUMBER, ConflictKind.OPPOSITE) else None
     disputed = tuple(
         token for conflict in conflicts for token in conflict.tokens if token not in main.alignment.matches
     )
@@ -89,7 +89,7 @@ def plain_conflict(evidence: Evidence, features: Features) -> Conflict | None:
     is_likely = own >= 0.6 and own + in_context >= 1.45 and features.get("entailed", 0) < 0.5
     return (
         conflicts[0]
-        if is_likely and conflicts[0].kind is not Kind.NAME and not _is_elsewhere(evidence, disputed)
+        if is_likely and conflicts[0].kind is not ConflictKind.NAME and not _is_elsewhere(evidence, disputed)
         else None
     )
 
@@ -124,16 +124,17 @@ def is_barred(evidence: Evidence, features: Features) -> bool:
     if len(held) <= _SHORT_CLAIM and (is_scattered or lacks_point):
         return True
     if features["compact"] >= _COMPACT and any(
-        conflict.kind in (Kind.NUMBER, Kind.NEGATION, Kind.OPPOSITE)
+        conflict.kind in (ConflictKind.NUMBER, ConflictKind.NEGATION, ConflictKind.OPPOSITE)
         and evidence.coverage(evidence.passage, without=conflict.tokens) >= _SURE
         for conflict in evidence.main.conflicts
     ):
         return True
     # Without a model, a changed word may be a synonym or the very point of the claim.
     return bool(features["question"]) or any(
-        evidence.coverage([evidence.main], without=conflict.tokens) >= (_SURE if conflict.kind is Kind.WORD else 0.75)
+        evidence.coverage([evidence.main], without=conflict.tokens)
+        >= (_SURE if conflict.kind is ConflictKind.WORD else 0.75)
         and features["compact"] >= _COMPACT
-        and (conflict.kind is not Kind.WORD or _is_worded_alike(evidence, conflict))
+        and (conflict.kind is not ConflictKind.WORD or _is_worded_alike(evidence, conflict))
         for conflict in evidence.main.conflicts
     )
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from markdown_it import MarkdownIt
 
 from hindsift.research.claims.citations import reference_entry
-from hindsift.urls import find_urls
+from hindsift.text.urls import find_urls
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _BLOCK_MARKS = re.compile(r"(?>(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[[ xX]\] )*)")
@@ -19,7 +19,7 @@ _SOURCES = re.compile(
 
 
 @dataclass
-class Block:
+class AnswerBlock:
     """A paragraph or a table's row. `text` is as long as the original, with the marks of its block blanked."""
 
     start: int
@@ -32,7 +32,7 @@ class Block:
 
 @dataclass
 class Outline:
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[AnswerBlock] = field(default_factory=list)
     references: dict[str, str] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)  # listed for the answer as a whole
 
@@ -51,7 +51,7 @@ def outline_of(answer: str) -> Outline:
         if token.type == "heading_open":
             under_heading = bool(_SOURCES.match(lines[first]))
         elif token.type == "tr_open" and previous and previous.type != "thead_open":
-            outline.blocks.append(Block(starts[first], _blanked(lines[first]), is_row=True))
+            outline.blocks.append(AnswerBlock(starts[first], _blanked(lines[first]), is_row=True))
         elif token.type == "paragraph_open":
             block = None
             for number in range(first, min(last, len(lines))):
@@ -64,7 +64,7 @@ def outline_of(answer: str) -> Outline:
                     block.line_ends.append(len(block.text) - 1)
                     block.text += _blanked(line)
                 elif not (under_heading and token.level):
-                    block, under_heading = Block(starts[number], _blanked(line), in_list=token.level > 1), False
+                    block, under_heading = AnswerBlock(starts[number], _blanked(line), in_list=token.level > 1), False
                     outline.blocks.append(block)
     return outline
 

@@ -7,18 +7,18 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hindsift.folding import fold
-from hindsift.language import sentence_spans
 from hindsift.research.claims.statements import Statement, Token
-from hindsift.research.claims.surroundings import Span, cells, table_rows, with_subject
+from hindsift.research.claims.tables_and_pronouns import Span, cells, table_rows, with_subject
 from hindsift.research.claims.vocabulary import vocabulary
+from hindsift.text.folding import fold
+from hindsift.text.words import sentence_spans
 
 _LONGEST_SENTENCE = 700
 _WRAPPED_LINE = 40
 _PREFIX = 6
 
 
-class Page:
+class PreparedPage:
     def __init__(self, text: str) -> None:
         self.text = text
         self._rows = dict(table_rows(text))
@@ -67,8 +67,8 @@ class Page:
 
 
 @lru_cache(maxsize=8)
-def prepared(text: str) -> Page:
-    return Page(text)
+def prepared(text: str) -> PreparedPage:
+    return PreparedPage(text)
 
 
 def _word_start(prefix: str) -> str:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from hindsift.folding import fold
-from hindsift.language import HAN
-from hindsift.research.claims.figures import find_quantities
 from hindsift.research.claims.quantities import Quantity
+from hindsift.research.claims.quantity_parser import find_quantities
 from hindsift.research.claims.vocabulary import vocabulary
+from hindsift.text.folding import fold
+from hindsift.text.words import HAN
 
 _NOISE = re.compile(r"(?<![A-Za-z_])\[ ?\d{1,3} ?\]|[*`\u00ad\u200b-\u200d\ufeff]|(?<![A-Za-z])[vV](?=\d)")
 _REWORDINGS = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-from hindsift.language import STOPWORDS
+from hindsift.text.words import STOPWORDS
 
 _LONGEST_WORD = 40
 
@@ -23,7 +23,7 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(word)) if word.isascii() and len(word) < _LONGEST_WORD else word
 
 
-class Vocabulary:
+class ClaimVocabulary:
     def __init__(self, lists: dict[str, str]) -> None:
         self.negators = frozenset(lists["negators"].split())
         self.hedges = frozenset(lists["hedges"].split())
@@ -73,5 +73,5 @@ class Vocabulary:
 
 
 @cache
-def vocabulary() -> Vocabulary:
-    return Vocabulary(resource("vocabulary.toml"))
+def vocabulary() -> ClaimVocabulary:
+    return ClaimVocabulary(resource("vocabulary.toml"))

@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from hindsift.language import singular, words
 from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.research.turns import Turn
+from hindsift.text.words import singular, words
 
 Signals = dict[str, NDArray[np.float64]]
 

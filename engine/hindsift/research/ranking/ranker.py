@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hindsift.research import models
+from hindsift import models
 from hindsift.research.ranking.lexical import Signals, lexical_signals
 from hindsift.research.ranking.semantic import affordable, is_readable, semantic_signals
 from hindsift.research.rewriting import rewrite
 from hindsift.research.turns import Turn
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 from hindsift_resources import resource
 
 WEIGHTS = resource("ranking", "weights.json")

@@ -10,7 +10,7 @@ from hindsift.research.ranking.lexical import Signals
 from hindsift.research.turns import Turn
 
 if TYPE_CHECKING:
-    from hindsift.research.models import Embedder
+    from hindsift.models import Embedder
 
 _TEXT_TOKENS = 176
 _QUERY_TOKENS = 96

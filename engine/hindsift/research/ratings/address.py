@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-from hindsift.urls import host_of
+from hindsift.text.urls import host_of
 
 _HOST = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63}){0,30}|[0-9a-f:.]{2,45}")
 _LONGEST = 2048

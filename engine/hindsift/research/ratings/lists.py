@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from hindsift.errors import InputError, LimitError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.ratings.address import Address, address_of
 
 MOST_REGEXES = 5000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 
 T = TypeVar("T")
 Level = Literal["high", "medium", "low"]

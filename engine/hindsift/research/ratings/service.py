@@ -9,15 +9,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from hindsift.errors import InputError, LimitError, NotFoundError, os_reason
-from hindsift.home import StrPath, state_folder
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.ratings.address import Address, address_of
 from hindsift.research.ratings.kinds import KINDS
 from hindsift.research.ratings.lists import parse_list
 from hindsift.research.ratings.rating import CHOICES, LEVEL_LABELS, Choice, Level, Rating
-from hindsift.research.ratings.store import Saved, Store, Subscription
+from hindsift.research.ratings.store import RatingStore, Saved, Subscription
 from hindsift.research.ratings.table import Rule, table
-from hindsift.urls import is_web_url
+from hindsift.system.state_folder import StrPath, state_folder
+from hindsift.text.urls import is_web_url
 
 FetchText = Callable[[str], Awaitable[str]]
 LARGEST_LIST_MB = 32
@@ -28,7 +28,7 @@ class Ratings:
     """Safe to share between threads. A change by any process shows in the next lookup."""
 
     def __init__(self, home: StrPath | None = None) -> None:
-        self._store = Store(state_folder(home) / "ratings")
+        self._store = RatingStore(state_folder(home) / "ratings")
 
     def rate(self, url: str) -> Rating:
         address = address_of(url)

@@ -10,10 +10,10 @@ from typing import TypeVar
 import msgspec
 
 from hindsift.errors import StorageError
-from hindsift.home import private_folder, write_atomically
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.research.ratings.lists import SiteList
 from hindsift.research.ratings.rating import Choice, Level
+from hindsift.system.state_folder import private_folder, write_atomically
 
 T = TypeVar("T")
 VERSION = 1
@@ -38,7 +38,7 @@ class Saved(_Versioned):
     lists: dict[str, Subscription] = msgspec.field(default_factory=dict)
 
 
-class Store:
+class RatingStore:
     """Readers take no lock, since every file is replaced whole."""
 
     def __init__(self, folder: Path) -> None:

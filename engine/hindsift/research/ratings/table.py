@@ -66,7 +66,7 @@ def written_rules() -> Iterator[Rule]:
                     yield Rule(kind, domain, f"/{path}/" if path else "/", name)
 
 
-class Table:
+class SiteTable:
     def __init__(self) -> None:
         # Encoding the list's few non-ASCII suffixes would take longer than all the rest, and no rule lies under one.
         self._suffixes = PublicSuffixList(accept_encoded_idn=False)
@@ -137,5 +137,5 @@ def _within_site(rule: Rule, address: Address) -> Rule:
 
 
 @cache
-def table() -> Table:
-    return Table()
+def table() -> SiteTable:
+    return SiteTable()

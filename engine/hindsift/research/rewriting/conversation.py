@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hindsift.research.rewriting.privacy import GAP, Screen
+from hindsift.research.rewriting.privacy import GAP, PrivacyFilter
 from hindsift.research.turns import Turn
 
 MOST_MESSAGES = 20
@@ -20,13 +20,13 @@ _WORD_BREAK = re.compile(r"[\s，；、]")
 class Conversation:
     written: list[Turn]  # may hold hosts and ids: only ever compared with the table of technologies
     turns: list[Turn]
-    screen: Screen
+    screen: PrivacyFilter
 
 
 def read_conversation(history: Sequence[Turn]) -> Conversation:
     # The opening message usually names the subject, so it stays when the middle is dropped.
     kept = [*history[:1], *history[max(1, len(history) - MOST_MESSAGES + 1) :]]
-    screen = Screen()
+    screen = PrivacyFilter()
     written = []
     for age, turn in zip(range(len(kept) - 1, -1, -1), kept, strict=True):
         size = _CHARACTERS[age] if age < len(_CHARACTERS) else _CHARACTERS_OF_OLDER

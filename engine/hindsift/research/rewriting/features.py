@@ -13,7 +13,7 @@ from hindsift.research.rewriting.message import (
     SENTENCE_ENDS,
     THING,
     Content,
-    Message,
+    ParsedMessage,
 )
 from hindsift.research.rewriting.network import Array
 from hindsift.research.turns import Turn
@@ -79,15 +79,15 @@ def describe(query: str, history: Sequence[Turn]) -> Description | None:
 
 class _Talk:
     def __init__(self, query: str, history: Sequence[Turn]) -> None:
-        self.query = Message(query, True, -1)
-        self.messages: list[Message] = []
+        self.query = ParsedMessage(query, True, -1)
+        self.messages: list[ParsedMessage] = []
         age = sum(turn.role == "user" for turn in history)
         for turn in history:
             age -= turn.role == "user"
-            self.messages.append(Message(turn.text, turn.role == "user", age))
+            self.messages.append(ParsedMessage(turn.text, turn.role == "user", age))
         self.questions = [message for message in self.messages if message.user] or self.messages
-        self.answer = self.messages[-1] if not self.messages[-1].user else Message("", False, 0)
-        self.mentions: dict[str, list[Message]] = {}
+        self.answer = self.messages[-1] if not self.messages[-1].user else ParsedMessage("", False, 0)
+        self.mentions: dict[str, list[ParsedMessage]] = {}
         self.salience: dict[str, float] = {}
         for message in self.messages:
             self._note(message)
@@ -96,7 +96,7 @@ class _Talk:
         self.picked = self._pick(self.query)
         self.picked_before = self._pick(self.questions[-1])
 
-    def _note(self, message: Message) -> None:
+    def _note(self, message: ParsedMessage) -> None:
         weight = (0.3 + 0.7**message.age) if message.user else (0.08 + 0.4 * 0.5**message.age)
         weight += 0.7 * (message is self.questions[0])
         for term, places in message.places.items():
@@ -108,7 +108,7 @@ class _Talk:
                 1 if message.user else 0.7 + 6 / (places[0] + 10)
             )
 
-    def _shift(self, question: Message) -> float:
+    def _shift(self, question: ParsedMessage) -> float:
         """How surely a question brings a subject of its own, from 0 to 1."""
         new = (
             min(1, word.worth + 0.2 * question.named(at))
@@ -127,14 +127,14 @@ class _Talk:
                 focus[word.term] = min(1.5, focus.get(word.term, 0) + gain)
         return focus
 
-    def _pick(self, question: Message) -> dict[str, int]:
+    def _pick(self, question: ParsedMessage) -> dict[str, int]:
         """The terms of the list items that a question such as "the second one?" asks about."""
         if not question.ordinals:
             return {}
         answers = [each for each in self.messages if not each.user and 0 < each.age - question.age < 3]
         return next((each.listed_at(question.ordinals) for each in reversed(answers) if len(each.items) > 1), {})
 
-    def main_mention(self, term: str) -> tuple[Message, int]:
+    def main_mention(self, term: str) -> tuple[ParsedMessage, int]:
         mentions = self.mentions[term]
         message = next((message for message in reversed(mentions) if message.user), mentions[-1])
         return message, message.places[term][0]
@@ -158,7 +158,7 @@ class _Talk:
             len(self.answer.places.get(term, ())),
         ]
 
-    def describe_term(self, term: str, message: Message, at: int) -> list[float]:
+    def describe_term(self, term: str, message: ParsedMessage, at: int) -> list[float]:
         mentions = self.mentions[term]
         ages = [each.age for each in mentions if each.user]
         word = message.words[at]
@@ -248,7 +248,7 @@ class _Talk:
         ]
 
 
-def _describe_phrase(message: Message, at: int) -> list[float]:
+def _describe_phrase(message: ParsedMessage, at: int) -> list[float]:
     span = message.phrase(at)
     words = [word for word in message.words[span.start : span.stop] if word]
     before = message.lower[span.start - 1] if span.start else ""

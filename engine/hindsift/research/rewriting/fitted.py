@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from hindsift.research.rewriting.features import Description, describe
-from hindsift.research.rewriting.network import Array, Network
+from hindsift.research.rewriting.network import Array, NeuralNetwork
 from hindsift.research.turns import Turn
 from hindsift_resources import resource
 
@@ -20,8 +20,8 @@ MOST_WORDS = 6
 
 @dataclass(frozen=True, slots=True)
 class Chooser:
-    words: Network
-    need: Network
+    words: NeuralNetwork
+    need: NeuralNetwork
 
     def choose(self, description: Description) -> list[str]:
         chances = self.words.probabilities(description.candidates)
@@ -39,7 +39,9 @@ def need_row(description: Description, chances: Array) -> Array:
 @cache
 def chooser() -> Chooser:
     with np.load(WEIGHTS) as arrays:
-        networks = [Network(*(arrays[f"{name}_{part}"] for part in Network._fields)) for name in ("words", "need")]
+        networks = [
+            NeuralNetwork(*(arrays[f"{name}_{part}"] for part in NeuralNetwork._fields)) for name in ("words", "need")
+        ]
     return Chooser(*networks)
 
 

@@ -4,8 +4,8 @@ import re
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from hindsift.language import singular
 from hindsift.research.rewriting.vocabulary import vocabulary
+from hindsift.text.words import singular
 
 PERSON = frozenset(["he", "him", "his", "she", "her", "hers"])
 PLURAL = frozenset(["they", "them", "their", "these", "those", "both", "ones"])
@@ -44,7 +44,7 @@ def _content(lower: str) -> Content | None:
     return Content(term, rarity, generic, verb, term != lower, ending, worth)
 
 
-class Message:
+class ParsedMessage:
     def __init__(self, text: str, user: bool, age: int) -> None:
         self.user = user
         self.age = age  # how many of the user's messages came later

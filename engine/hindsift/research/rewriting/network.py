@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 
 
-class Network(NamedTuple):
+class NeuralNetwork(NamedTuple):
     centre: Array
     spread: Array
     hidden: Array

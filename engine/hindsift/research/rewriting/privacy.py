@@ -9,10 +9,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hindsift.language import HAN
-from hindsift.masking import MASK, mask
 from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
+from hindsift.text.masking import MASK, mask
+from hindsift.text.words import HAN
 
 GAP = " ¦ "  # stands where something was cut, so that no phrase runs across it
 _CUT = "_0_"  # takes a value's place, so that a path or address around it stays in one piece and is cut whole
@@ -83,7 +83,7 @@ _HAN = re.compile(f"[{HAN}]+")
 
 
 @dataclass(slots=True)
-class Screen:
+class PrivacyFilter:
     """Screens the messages of one conversation, and remembers what it cut."""
 
     _banned: set[str] = field(default_factory=set)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
-from hindsift.language import HAN
 from hindsift.research.rewriting.technologies import Technology, table
+from hindsift.research.rewriting.tokenize import Word, WordClass, read_words
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.research.rewriting.wording import Part, Word, read_words
+from hindsift.text.words import HAN
 
 PRONOUN = re.compile(
     r"\b(?:[Ii]ts?|[Tt]hey|them|their|[Tt]h[eo]se|[Tt]his|[Tt]hat|[Hh]e|[Ss]he|him|his|her"
@@ -25,8 +25,8 @@ _EMPTY_IT = re.compile(
 )
 _RELATIVE_CLAUSE = re.compile(r" (?:\w+s|\w+ed|can|will|are|have|do|[Ii]|you|we)\b")
 _CLAUSE = re.compile(r"\b(?:and|but|then|or|if|when|while|before|after|without|so)\b|[,.?，。？]|然后|并且?|再|以及|和")
-_NOUNS = frozenset(Part) - {Part.BREAK, Part.GENERIC, Part.VERB}
-_NAMES = (Part.NAME, Part.CODE, Part.TECHNOLOGY)
+_NOUNS = frozenset(WordClass) - {WordClass.BREAK, WordClass.GENERIC, WordClass.VERB}
+_NAMES = (WordClass.NAME, WordClass.CODE, WordClass.TECHNOLOGY)
 _ERROR = re.compile(
     r"\b(?:error|exception|warning|crash|panic|fix|solve|happen|avoid|cause|prevent)|错|异常|警告|崩溃|解决|修复",
     re.IGNORECASE,
@@ -43,8 +43,8 @@ class Question:
 
     @classmethod
     def read(cls, text: str) -> "Question":
-        words = [word for word in read_words(text) if word.part is not Part.BREAK]
-        has_title = any(word.part is Part.TITLE for word in words)
+        words = [word for word in read_words(text) if word.part is not WordClass.BREAK]
+        has_title = any(word.part is WordClass.TITLE for word in words)
         return cls(text, words, table().named_in_query(text), not has_title and _points_outside(text))
 
     @property
@@ -54,9 +54,9 @@ class Question:
     @property
     def bare(self) -> bool:
         """Whether it asks about something without saying what, as "alternatives" does."""
-        return bool(self.words) and not self.having(*_NOUNS) and bool(self.having(Part.GENERIC))
+        return bool(self.words) and not self.having(*_NOUNS) and bool(self.having(WordClass.GENERIC))
 
-    def having(self, *parts: Part) -> list[Word]:
+    def having(self, *parts: WordClass) -> list[Word]:
         return [word for word in self.words if word.part in parts]
 
     def touches(self, listed: Collection[str]) -> bool:
@@ -70,7 +70,9 @@ class Question:
 
     def strangers(self, familiar: Collection[str]) -> list[Word]:
         """Its nouns that belong neither to programming nor to the conversation."""
-        return [word for word in self.having(Part.PLAIN, Part.NAME, Part.TITLE) if word.term not in familiar]
+        return [
+            word for word in self.having(WordClass.PLAIN, WordClass.NAME, WordClass.TITLE) if word.term not in familiar
+        ]
 
     def is_daily(self, familiar: Collection[str]) -> bool:
         return self.touches({word for word in vocabulary().daily if word not in familiar})
@@ -87,7 +89,7 @@ def _points_outside(text: str) -> bool:
             continue  # as in "Tokio 这个库"
         clauses = _CLAUSE.split(before)
         earlier = [word for clause in clauses[:-1] for word in read_words(clause)]
-        if not any(word.part in _NOUNS and word.part is not Part.TECHNOLOGY for word in earlier):
+        if not any(word.part in _NOUNS and word.part is not WordClass.TECHNOLOGY for word in earlier):
             return True
     return False
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from hindsift.language import is_chinese
 from hindsift.research.rewriting.conversation import Conversation, plain, read_conversation
 from hindsift.research.rewriting.fitted import fitted_words
 from hindsift.research.rewriting.question import Question
@@ -11,7 +10,8 @@ from hindsift.research.rewriting.rules import is_about_programming, programming_
 from hindsift.research.rewriting.stack import find_stack
 from hindsift.research.rewriting.subject import read_said
 from hindsift.research.turns import Turn
-from hindsift.urls import find_urls
+from hindsift.text.urls import find_urls
+from hindsift.text.words import is_chinese
 
 LONGEST_QUERY = 500  # anything longer was pasted, and is left as it is
 _RULE_MESSAGES = 8

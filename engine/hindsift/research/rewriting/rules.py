@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from hindsift.language import is_chinese
 from hindsift.research.rewriting.question import Question
 from hindsift.research.rewriting.stack import Stack
 from hindsift.research.rewriting.subject import Said, find_subject
 from hindsift.research.rewriting.technologies import table
+from hindsift.research.rewriting.tokenize import Word, WordClass
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.research.rewriting.wording import Part, Word
+from hindsift.text.words import is_chinese
 
 _LIBRARY_WORDS = frozenset(["library", "framework", "crate", "package", "库", "框架"])
 _COMPLETE_FROM = 9  # a query of this many telling words, such as a pasted error, needs no subject
@@ -23,20 +23,22 @@ def is_about_programming(question: Question, said: Sequence[Said], stack: Stack)
     strangers = question.strangers(heard | areas)
     # The segmenter calls any unknown Chinese word a name, and NA or JWT names no person or place.
     names = [
-        word for word in strangers if word.part is not Part.PLAIN and word.text.isascii() and not word.text.isupper()
+        word
+        for word in strangers
+        if word.part is not WordClass.PLAIN and word.text.isascii() and not word.text.isupper()
     ]
     in_chinese = is_chinese(question.text)
     related = sum(
         word.term in areas
         or known.is_technical(word.term)
-        or (word.term in heard and word.part not in (Part.GENERIC, Part.VERB))
+        or (word.term in heard and word.part not in (WordClass.GENERIC, WordClass.VERB))
         or (in_chinese and word.text.islower() and word.text in known.counts)
         for word in question.words
-        if not (strangers and word.part is Part.GENERIC and word.term not in areas)
+        if not (strangers and word.part is WordClass.GENERIC and word.term not in areas)
     )
     if any(map(_is_jargon, question.words)):
         return len(names) < 2
-    if question.having(Part.PROGRAMMING) or question.touches(known.programming):
+    if question.having(WordClass.PROGRAMMING) or question.touches(known.programming):
         return len(strangers) < 2 * max(1, related) + in_chinese
     if names or not stack.current:
         return False
@@ -47,8 +49,8 @@ def is_about_programming(question: Question, said: Sequence[Said], stack: Stack)
 
 def _is_jargon(word: Word) -> bool:
     """Whether the word has no meaning outside programming."""
-    listed = word.part is Part.PROGRAMMING or word.term in table().public
-    return word.part is Part.CODE or (listed and word.term.isascii() and vocabulary().rarity(word.term) > 5)
+    listed = word.part is WordClass.PROGRAMMING or word.term in table().public
+    return word.part is WordClass.CODE or (listed and word.term.isascii() and vocabulary().rarity(word.term) > 5)
 
 
 def programming_words(
@@ -58,9 +60,9 @@ def programming_words(
     if _lacks_subject(question) and not question.touches(_LIBRARY_WORDS):
         subject = find_subject(question, said, may_add, technical=True)
     familiar = _familiar(said)
-    echoes = any(word.term in familiar for word in question.having(Part.CODE, Part.PLAIN, Part.NAME))
+    echoes = any(word.term in familiar for word in question.having(WordClass.CODE, WordClass.PLAIN, WordClass.NAME))
     needed = stack.needed_by(question, follows_on=_lacks_subject(question) or echoes)
-    if subject and subject[0].part is Part.TECHNOLOGY:
+    if subject and subject[0].part is WordClass.TECHNOLOGY:
         named = table().names[subject[0].term]
         languages = [each.name for each in needed if each.kind == "language" and named.kind == "library"]
         return [*languages, named.name]
@@ -77,7 +79,7 @@ def _lacks_subject(question: Question) -> bool:
 
 
 def _familiar(said: Sequence[Said]) -> set[str]:
-    return {word.term for message in said for word in message.prose if word.part is not Part.BREAK}
+    return {word.term for message in said for word in message.prose if word.part is not WordClass.BREAK}
 
 
 def _spelled(phrase: Sequence[Word]) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from hindsift.research.rewriting.question import Question
 from hindsift.research.rewriting.subject import Said, weights
 from hindsift.research.rewriting.technologies import Kind, Technology, table
+from hindsift.research.rewriting.tokenize import Word, WordClass
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.research.rewriting.wording import Part, Word
 from hindsift.research.turns import Turn
 
-_TECHNICAL = (Part.PROGRAMMING, Part.COMPUTING, Part.CODE)
+_TECHNICAL = (WordClass.PROGRAMMING, WordClass.COMPUTING, WordClass.CODE)
 _CLIENT_WORDS = frozenset(["client", "driver", "library", "sdk", "orm", "connect", "客户端", "驱动"])
 
 
@@ -48,7 +48,7 @@ class Stack:
         fitting = [each for each in libraries if question.touches(each.area)]
         if tool and not fitting:
             share = self.scores[tool] / self.scores[language]
-            specific = question.touches(tool.area) and not question.having(Part.PROGRAMMING)
+            specific = question.touches(tool.area) and not question.having(WordClass.PROGRAMMING)
             if share > (0.3 if specific else 1 if question.touches(tool.area) else 1.5):
                 return [tool]
         main = [
@@ -87,7 +87,7 @@ def find_stack(written: Sequence[Turn], said: Sequence[Said], question: Question
 
 
 def _prose(said: Sequence[Said]) -> list[Word]:
-    return [word for message in said for word in message.prose if word.part is not Part.BREAK]
+    return [word for message in said for word in message.prose if word.part is not WordClass.BREAK]
 
 
 def _is_technical(words: Collection[Word]) -> bool:
@@ -97,6 +97,7 @@ def _is_technical(words: Collection[Word]) -> bool:
         sum(part in _TECHNICAL for part in distinct.values()) + len(known.programming_too.intersection(distinct)) / 3
     )
     signs += (
-        sum(part is Part.TECHNOLOGY and table().names[term].kind != "language" for term, part in distinct.items()) / 3
+        sum(part is WordClass.TECHNOLOGY and table().names[term].kind != "language" for term, part in distinct.items())
+        / 3
     )
     return signs - len(known.daily.intersection(distinct)) >= max(0.6, 0.12 * len(distinct))

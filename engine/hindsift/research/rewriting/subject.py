@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hindsift.language import is_chinese
 from hindsift.research.rewriting.question import PRONOUN, Question
 from hindsift.research.rewriting.technologies import table
-from hindsift.research.rewriting.wording import Part, Word, read_words
+from hindsift.research.rewriting.tokenize import Word, WordClass, read_words
 from hindsift.research.turns import Turn
+from hindsift.text.words import is_chinese
 
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _ERROR_NAME = re.compile(
@@ -34,14 +34,14 @@ _BEFORE_VERB = frozenset(["i", "we", "you"])
 _AFTER_VERB = frozenset(["it", "them", "the", "a", "an", "my", "this"])
 _LONGEST = 3
 _WORTH = {
-    Part.PLAIN: 0.8,
-    Part.COMPUTING: 0.8,
-    Part.PROGRAMMING_TOO: 0.8,
-    Part.PROGRAMMING: 1.1,
-    Part.NAME: 1.5,
-    Part.TITLE: 2.5,
-    Part.TECHNOLOGY: 1.2,
-    Part.CODE: 1.8,
+    WordClass.PLAIN: 0.8,
+    WordClass.COMPUTING: 0.8,
+    WordClass.PROGRAMMING_TOO: 0.8,
+    WordClass.PROGRAMMING: 1.1,
+    WordClass.NAME: 1.5,
+    WordClass.TITLE: 2.5,
+    WordClass.TECHNOLOGY: 1.2,
+    WordClass.CODE: 1.8,
 }
 
 
@@ -76,7 +76,7 @@ def find_subject(
     if technical and question.about_error:
         for message in reversed(said[-4:]):
             if names := [name for name in _ERROR_NAME.findall(message.turn.text) if may_add(name)]:
-                return [Word(names[-1], names[-1].lower(), Part.CODE)]
+                return [Word(names[-1], names[-1].lower(), WordClass.CODE)]
     if item := _listed_item(question, said[-1].turn.text):
         opening = (
             phrase
@@ -92,7 +92,7 @@ def find_subject(
         for word, count in Counter(word for word in message.prose if word.part in _WORTH).items():
             gain = message.weight * (1 + math.log(count) / 2)
             if technical and chinese:  # there, the terms of the trade are the ones in English
-                gain *= 1.3 if word.text.isascii() else 0.4 if word.part in (Part.PLAIN, Part.NAME) else 1
+                gain *= 1.3 if word.text.isascii() else 0.4 if word.part in (WordClass.PLAIN, WordClass.NAME) else 1
             salience[word.term] = salience.get(word.term, 0) + gain
     asked = {word.term for word in question.words}
 
@@ -116,10 +116,12 @@ def _by_focus(said: Sequence[Said]) -> list[Said]:
     weight = 1.0
     for message in reversed(said):
         parts = {word.part for word in message.prose}
-        names_subject = message.turn.role == "user" and (Part.TITLE in parts or not PRONOUN.search(message.turn.text))
+        names_subject = message.turn.role == "user" and (
+            WordClass.TITLE in parts or not PRONOUN.search(message.turn.text)
+        )
         weighted.append(Said(message.turn, weight if names_subject else 0.3 * weight, message.prose))
-        if names_subject and parts & {Part.NAME, Part.TITLE, Part.PLAIN}:
-            weight *= 0.7 if parts.isdisjoint((Part.NAME, Part.TITLE)) else 0.5
+        if names_subject and parts & {WordClass.NAME, WordClass.TITLE, WordClass.PLAIN}:
+            weight *= 0.7 if parts.isdisjoint((WordClass.NAME, WordClass.TITLE)) else 0.5
     return weighted[::-1]
 
 
@@ -135,15 +137,15 @@ def _phrases(words: Sequence[Word], *, languages: bool = False) -> Iterator[list
     run: list[Word] = []
     terms = ["", *(word.term for word in words), ""]
     for before, word, after in zip(terms, words, terms[2:], strict=False):
-        alone = word.part in (Part.CODE, Part.TECHNOLOGY)
-        is_verb = word.part is not Part.NAME and (before in _BEFORE_VERB or (after in _AFTER_VERB and not run))
+        alone = word.part in (WordClass.CODE, WordClass.TECHNOLOGY)
+        is_verb = word.part is not WordClass.NAME and (before in _BEFORE_VERB or (after in _AFTER_VERB and not run))
         noun = word.part in _WORTH and not alone and not is_verb
         if run and not noun:
             yield run[-_LONGEST:]
             run = []
         if noun:
             run.append(word)
-        elif alone and (languages or word.part is Part.CODE or table().names[word.term].kind != "language"):
+        elif alone and (languages or word.part is WordClass.CODE or table().names[word.term].kind != "language"):
             yield [word]
     if run:
         yield run[-_LONGEST:]

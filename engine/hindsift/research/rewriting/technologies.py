@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from hindsift.language import HAN
 from hindsift.research.rewriting.vocabulary import vocabulary
+from hindsift.text.words import HAN
 from hindsift_resources import resource
 
 Kind = Literal["language", "library", "tool"]
@@ -55,13 +55,13 @@ class Technology:
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class Mentions:
     technology: Technology
     weight: float
     certain: bool  # false for a name such as Java or Rust, which also means something else
 
 
-class Table:
+class TechnologyTable:
     def __init__(self, source: dict[str, Any]) -> None:
         self._areas = {name: frozenset(listed.split()) for name, listed in source["areas"].items()}
         self._frameworks = source["frameworks"]
@@ -104,19 +104,19 @@ class Table:
                 found.append(technology)
         return found
 
-    def evidence(self, text: str) -> Iterator[Evidence]:
+    def evidence(self, text: str) -> Iterator[Mentions]:
         seen: Counter[Technology] = Counter()
         for technology, token in self._mentions(text):
             if self._is_name(technology, token):
                 seen[technology] += 1
                 left_behind = _LEFT_BEHIND.search(text, max(0, token.start() - 40), token.start())
                 certain = _is_unmistakable(token[0]) or _is_worked_in(technology, token)
-                yield Evidence(technology, (0.3 if left_behind else 1) / seen[technology], certain)
+                yield Mentions(technology, (0.3 if left_behind else 1) / seen[technology], certain)
         for token in dict.fromkeys(_TOKEN.findall(text)):
             if marked := self._marks.get(token) or (not token.isalpha() and self._owner_of(token)):
                 seen[marked] += 1
-                yield Evidence(marked, 0.8 / seen[marked], _is_unmistakable(token))
-        yield from (Evidence(technology, 1, True) for technology in self._in_code(f"\n{text}"))
+                yield Mentions(marked, 0.8 / seen[marked], _is_unmistakable(token))
+        yield from (Mentions(technology, 1, True) for technology in self._in_code(f"\n{text}"))
 
     def _mentions(self, text: str) -> Iterator[tuple[Technology, re.Match[str]]]:
         end = 0
@@ -185,5 +185,5 @@ def _is_worked_in(technology: Technology, token: re.Match[str]) -> bool:
 
 
 @cache
-def table() -> Table:
-    return Table(tomllib.loads(resource("rewriting", "technologies.toml").read_text(encoding="utf-8")))
+def table() -> TechnologyTable:
+    return TechnologyTable(tomllib.loads(resource("rewriting", "technologies.toml").read_text(encoding="utf-8")))

@@ -7,7 +7,7 @@ from functools import cache
 
 from spellchecker import SpellChecker
 
-from hindsift.language import STOPWORDS, singular
+from hindsift.text.words import STOPWORDS, singular
 from hindsift_resources import resource
 
 UNKNOWN_RARITY = 8.0

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from hindsift.folding import fold
 from hindsift.sessions.scope import folder_parts, is_within
+from hindsift.text.folding import fold
 
 _AGENT_NICKNAMES = {"deepseek": "dsh", "deepseekharness": "dsh", "geminicli": "gemini", "trail": "hindsift"}
 _SPEAKERS = {

@@ -9,23 +9,23 @@ from functools import partial
 import numpy as np
 
 from hindsift.errors import InputError, NotFoundError
-from hindsift.home import StrPath
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.citations import parse_citation, unwrapped
-from hindsift.sessions.find.evidence import Evidence, Exhibit, Records
+from hindsift.sessions.find.extra_matches import ExtraMatch, ExtraMatches, Records
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hits, Sort
 from hindsift.sessions.find.page import read_page
 from hindsift.sessions.find.query import Query, parse_query
 from hindsift.sessions.find.ranking import Ranking
-from hindsift.sessions.find.request import Request
+from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snapshot import Snapshot, Snapshots
 from hindsift.sessions.find.snippets import snippet
 from hindsift.sessions.options import MOST_TERMS, SNIPPET_LENGTH
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.sessions.store.database import Database
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
+from hindsift.system.state_folder import StrPath
 
 _NUMBERED_EVENT = re.compile(r"(\S+):\d+")
 _TOOL_KINDS = ("tool_call", "tool_result")
@@ -63,9 +63,9 @@ class Finder:
         _check_arguments(limit, offset, sort, filters)
         parsed = self._parse(query)
         folder = str(workspace) if workspace else None
-        request = Request(parsed, filters, limit, offset, all, sort, folder, scope, cancel, on_partial)
+        request = SearchRequest(parsed, filters, limit, offset, all, sort, folder, scope, cancel, on_partial)
         request.check()
-        evidence = Evidence(request, self._settings.get(SNIPPET_LENGTH))
+        evidence = ExtraMatches(request, self._settings.get(SNIPPET_LENGTH))
         if (cited := self._find_cited(records, request, evidence)) is not None:
             return cited
         evidence.add_links(records)
@@ -77,13 +77,13 @@ class Finder:
         self, session: int, query: Query | str, filters: Filters | None = None, scope: Scope = EVERYTHING
     ) -> list[int]:
         """Which messages of a session's transcript hold any term, inherited ones included."""
-        request = Request(self._parse(query) if isinstance(query, str) else query, filters, scope=scope)
+        request = SearchRequest(self._parse(query) if isinstance(query, str) else query, filters, scope=scope)
         return self._snapshots.read(partial(_matching_positions, session, request))
 
     def _parse(self, query: str) -> Query:
         return parse_query(query, self._settings.get(MOST_TERMS))
 
-    def _rank(self, request: Request, evidence: Evidence) -> Hits:
+    def _rank(self, request: SearchRequest, evidence: ExtraMatches) -> Hits:
         def rank(snapshot: Snapshot) -> Hits:
             scanning, damaged = snapshot.index.scanning, snapshot.index.damaged
             round_size = _SCANNING_ROUND_SIZE if scanning else _ROUND_SIZE
@@ -104,7 +104,7 @@ class Finder:
 
         return self._snapshots.read(rank)
 
-    def _find_cited(self, records: Records, request: Request, evidence: Evidence) -> Hits | None:
+    def _find_cited(self, records: Records, request: SearchRequest, evidence: ExtraMatches) -> Hits | None:
         """None unless the whole query is a citation."""
         pasted = unwrapped(request.query.text)
         numbered = _NUMBERED_EVENT.fullmatch(pasted)
@@ -119,12 +119,12 @@ class Finder:
             return None if numbered else Hits([], request.query, gone=error.message)
         number, message = cited.session.number, cited.message
         opening = snippet(message.text, (), evidence.snippet_length)
-        evidence.exhibits[number] = Exhibit(str(message.kind), opening, message.citation)
+        evidence.exhibits[number] = ExtraMatch(str(message.kind), opening, message.citation)
         request = replace(request, query=Query(request.query.text))
         hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, evidence))
         return Hits(hits[request.offset : request.offset + request.limit], request.query)
 
-    def _read_tools(self, records: Records, request: Request, evidence: Evidence) -> None:
+    def _read_tools(self, records: Records, request: SearchRequest, evidence: ExtraMatches) -> None:
         """Newest sessions first. Other searches go on meanwhile."""
         quiet = replace(request, on_partial=None)
         for ref in self._snapshots.read(partial(_sessions_with_files, request)):
@@ -145,14 +145,14 @@ def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None
         raise InputError(tr("The speaker is “user” or “assistant”, not “{speaker}”.", speaker=filters.speaker))
 
 
-def _sessions_with_files(request: Request, snapshot: Snapshot) -> list[str]:
+def _sessions_with_files(request: SearchRequest, snapshot: Snapshot) -> list[str]:
     visible = snapshot.directory.visible(request)
     since = max(filters.after_ms or 0 for filters in request.filters)
     query = "SELECT number, source || ':' || id, updated_ms FROM sessions WHERE NOT kept ORDER BY updated_ms DESC"
     return [ref for number, ref, updated_ms in snapshot.db.execute(query) if visible[number] and updated_ms >= since]
 
 
-def _matching_positions(session: int, request: Request, snapshot: Snapshot) -> list[int]:
+def _matching_positions(session: int, request: SearchRequest, snapshot: Snapshot) -> list[int]:
     query = "SELECT message FROM sessions JOIN entries USING (copy) WHERE number = ? ORDER BY position"
     ids = np.array([message for (message,) in snapshot.db.execute(query, (session,))], np.int64)
     matching = np.zeros(len(ids), bool)

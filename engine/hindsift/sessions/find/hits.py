@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, overload
 
-from hindsift.folding import Span
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find.query import Query
+from hindsift.text.folding import Span
 
 Sort = Literal["relevance", "date"]
 

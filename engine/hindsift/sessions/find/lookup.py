@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hindsift.sessions.find.request import Request
-from hindsift.sessions.find.screen import Screen
+from hindsift.sessions.find.request import SearchRequest
+from hindsift.sessions.find.secret_filter import SecretFilter
 from hindsift.sessions.index.arrays import Flags, Numbers, ranges, union
 from hindsift.sessions.index.batch import Batch
 from hindsift.sessions.store.schema import Role
@@ -14,7 +14,7 @@ from hindsift.sessions.store.schema import Role
 class Lookup:
     """Counts are given for each of `batch.sessions`."""
 
-    def __init__(self, batch: Batch, request: Request, screen: Screen | None) -> None:
+    def __init__(self, batch: Batch, request: SearchRequest, screen: SecretFilter | None) -> None:
         self.batch = batch
         self._request = request
         self._screen = screen
@@ -72,7 +72,7 @@ class Lookup:
         return self._found[term, filtered]
 
 
-def _picked_messages(batch: Batch, request: Request) -> Flags | None:
+def _picked_messages(batch: Batch, request: SearchRequest) -> Flags | None:
     tests = [] if batch.alive is None else [batch.alive]
     for filters in request.filters:
         if filters.after_ms is not None:

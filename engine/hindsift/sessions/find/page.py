@@ -4,14 +4,14 @@ import json
 import sqlite3
 from collections.abc import Mapping
 
-from hindsift.folding import find_spans, fold
 from hindsift.sessions.citations import cite
-from hindsift.sessions.find.evidence import Evidence, Exhibit
+from hindsift.sessions.find.extra_matches import ExtraMatch, ExtraMatches
 from hindsift.sessions.find.hits import Hit
-from hindsift.sessions.find.request import Request
+from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snippets import snippet
 from hindsift.sessions.store.schema import TRAIL_SOURCE, Role
 from hindsift.sessions.store.texts import text_of
+from hindsift.text.folding import find_spans, fold
 
 _ROLES = {role.value: role.label for role in Role}
 # For each session: the id of the message to show, or else its position, which counts from the end when negative.
@@ -33,10 +33,10 @@ LEFT JOIN messages ON messages.id = ifnull(json_extract(choice.value, '$[1]'), (
 
 def read_page(
     db: sqlite3.Connection,
-    request: Request,
+    request: SearchRequest,
     matches: dict[int, int],
     best_messages: Mapping[int, tuple[int, int]],
-    evidence: Evidence,
+    evidence: ExtraMatches,
 ) -> list[Hit]:
     """A hit for each session in `matches`, in that order."""
     terms, masked, length = request.query.terms, request.scope.masked, evidence.snippet_length
@@ -48,16 +48,16 @@ def read_page(
             return number, None, evidence.links[number].position
         return number, None, 0 if terms else -1
 
-    def exhibit(number: int, tag: int, key: int, role: int, stored: str | bytes | None) -> Exhibit:
+    def exhibit(number: int, tag: int, key: int, role: int, stored: str | bytes | None) -> ExtraMatch:
         best, link, event = best_messages.get(number), evidence.links.get(number), evidence.exhibits.get(number)
         if event and (not best or event.terms > best[1]):
             return event
         if stored is None:
-            return Exhibit("", "", cite(tag, 0))
+            return ExtraMatch("", "", cite(tag, 0))
         text, sought = masked(text_of(stored)), terms if best else ()
         if link and not best:
             text, sought = link.url if link.fetched else text, (fold(link.url),)
-        return Exhibit(_ROLES[role], snippet(text, sought, length), cite(tag, key))
+        return ExtraMatch(_ROLES[role], snippet(text, sought, length), cite(tag, key))
 
     hits = {}
     for row in db.execute(_PAGE, (json.dumps(list(map(choice, matches))),)):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from hindsift.errors import LimitError
-from hindsift.folding import Span, find_spans, fold
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find.filters import Filters, parse_moment, parse_speaker
 from hindsift.sessions.options import MOST_TERMS
+from hindsift.text.folding import Span, find_spans, fold
 
 LONGEST_QUERY = 10_000  # characters
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hindsift.sessions.find.directory import Directory
-from hindsift.sessions.find.evidence import Evidence
+from hindsift.sessions.find.extra_matches import ExtraMatches
 from hindsift.sessions.find.lookup import Lookup
-from hindsift.sessions.find.request import Request
+from hindsift.sessions.find.request import SearchRequest
+from hindsift.sessions.find.session_table import SessionTable
 from hindsift.sessions.index.arrays import Flags, Numbers, first_maxima, run_edges
 
 _RECENCY_BITS = 32
@@ -21,7 +21,12 @@ _LAST_TIME = (1 << _TIME_BITS) - 1
 
 class Ranking:
     def __init__(
-        self, request: Request, directory: Directory, lookups: list[Lookup], evidence: Evidence, round_size: int
+        self,
+        request: SearchRequest,
+        directory: SessionTable,
+        lookups: list[Lookup],
+        evidence: ExtraMatches,
+        round_size: int,
     ) -> None:
         """A round reads about `round_size` messages."""
         self._request, self._directory, self._lookups, self._evidence = request, directory, lookups, evidence

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from hindsift.errors import Cancelled
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hits, Sort
 from hindsift.sessions.find.query import Query
@@ -17,7 +17,7 @@ _PARTIAL_SECONDS = 0.15
 
 
 @dataclass(slots=True)
-class Request:
+class SearchRequest:
     query: Query
     chips: Filters | None = None
     limit: int = 0

@@ -6,21 +6,21 @@ from threading import Lock
 from typing import TypeVar
 
 from hindsift.errors import Cancelled
-from hindsift.messages import tr
-from hindsift.sessions.find.directory import Directory
+from hindsift.i18n import tr
 from hindsift.sessions.find.lookup import Lookup
-from hindsift.sessions.find.request import Request
-from hindsift.sessions.find.screen import Screen
+from hindsift.sessions.find.request import SearchRequest
+from hindsift.sessions.find.secret_filter import SecretFilter
+from hindsift.sessions.find.session_table import SessionTable
 from hindsift.sessions.index.part import DamagedPart
 from hindsift.sessions.index.schema import index_folder
 from hindsift.sessions.index.view import IndexView
 from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.sessions.store.database import Database
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 T = TypeVar("T")
 
-_PATIENCE_SECONDS = 0.05
+_TIMEOUT_SECONDS = 0.05
 
 
 class Snapshot:
@@ -29,11 +29,11 @@ class Snapshot:
     def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
         self.db = db
         self._settings = settings
-        self.directory = Directory(db)
+        self.directory = SessionTable(db)
         self.index = IndexView(db, index_folder(settings))
         self._parts = self._identify_parts()
         self._version: int | None = None
-        self._screen: Screen | None = None
+        self._screen: SecretFilter | None = None
 
     def follow_parts(self) -> None:
         if (parts := self._identify_parts()) != self._parts:
@@ -48,10 +48,10 @@ class Snapshot:
             self.index.follow_messages()
             self._version = version
 
-    def lookups(self, request: Request) -> list[Lookup]:
+    def lookups(self, request: SearchRequest) -> list[Lookup]:
         mask = request.scope.mask
         if mask and not (self._screen and self._screen.mask == mask):
-            self._screen = Screen(self.db, mask)
+            self._screen = SecretFilter(self.db, mask)
         return [Lookup(batch, request, self._screen if mask else None) for batch in self.index.batches]
 
     def _identify_parts(self) -> tuple[int, str]:
@@ -64,19 +64,19 @@ class Snapshots:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._closed = False
-        self._usual, self._spare = _Seat(database, settings), _Seat(database, settings)
+        self._usual, self._spare = _Connection(database, settings), _Connection(database, settings)
 
     def read(self, work: Callable[[Snapshot], T]) -> T:
-        seat = self._usual
-        if not seat.lock.acquire(timeout=_PATIENCE_SECONDS):
-            seat = self._spare
-            seat.lock.acquire()
+        connection = self._usual
+        if not connection.lock.acquire(timeout=_TIMEOUT_SECONDS):
+            connection = self._spare
+            connection.lock.acquire()
         try:
             self.check_open()
             with self._database.translating():
-                return seat.read(work)
+                return connection.read(work)
         finally:
-            seat.lock.release()
+            connection.lock.release()
 
     def check_open(self) -> None:
         if self._closed:
@@ -84,12 +84,12 @@ class Snapshots:
 
     def close(self) -> None:
         self._closed = True  # a search under way stops at its next round
-        for seat in (self._usual, self._spare):
-            with seat.lock:
-                seat.close()
+        for connection in (self._usual, self._spare):
+            with connection.lock:
+                connection.close()
 
 
-class _Seat:
+class _Connection:
     """A connection and its snapshot, for whichever thread holds the lock. It never waits for another process."""
 
     def __init__(self, database: Database, settings: Settings) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from hindsift.folding import FoldedText, Span, fold
+from hindsift.text.folding import FoldedText, Span, fold
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _BLOCK = 8192

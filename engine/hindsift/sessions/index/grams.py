@@ -46,7 +46,7 @@ def _is_gram(piece: str) -> bool:
     return piece[1] == " " or piece.isascii() if len(piece) == 3 else " " not in piece
 
 
-class _Chunk(NamedTuple):
+class _GramRun(NamedTuple):
     """The grams of some consecutive messages, at two bytes for each message that holds one."""
 
     keys: Numbers
@@ -66,7 +66,7 @@ class GramCollector:
         self._under_way: Future[None] | None = None
         self._size = 0
         self._keys: Numbers = np.empty(0, np.int64)
-        self._chunks: list[_Chunk] = []
+        self._chunks: list[_GramRun] = []
         self._waiting: list[str] = []
         self._waiting_first = 0
         self._waiting_characters = 0
@@ -116,7 +116,7 @@ class GramCollector:
         pairs = _pairs_in(texts)
         keys = pairs >> _POSITION_BITS
         edges = run_edges(keys)
-        chunk = _Chunk(keys[edges[:-1]], edges.astype(np.int32), first, pairs.astype(np.uint16))
+        chunk = _GramRun(keys[edges[:-1]], edges.astype(np.int32), first, pairs.astype(np.uint16))
         self._chunks.append(chunk)
         self._keys = distinct(np.sort(np.concatenate([self._keys, chunk.keys]), kind="stable"))
 
@@ -143,7 +143,7 @@ def _pairs_in(texts: list[str]) -> Numbers:
     return distinct(pairs)
 
 
-def _pairs_between(chunk: _Chunk, lowest: int, highest: int) -> Numbers:
+def _pairs_between(chunk: _GramRun, lowest: int, highest: int) -> Numbers:
     start, end = chunk.keys.searchsorted((lowest, highest + 1))
     edges = chunk.edges[start : end + 1]
     leads = (chunk.keys[start:end] << _POSITION_BITS) + chunk.first

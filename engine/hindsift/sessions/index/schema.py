@@ -7,12 +7,12 @@ from typing import NamedTuple
 from unicodedata import unidata_version
 
 from hindsift.sessions.citations import digest
-from hindsift.sessions.index.seals import Seal, is_intact
+from hindsift.sessions.index.manifest import Seal, is_intact
 from hindsift.sessions.options import INDEX_FOLDER
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 # Raise the number when folding, grams or a part's files change. Parts of another layout are built again.
-LAYOUT = f"2/{unidata_version}"
+LAYOUT = f"3/{unidata_version}"
 
 SCHEMA = """
 CREATE TABLE index_state (epoch INTEGER NOT NULL);  -- changes with the list of parts

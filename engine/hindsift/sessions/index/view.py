@@ -7,10 +7,10 @@ import numpy as np
 
 from hindsift.sessions.index.arrays import Numbers
 from hindsift.sessions.index.batch import ROW, Batch, read_rows
+from hindsift.sessions.index.manifest import is_intact, mark_damaged
 from hindsift.sessions.index.part import DamagedPart, Part
-from hindsift.sessions.index.scan import SMALL_BYTES, FoldedTexts, Scan
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
-from hindsift.sessions.index.seals import is_intact, mark_damaged
+from hindsift.sessions.index.unindexed import SMALL_BYTES, FoldedTexts, UnindexedBatch
 
 
 class IndexView:
@@ -23,7 +23,7 @@ class IndexView:
         self._texts = FoldedTexts(db)
         self._covering: dict[str, Batch] = {}  # by the part's name; a scan where the part is of no use
         self._broken: set[Path] = set()
-        self._tail = Scan(np.empty(0, ROW), self._texts)
+        self._tail = UnindexedBatch(np.empty(0, ROW), self._texts)
         self._last_message = self._records[-1].through if self._records else 0
         self._last_tombstone = 0
 
@@ -33,7 +33,7 @@ class IndexView:
 
     @property
     def damaged(self) -> bool:
-        return any(isinstance(batch, Scan) for batch in self._covering.values())
+        return any(isinstance(batch, UnindexedBatch) for batch in self._covering.values())
 
     @property
     def scanning(self) -> bool:
@@ -44,7 +44,7 @@ class IndexView:
         sound = True
         for record in self._records:
             batch = self._covering.get(record.name)
-            if isinstance(batch, Scan):
+            if isinstance(batch, UnindexedBatch):
                 continue
             folder = self._folder / record.name
             if record.layout != LAYOUT or folder in self._broken or not is_intact(folder, record.seal):
@@ -66,8 +66,10 @@ class IndexView:
     def scan_broken_parts(self) -> None:
         for record in self._records:
             batch = self._covering.get(record.name)
-            if self._folder / record.name in self._broken and not isinstance(batch, Scan):
-                self._covering[record.name] = Scan(read_rows(self._db, record.after, record.through), self._texts)
+            if self._folder / record.name in self._broken and not isinstance(batch, UnindexedBatch):
+                self._covering[record.name] = UnindexedBatch(
+                    read_rows(self._db, record.after, record.through), self._texts
+                )
                 if isinstance(batch, Part):
                     batch.close()
 
@@ -90,7 +92,7 @@ class IndexView:
                     batch.bury(deleted[(deleted > record.after) & (deleted <= record.through)])
         if len(added):
             self._last_message = int(added["id"][-1])
-        self._tail = Scan(np.concatenate([rows, added]), self._texts)
+        self._tail = UnindexedBatch(np.concatenate([rows, added]), self._texts)
 
     def close(self) -> None:
         for batch in self._covering.values():

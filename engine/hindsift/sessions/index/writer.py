@@ -19,18 +19,18 @@ from pathlib import Path
 import numpy as np
 
 from hindsift.errors import Cancelled
-from hindsift.folding import fold
-from hindsift.home import private_folder, write_failure
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.index.arrays import run_edges
 from hindsift.sessions.index.batch import NO_END, Rows, by_session, read_rows, read_stored_texts
 from hindsift.sessions.index.erasing import copy_without, rows_of
 from hindsift.sessions.index.grams import MOST_MESSAGES
+from hindsift.sessions.index.manifest import seal_folder
 from hindsift.sessions.index.part import DamagedPart, TooManyGrams, write_part
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
-from hindsift.sessions.index.seals import seal_folder
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.store.texts import text_of
+from hindsift.system.state_folder import private_folder, write_failure
+from hindsift.text.folding import fold
 
 _PART_NAME = re.compile(r"part-[0-9a-f]{16}")
 _READ_BYTES = 1 << 19
@@ -50,14 +50,14 @@ class Backlog(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class _Job:
+class _PartPlan:
     after: int
     through: int
     full: bool = False
     sound: PartRecord | None = None  # the part that is there, if it needs only erasing
 
 
-class Index:
+class IndexWriter:
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         """The connection is in no transaction, and none is held while a part is built."""
         self._db = db
@@ -96,19 +96,19 @@ class Index:
         except OSError as error:
             raise write_failure(self._folder, error) from error
 
-    def _repair_job(self) -> _Job | None:
+    def _repair_job(self) -> _PartPlan | None:
         parts = read_parts(self._db)
         found = self._db.execute("SELECT message, erase FROM index_tombstones")
         tombstones = np.fromiter(found, [("message", np.int64), ("erase", bool)])
         for part in parts:
             own = tombstones[(tombstones["message"] > part.after) & (tombstones["message"] <= part.through)]
             if len(own) > part.messages * _MOST_DELETED_SHARE or not part.is_usable(self._folder):
-                return _Job(part.after, part.through)
+                return _PartPlan(part.after, part.through)
             if own["erase"].any():
-                return _Job(part.after, part.through, sound=part)
+                return _PartPlan(part.after, part.through, sound=part)
         return None
 
-    def _backlog_job(self, backlog: Backlog, newest: int) -> _Job | None:
+    def _backlog_job(self, backlog: Backlog, newest: int) -> _PartPlan | None:
         after = self._covered()
         rows = read_rows(self._db, after, newest, limit=MOST_MESSAGES)
         sizes = rows["size"].cumsum()
@@ -117,7 +117,7 @@ class Index:
         messages = max(int(sizes.searchsorted(Backlog.FULL_PART, "right")), 1)
         through, text_bytes = int(rows["id"][messages - 1]), int(sizes[messages - 1])
         if messages < len(rows):
-            return _Job(after, through, full=True)
+            return _PartPlan(after, through, full=True)
         for part in reversed(read_parts(self._db)):
             if (
                 part.full
@@ -127,7 +127,7 @@ class Index:
             ):
                 break
             after, messages, text_bytes = part.after, messages + part.messages, text_bytes + part.text_bytes
-        return _Job(after, through)
+        return _PartPlan(after, through)
 
     def _erase(self, part: PartRecord, meter: "_Meter") -> bool:
         """False if the part must be built again instead. The tombstones stay, since the rows do."""
@@ -151,7 +151,7 @@ class Index:
             self._db.executemany("UPDATE index_tombstones SET erase = 0 WHERE erase AND message = ?", ids)
         return True
 
-    def _run(self, job: _Job, meter: "_Meter", newest: int) -> None:
+    def _run(self, job: _PartPlan, meter: "_Meter", newest: int) -> None:
         # Whatever was deleted before the rows are read cannot be in the new part; later tombstones must stay.
         settled = self._number("SELECT max(stamp) FROM index_tombstones")
         rows = read_rows(self._db, job.after, job.through)
@@ -182,7 +182,7 @@ class Index:
     def _new_folder(self) -> Path:
         return private_folder(private_folder(self._folder) / f"part-{os.urandom(8).hex()}")
 
-    def _build(self, job: _Job, rows: Rows, meter: "_Meter") -> Iterator[PartRecord]:
+    def _build(self, job: _PartPlan, rows: Rows, meter: "_Meter") -> Iterator[PartRecord]:
         folder = self._new_folder()
         grouped, text_bytes, done = by_session(rows), int(rows["size"].sum()), meter.done
         try:

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.base import Chunk, Format, Log, ReadRules, Row, SessionFacts, UnreadableLog
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector

@@ -15,7 +15,7 @@ class UnreadableLog(InputError):
     """The file cannot be read as its format. Chunks that came before the error are good."""
 
 
-class Kind(StrEnum):
+class EventKind(StrEnum):
     USER = "user"
     ASSISTANT = "assistant"
     REASONING = "reasoning"
@@ -25,14 +25,14 @@ class Kind(StrEnum):
     SUMMARY = "summary"
 
 
-SPOKEN = frozenset({Kind.USER, Kind.ASSISTANT})
-TOOLS = frozenset({Kind.TOOL_CALL, Kind.TOOL_RESULT})
+SPOKEN = frozenset({EventKind.USER, EventKind.ASSISTANT})
+TOOLS = frozenset({EventKind.TOOL_CALL, EventKind.TOOL_RESULT})
 
 
 @dataclass(slots=True)
 class Event:
     seq: int  # the agent's number today (dsh seq, else line or position); several events may share one
-    kind: Kind
+    kind: EventKind
     text: str  # never blank, and always encodable as UTF-8
     time_ms: int
     # 63 bits, the same in every copy of this event (fork, export, migrated file) and different for any other
@@ -88,7 +88,7 @@ class Annotation:
 
 @dataclass(frozen=True, slots=True)
 class ReadRules:
-    kinds: frozenset[Kind] = frozenset(Kind)  # events of other kinds are not built
+    kinds: frozenset[EventKind] = frozenset(EventKind)  # events of other kinds are not built
     human_kinds: tuple[str, ...] = ("user",)  # provenance that counts as human; empty allows all
     injected_prefixes: tuple[str, ...] = ()  # the user's additions to each format's own
     injected_patterns: tuple[re.Pattern[str], ...] = ()

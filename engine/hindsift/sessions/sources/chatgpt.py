@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from hindsift.sessions.sources.base import Kind, Row
+from hindsift.sessions.sources.base import EventKind, Row
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector
 from hindsift.sessions.sources.exports import ExportFormat, thread
 
@@ -52,18 +52,18 @@ def _read_message(found: Collector, message: Row) -> None:
     text = _CITATION_MARKS.sub("", _ENTITY.sub(r"\1", text))
     if kind in ("thoughts", "reasoning_recap"):
         thoughts = [thought.get("content") or "" for thought in content.get("thoughts") or ()]
-        found.add(Kind.REASONING, "\n\n".join(thoughts) or content.get("content") or "")
+        found.add(EventKind.REASONING, "\n\n".join(thoughts) or content.get("content") or "")
     elif role == "tool":
-        found.add(Kind.TOOL_RESULT, text, str(message["author"].get("name") or ""))
+        found.add(EventKind.TOOL_RESULT, text, str(message["author"].get("name") or ""))
     elif recipient != "all":
-        found.add(Kind.TOOL_CALL, text, str(recipient))
+        found.add(EventKind.TOOL_CALL, text, str(recipient))
     elif (
         role not in ("user", "assistant")
         or kind not in ("text", "multimodal_text")
         or (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
     ):
-        found.add(Kind.INJECTED, text or content.get("user_instructions") or "")
+        found.add(EventKind.INJECTED, text or content.get("user_instructions") or "")
     elif role == "user":
         found.add_prompt(text)
     else:
-        found.add(Kind.ASSISTANT, text)
+        found.add(EventKind.ASSISTANT, text)

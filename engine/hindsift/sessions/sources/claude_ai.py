@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from hindsift.sessions.sources.base import Kind, Row
+from hindsift.sessions.sources.base import EventKind, Row
 from hindsift.sessions.sources.claude_code import read_tools
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, text_in
 from hindsift.sessions.sources.exports import ExportFormat, thread
@@ -46,10 +46,10 @@ def _read_message(found: Collector, message: Row) -> None:
         raise ValueError("unknown sender")
     if message["sender"] == "human":
         uploads = [attachment.get("extracted_content") or "" for attachment in message.get("attachments") or ()]
-        found.add(Kind.INJECTED, "\n\n".join(uploads))
+        found.add(EventKind.INJECTED, "\n\n".join(uploads))
         found.add_prompt(text)
         return
     thoughts = [text_in(blocks, "thinking", field="thinking"), *_THINKING.findall(text)]
-    found.add(Kind.REASONING, "\n\n".join(filter(None, thoughts)))
+    found.add(EventKind.REASONING, "\n\n".join(filter(None, thoughts)))
     read_tools(found, blocks)
-    found.add(Kind.ASSISTANT, _ARTIFACT.sub(r"\n````\n\1\n````\n", _THINKING.sub("", text)))
+    found.add(EventKind.ASSISTANT, _ARTIFACT.sub(r"\n````\n\1\n````\n", _THINKING.sub("", text)))

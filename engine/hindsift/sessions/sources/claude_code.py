@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from hindsift.sessions.sources.appended import AppendedFormat
-from hindsift.sessions.sources.base import Kind, Row
+from hindsift.sessions.sources.base import EventKind, Row
 from hindsift.sessions.sources.collector import UUID, Collector, text_in
 
 _WRAPPERS = re.compile(r"(?:\s*<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>)+\s*", re.DOTALL)
@@ -69,19 +69,19 @@ class ClaudeCode(AppendedFormat):
             facts.cwd = facts.cwd or row.get("cwd")
             found.begin(line, row.get("timestamp"), _identity(row))
             if row.get("isSidechain") and not facts.subagent:
-                found.add(Kind.INJECTED, text_in(body.get("content"), "text"))  # early releases kept these inline
+                found.add(EventKind.INJECTED, text_in(body.get("content"), "text"))  # early releases kept these inline
             elif kind == "attachment":
                 _read_attachment(found, row, body)
             elif kind == "user":
                 _read_user(found, row, body["content"])
             else:
                 notice = row.get("isApiErrorMessage") or body.get("model") == "<synthetic>"
-                _read_answer(found, body["content"], Kind.INJECTED if notice else Kind.ASSISTANT)
+                _read_answer(found, body["content"], EventKind.INJECTED if notice else EventKind.ASSISTANT)
 
 
-def _read_answer(found: Collector, content: Any, kind: Kind) -> None:
+def _read_answer(found: Collector, content: Any, kind: EventKind) -> None:
     if not isinstance(content, str):
-        found.add(Kind.REASONING, text_in(content, "thinking", field="thinking"))
+        found.add(EventKind.REASONING, text_in(content, "thinking", field="thinking"))
     found.add(kind, text_in(content, "text"))
     read_tools(found, content)
 
@@ -123,14 +123,14 @@ def _read_attachment(found: Collector, row: Row, attachment: Row) -> None:
         typed = attachment.get("commandMode", "prompt") == "prompt"
         found.add_prompt(prompt, _provenance(attachment) if typed else "system", _INJECTED)
         found.state["queued"] = _fingerprint(prompt)
-    elif Kind.INJECTED in found.rules.kinds and isinstance(row.get("rendered"), list):
-        found.add(Kind.INJECTED, "\n\n".join(text_in(part.get("content"), "text") for part in row["rendered"]))
+    elif EventKind.INJECTED in found.rules.kinds and isinstance(row.get("rendered"), list):
+        found.add(EventKind.INJECTED, "\n\n".join(text_in(part.get("content"), "text") for part in row["rendered"]))
 
 
 def _read_user(found: Collector, row: Row, content: Any) -> None:
     read_tools(found, content)
     if row.get("isCompactSummary"):
-        found.add(Kind.SUMMARY, text_in(content, "text"))
+        found.add(EventKind.SUMMARY, text_in(content, "text"))
         return
     typed: list[str] = []
     injected: list[str] = []
@@ -141,11 +141,11 @@ def _read_user(found: Collector, row: Row, content: Any) -> None:
             text = text[wrappers.end() :]
         if text and not text.isspace():
             (typed if found.is_human(text, provenance, _INJECTED) else injected).append(text)
-    found.add(Kind.INJECTED, "\n\n".join(injected))
+    found.add(EventKind.INJECTED, "\n\n".join(injected))
     if prompt := "\n\n".join(typed):
         queued = found.state.pop("queued", None)
         if queued is None or queued != _fingerprint(prompt):
-            found.add(Kind.USER, prompt)
+            found.add(EventKind.USER, prompt)
 
 
 def _provenance(row: Row) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.appended import AppendedFormat
-from hindsift.sessions.sources.base import Annotation, Kind, Row
+from hindsift.sessions.sources.base import Annotation, EventKind, Row
 from hindsift.sessions.sources.collector import UUID, Collector, as_text, clean, text_in
 from hindsift.sessions.sources.databases import read_only
 
@@ -84,7 +84,7 @@ class Codex(AppendedFormat):
             _read_item(found, payload, row)
         elif row["type"] == "compacted":
             found.begin(line, row.get("timestamp"), f"{state['turn']}/compacted")
-            found.add(Kind.SUMMARY, payload.get("message") or "")
+            found.add(EventKind.SUMMARY, payload.get("message") or "")
 
 
 def _read_header(found: Collector, payload: Row, row: Row) -> None:
@@ -101,7 +101,9 @@ def _read_item(found: Collector, item: Row, row: Row) -> None:
     kind = item["type"]
     if kind == "message" and item["role"] == "assistant":
         summary = (row.get("metadata") or {}).get("compaction_output")
-        found.add(Kind.SUMMARY if summary else Kind.ASSISTANT, text_in(item["content"], "output_text", "text"))
+        found.add(
+            EventKind.SUMMARY if summary else EventKind.ASSISTANT, text_in(item["content"], "output_text", "text")
+        )
     elif kind == "message":
         labels = (item.get("internal_chat_message_metadata_passthrough") or {}).get("content_item_kinds") or []
         typed: list[str] = []
@@ -113,10 +115,10 @@ def _read_item(found: Collector, item: Row, row: Row) -> None:
                     text, {"user.text": "user"}.get(label or "", label), _INJECTED
                 )
                 (typed if human else injected).append(text)
-        found.add(Kind.INJECTED, "\n\n".join(injected))
-        found.add(Kind.USER, "\n\n".join(typed))
+        found.add(EventKind.INJECTED, "\n\n".join(injected))
+        found.add(EventKind.USER, "\n\n".join(typed))
     elif kind == "reasoning":
-        found.add(Kind.REASONING, text_in(item.get("summary"), "summary_text"))
+        found.add(EventKind.REASONING, text_in(item.get("summary"), "summary_text"))
     elif kind in _CALLS:
         arguments = item.get("arguments") or item.get("input") or item.get("action")
         tool = item.get("name") or kind.removesuffix("_call")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Any
 
-from hindsift.sessions.sources.base import TOOLS, Chunk, Event, Kind, ReadRules, SessionFacts
+from hindsift.sessions.sources.base import TOOLS, Chunk, Event, EventKind, ReadRules, SessionFacts
 
 # What a record of an unexpected shape raises when it is read as the expected one.
 MISSHAPEN = (AttributeError, IndexError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
@@ -49,7 +49,7 @@ class Collector:
         self.facts.updated_ms = max(self.facts.updated_ms, time_ms)
         return time_ms
 
-    def add(self, kind: Kind, text: str, tool: str = "") -> None:
+    def add(self, kind: EventKind, text: str, tool: str = "") -> None:
         if not text or str.isspace(text):
             return
         # Tool events are told apart by position; a record has one text of each other kind.
@@ -63,7 +63,7 @@ class Collector:
             self.events.append(Event(self.seq, kind, text, self.time_ms, key, tool and clean(tool), self.inherited))
 
     def add_prompt(self, text: str, provenance: str | None = None, prefixes: tuple[str, ...] = ()) -> None:
-        self.add(Kind.USER if self.is_human(text, provenance, prefixes) else Kind.INJECTED, text)
+        self.add(EventKind.USER if self.is_human(text, provenance, prefixes) else EventKind.INJECTED, text)
 
     def is_human(self, text: str, provenance: str | None, prefixes: tuple[str, ...]) -> bool:
         """Provenance decides where the log has it, the format's known `prefixes` where it has not."""
@@ -82,10 +82,10 @@ class Collector:
         calls[str(call_id)] = name
         if len(calls) > _REMEMBERED_CALLS:
             del calls[next(iter(calls))]
-        self.add(Kind.TOOL_CALL, as_text(arguments) if Kind.TOOL_CALL in self.rules.kinds else "…", name)
+        self.add(EventKind.TOOL_CALL, as_text(arguments) if EventKind.TOOL_CALL in self.rules.kinds else "…", name)
 
     def add_result(self, call_id: object, output: str) -> None:
-        self.add(Kind.TOOL_RESULT, output, self.state.get("calls", {}).pop(str(call_id), ""))
+        self.add(EventKind.TOOL_RESULT, output, self.state.get("calls", {}).pop(str(call_id), ""))
 
     def take(self, restart: bool, cursor: str | None = None) -> Chunk:
         facts = self.facts

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from hindsift.errors import InputError, os_reason
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources.base import Format, Log, UnreadableLog
 from hindsift.sessions.sources.files import damaged_archives, head
 

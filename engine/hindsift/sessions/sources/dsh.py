@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from hindsift.sessions.sources.appended import AppendedFormat
-from hindsift.sessions.sources.base import Annotation, Kind, Row
+from hindsift.sessions.sources.base import Annotation, EventKind, Row
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, milliseconds, text_in
 
 _LOG_NAME = re.compile(r"session(?:\.v([1-9]\d*))?\.jsonl(\.zstd)?")
@@ -88,15 +88,15 @@ def _read_event(found: Collector, row: Row, seq: int) -> None:
     found.inherited = own_from is None or seq < own_from
     match row["type"]:
         case "user/message" if isinstance(row.get("surfaceOp"), dict) and row["surfaceOp"].get("op") == "replace":
-            found.add(Kind.SUMMARY, text_in(data["content"], "text"))
+            found.add(EventKind.SUMMARY, text_in(data["content"], "text"))
         case "user/message":
             found.add_prompt(text_in(data["content"], "text"), _provenance(data), _INJECTED)
         case "command/run" if data.get("args"):
             found.add_prompt(f"/{data['name']} {data['args']}", _provenance(data))
         case "assistant/message":
             if not isinstance(message["content"], str):
-                found.add(Kind.REASONING, text_in(message["content"], "reasoning"))
-            found.add(Kind.ASSISTANT, text_in(message["content"], "text"))
+                found.add(EventKind.REASONING, text_in(message["content"], "reasoning"))
+            found.add(EventKind.ASSISTANT, text_in(message["content"], "text"))
         case "tool/call":
             found.add_call(data.get("callId"), data.get("name"), data.get("arguments"))
         case "tool/result":
@@ -105,7 +105,7 @@ def _read_event(found: Collector, row: Row, seq: int) -> None:
             output = "\n\n".join(text_in(content, "text") for content in nested or [message["content"]])
             found.add_result(message.get("toolCallId") or message.get("source", {}).get("callId"), output)
         case "compaction/summary":
-            found.add(Kind.SUMMARY, text_in(data["summary"], "text"))
+            found.add(EventKind.SUMMARY, text_in(data["summary"], "text"))
         case "session/title":
             found.facts.title = data["title"]
         case "session/end-seed" if data.get("inherited") is True:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources.base import Chunk, Format, Log, ReadRules, Row, UnreadableLog
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector
 from hindsift.sessions.sources.files import damaged_archives, head, log_at, streams, walk

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources.base import Log, UnreadableLog
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources import lines
-from hindsift.sessions.sources.base import Chunk, Format, Kind, Log, ReadRules, Row, UnreadableLog
+from hindsift.sessions.sources.base import Chunk, EventKind, Format, Log, ReadRules, Row, UnreadableLog
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, as_text
 from hindsift.sessions.sources.files import head, log_at, walk
 
@@ -124,17 +124,17 @@ def _read_message(found: Collector, message: Row) -> None:
         # Files named with @ follow the prompt in the same message.
         prompt, marker, files = text.partition("--- Content from referenced files ---")
         found.add_prompt(prompt, prefixes=_INJECTED)
-        found.add(Kind.INJECTED, marker + files)
+        found.add(EventKind.INJECTED, marker + files)
     elif message["type"] == "gemini":
         # A resume repeats `thoughts` and `toolCalls` as parts.
         thoughts = [f"**{note.get('subject')}** {note.get('description')}" for note in message.get("thoughts") or ()]
-        found.add(Kind.REASONING, "\n\n".join(thoughts or [part["text"] for part in parts if part.get("thought")]))
-        found.add(Kind.ASSISTANT, text)
+        found.add(EventKind.REASONING, "\n\n".join(thoughts or [part["text"] for part in parts if part.get("thought")]))
+        found.add(EventKind.ASSISTANT, text)
         for call in message.get("toolCalls") or [part["functionCall"] for part in parts if "functionCall" in part]:
             found.add_call(call.get("id"), call.get("name"), call.get("args"))
             _read_results(found, call.get("result") if isinstance(call.get("result"), list) else [])
     else:
-        found.add(Kind.INJECTED, text)
+        found.add(EventKind.INJECTED, text)
     _read_results(found, parts)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import IO, Any
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources.base import Row, UnreadableLog
 from hindsift.sessions.sources.files import head
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.sources import lines
-from hindsift.sessions.sources.base import Chunk, Format, Kind, Log, ReadRules, Row, SessionFacts, UnreadableLog
+from hindsift.sessions.sources.base import Chunk, EventKind, Format, Log, ReadRules, Row, SessionFacts, UnreadableLog
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, as_text, milliseconds
 from hindsift.sessions.sources.databases import journal_of, read_only
 from hindsift.sessions.sources.files import log_at
@@ -94,12 +94,12 @@ def _read_message(found: Collector, message: Row, parts: list[Row]) -> None:
         chosen = [part for part in parts if part["type"] == kind and bool(part.get("synthetic")) == synthetic]
         return "\n\n".join(part["text"] for part in chosen)
 
-    found.add(Kind.INJECTED, text("text", synthetic=True))
-    found.add(Kind.REASONING, text("reasoning"))
+    found.add(EventKind.INJECTED, text("text", synthetic=True))
+    found.add(EventKind.REASONING, text("reasoning"))
     if message["role"] == "user":
         found.add_prompt(text("text"), prefixes=("<system-reminder>",))
     else:
-        found.add(Kind.SUMMARY if message.get("summary") is True else Kind.ASSISTANT, text("text"))
+        found.add(EventKind.SUMMARY if message.get("summary") is True else EventKind.ASSISTANT, text("text"))
     for part in parts:
         if part["type"] == "tool":
             state = part["state"]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from hindsift.errors import StorageError
-from hindsift.home import private_folder, write_failure
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.store.schema import APPLICATION_ID, TABLES, VERSION
+from hindsift.system.state_folder import private_folder, write_failure
 
 FILE_NAME = "library.sqlite"
 _BUSY_SECONDS = 60

@@ -6,15 +6,15 @@ import sqlite3
 import time
 
 from hindsift.errors import StorageError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.citations import cite
 from hindsift.sessions.index import schema as index_schema
 from hindsift.sessions.records import Session
 from hindsift.sessions.store.database import Database, read_note, write_note
-from hindsift.sessions.store.editor import Editor
 from hindsift.sessions.store.families import stored_family
 from hindsift.sessions.store.schema import ERASURE_DUE, TRAIL_SOURCE
 from hindsift.sessions.store.texts import text_of
+from hindsift.sessions.store.writer import LibraryWriter
 
 _SHARING = """
 SELECT DISTINCT other.session FROM json_each(?)
@@ -35,26 +35,26 @@ _PASSAGE = re.compile(r"[^\W_][^\n“”*]{19,}")
 _LONGEST_QUOTING_ENTRY = 4000
 
 
-def forget_session(editor: Editor, session: Session) -> tuple[int, set[int]]:
+def forget_session(writer: LibraryWriter, session: Session) -> tuple[int, set[int]]:
     """Delete a session with its subagents. Returns how many those were, and the sessions that still hold its text."""
-    family = list(stored_family(editor.connection, session.tag).values())
-    sharing = {row[0] for row in editor.connection.execute(_SHARING, (json.dumps(family),))}
-    sharing |= _quoting_trails(editor.connection, session)
-    forget_family(editor, session.tag)
+    family = list(stored_family(writer.connection, session.tag).values())
+    sharing = {row[0] for row in writer.connection.execute(_SHARING, (json.dumps(family),))}
+    sharing |= _quoting_trails(writer.connection, session)
+    forget_family(writer, session.tag)
     return len(family) - 1, sharing.difference(family)
 
 
-def forget_family(editor: Editor, tag: int) -> None:
-    execute = editor.connection.execute
-    family = stored_family(editor.connection, tag)
+def forget_family(writer: LibraryWriter, tag: int) -> None:
+    execute = writer.connection.execute
+    family = stored_family(writer.connection, tag)
     for member, number in family.items():
         execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (member,))
         for copy, log in execute("SELECT id, log FROM copies WHERE session = ?", (number,)).fetchall():
             execute("UPDATE logs SET cursor = NULL, skipped = 1 WHERE id = ?", (log,))
-            editor.drop(copy)
+            writer.drop(copy)
     if family:
-        editor.settle()
-        demand_erasure(editor.connection)
+        writer.settle()
+        demand_erasure(writer.connection)
 
 
 def _quoting_trails(connection: sqlite3.Connection, session: Session) -> set[int]:

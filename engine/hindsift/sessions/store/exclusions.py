@@ -7,9 +7,9 @@ from functools import lru_cache
 from hindsift.sessions.citations import session_tag
 from hindsift.sessions.options import EXCLUDED_PROJECTS, EXCLUDED_SESSIONS
 from hindsift.sessions.scope import folder_parts, is_within
-from hindsift.sessions.store.database import Database, read_note, write_note
+from hindsift.sessions.store.database import read_note, write_note
 from hindsift.sessions.store.families import lineage
-from hindsift.settings import Settings
+from hindsift.settings.store import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +32,6 @@ class Exclusions:
         if any(_is_in_project(cwd, project) for project in self.projects):
             return True
         return bool(self.sessions) and not _tags(source, self.sessions).isdisjoint(lineage(connection, tag))
-
-
-def follow_exclusions(database: Database, settings: Settings) -> None:
-    """Every reader calls this first, so that an exclusion holds from the moment that it is set."""
-    chosen = Exclusions.chosen(settings)
-    with database.connection() as connection:
-        if Exclusions.applied(connection) == chosen:
-            return
-    from hindsift.sessions.store.editor import editing
-
-    with editing(database) as editor:
-        editor.exclude(Exclusions.chosen(settings))
 
 
 @lru_cache(maxsize=16)

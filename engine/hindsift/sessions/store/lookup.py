@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from hindsift.errors import InputError, NotFoundError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.sessions.citations import parse_citation, session_tag, unwrapped
 from hindsift.sessions.records import Session, SessionRef
 from hindsift.sessions.scope import Scope

@@ -7,12 +7,12 @@ from hindsift.sessions.scope import EVERYTHING
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.store.drafts import Draft, DraftLink, Drafts
-from hindsift.sessions.store.editor import Editor, editing
 from hindsift.sessions.store.erasure import forget_family
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.lookup import select_sessions
+from hindsift.sessions.store.prepared_rows import PreparedLink, PreparedMessage, PreparedRows
 from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.sessions.store.writer import LibraryWriter, writing_library
 
 _MESSAGES_AT_ONCE = 5000
 _COPIES = """
@@ -35,33 +35,33 @@ def merge_library(other: Database, database: Database, forgotten_too: bool) -> t
     with other.reading() as theirs:
         waiting = theirs.execute(_COPIES).fetchall()[::-1]
         tags = {row[3] for row in waiting}
-        with editing(database) as editor:
-            ours = editor.connection
+        with writing_library(database) as writer:
+            ours = writer.connection
             sources = _merge_sources(theirs, ours)
             ours.executemany("INSERT OR IGNORE INTO delegations VALUES (?, ?)", theirs.execute(_DELEGATIONS))
             if forgotten_too:
                 ours.executemany("DELETE FROM forgotten WHERE tag = ?", [(tag,) for tag in tags])
-            _merge_forgotten(theirs, editor)
+            _merge_forgotten(theirs, writer)
             refused = {tag for tag in tags if is_forgotten(ours, tag)}
         waiting = [row for row in waiting if row[3] not in refused]
         while waiting:
-            with editing(database) as editor:
+            with writing_library(database) as writer:
                 merged = 0
                 while waiting and merged < _MESSAGES_AT_ONCE:
-                    merged += _merge_copy(theirs, editor, sources, waiting.pop())
+                    merged += _merge_copy(theirs, writer, sources, waiting.pop())
                 if not waiting:
-                    editor.reread_skipped()
+                    writer.reread_skipped()
     return len(tags - refused), len(refused)
 
 
-def _merge_forgotten(theirs: sqlite3.Connection, editor: Editor) -> None:
+def _merge_forgotten(theirs: sqlite3.Connection, writer: LibraryWriter) -> None:
     """A new library may have read them already. Only what exists nowhere else is spared."""
     for (tag,) in theirs.execute("SELECT tag FROM forgotten"):
-        match list(select_sessions(editor.connection, EVERYTHING, "tag = ?", [tag])):
+        match list(select_sessions(writer.connection, EVERYTHING, "tag = ?", [tag])):
             case []:
-                editor.connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (tag,))
+                writer.connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (tag,))
             case [session] if not session.kept and session.source != TRAIL_SOURCE:
-                forget_family(editor, tag)
+                forget_family(writer, tag)
 
 
 def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict[int | None, int | None]:
@@ -74,26 +74,28 @@ def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict
     return numbers
 
 
-def _merge_copy(theirs: sqlite3.Connection, editor: Editor, sources: dict[int | None, int | None], row: Any) -> int:
+def _merge_copy(
+    theirs: sqlite3.Connection, writer: LibraryWriter, sources: dict[int | None, int | None], row: Any
+) -> int:
     their_copy, their_source, agent, tag, length, opening, steps, noted_title, noted_archived, *described = row
-    facts, execute = SessionFacts(*described), editor.connection.execute
+    facts, execute = SessionFacts(*described), writer.connection.execute
     # A trail that has grown on both sides gets the entries of both.
     trail = their_source is None and execute("SELECT copy FROM sessions WHERE tag = ?", (tag,)).fetchone()
     if trail:
         copy = trail[0]
     else:
-        copy = editor.new_copy(agent, facts.id, sources[their_source])
-        editor.describe(copy, facts)
-        editor.annotate(copy, Annotation(noted_title, noted_archived))
+        copy = writer.new_copy(agent, facts.id, sources[their_source])
+        writer.describe(copy, facts)
+        writer.annotate(copy, Annotation(noted_title, noted_archived))
     for start in range(0, length, _MESSAGES_AT_ONCE):
         span = their_copy, start, start + _MESSAGES_AT_ONCE
-        drafts = Drafts(
-            [Draft(*each) for each in theirs.execute(_MESSAGES, span)],
-            [DraftLink(*each) for each in theirs.execute(_LINKS, (start, *span))],
+        drafts = PreparedRows(
+            [PreparedMessage(*each) for each in theirs.execute(_MESSAGES, span)],
+            [PreparedLink(*each) for each in theirs.execute(_LINKS, (start, *span))],
             opening,
             steps if start + _MESSAGES_AT_ONCE >= length else 0,
         )
-        editor.append(copy, drafts, agent in FORMATS and FORMATS[agent].marks_copies)
+        writer.append(copy, drafts, agent in FORMATS and FORMATS[agent].marks_copies)
     if trail:
         execute("UPDATE entries SET seq = position WHERE copy = ?", (copy,))
     return int(length)

@@ -28,7 +28,7 @@ WHERE origin.number = ? AND messages.session = origin.number AND fork.shown AND 
 """
 
 
-class _Holder(NamedTuple):
+class _Candidate(NamedTuple):
     message: int
     owner: int | None
     copy: int | None
@@ -51,7 +51,7 @@ def settle_owners(connection: sqlite3.Connection, message_ids: Iterable[int]) ->
     times_of = cache(lambda copy: [row[0] for row in connection.execute(_TIMES, (copy,))])
     while batch := list(islice(ids, _BATCH)):
         unheld = []
-        rows = map(_Holder._make, connection.execute(_HOLDERS, (json.dumps(batch),)).fetchall())
+        rows = map(_Candidate._make, connection.execute(_HOLDERS, (json.dumps(batch),)).fetchall())
         for (message, owner), group in groupby(rows, key=lambda row: row[:2]):
             holders = list(group)
             rightful = _rightful([holder for holder in holders if holder.session], times_of)
@@ -67,7 +67,7 @@ def settle_owners(connection: sqlite3.Connection, message_ids: Iterable[int]) ->
         connection.execute("UPDATE sessions SET forks = ? WHERE number = ?", (forks, session))
 
 
-def _rightful(holders: list[_Holder], times_of: Callable[[int | None], list[int]]) -> int | None:
+def _rightful(holders: list[_Candidate], times_of: Callable[[int | None], list[int]]) -> int | None:
     best = min((holder.claim for holder in holders), default=None)
     rivals = [holder for holder in holders if holder.claim == best]
     if len(rivals) > 1:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hindsift.errors import NotFoundError
-from hindsift.messages import tr, unpack_message
+from hindsift.i18n import tr, unpack_message
 from hindsift.sessions.records import Source
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Format

@@ -6,7 +6,7 @@ import threading
 import zstandard
 
 from hindsift.errors import StorageError
-from hindsift.messages import tr
+from hindsift.i18n import tr
 
 _WORTH_COMPRESSING = 400  # bytes
 _LINE_LENGTH = 100

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hindsift.errors import HindsiftError, os_reason
-from hindsift.messages import tr
+from hindsift.i18n import tr
+from hindsift.sessions.read_rules import read_rules, stored_kinds
 from hindsift.sessions.records import Progress, SyncCounts
-from hindsift.sessions.rules import read_rules, stored_kinds
-from hindsift.sessions.sources.base import Annotation, Chunk, Kind
+from hindsift.sessions.sources.base import Annotation, Chunk, EventKind
 from hindsift.sessions.store.database import Database, advance_revision
-from hindsift.sessions.store.drafts import Drafts, draft_events
-from hindsift.sessions.store.editor import Editor, editing
+from hindsift.sessions.store.prepared_rows import PreparedRows, prepare_rows
 from hindsift.sessions.store.texts import TextPacker
-from hindsift.sessions.upkeep.readings import Reading, retire_log
-from hindsift.sessions.upkeep.survey import Changed, Root, Survey
-from hindsift.settings import Settings
+from hindsift.sessions.store.writer import LibraryWriter, writing_library
+from hindsift.sessions.upkeep.log_import import LogImport, retire_log
+from hindsift.sessions.upkeep.scan import Changed, Root, SourceScan
+from hindsift.settings.store import Settings
 
 _FIRST_BATCH_SECONDS = 0.05  # the newest sessions show at once; later batches are longer, and so cheaper
 _LONGEST_BATCH_SECONDS = 0.25
@@ -31,19 +31,19 @@ class Step(NamedTuple):
 
 
 class Ingest:
-    def __init__(self, database: Database, settings: Settings, survey: Survey, counts: SyncCounts) -> None:
-        self._database, self._survey, self._counts = database, survey, counts
+    def __init__(self, database: Database, settings: Settings, scan: SourceScan, counts: SyncCounts) -> None:
+        self._database, self._scan, self._counts = database, scan, counts
         self._stored = stored_kinds(settings)
         # Reasoning and calls are counted, and calls show what was fetched.
-        self._rules = read_rules(settings, self._stored | {Kind.REASONING, Kind.TOOL_CALL})
+        self._rules = read_rules(settings, self._stored | {EventKind.REASONING, EventKind.TOOL_CALL})
         self._packer = TextPacker()
-        self._batch: list[tuple[Reading, tuple[Chunk, Drafts] | None]] = []  # None ends a reading
+        self._batch: list[tuple[LogImport, tuple[Chunk, PreparedRows] | None]] = []  # None ends a reading
 
     def steps(self) -> Iterator[Step]:
         """Each step is committed. Abandoning the iterator, or the process, leaves the library consistent."""
-        total, done = sum(changed.log.size for changed in self._survey.changed), 0
+        total, done = sum(changed.log.size for changed in self._scan.changed), 0
         allowed, begun = _FIRST_BATCH_SECONDS, time.monotonic()
-        for changed in self._survey.changed:
+        for changed in self._scan.changed:
             for finished, resumable in self._read(changed):
                 done += changed.log.size * finished
                 if time.monotonic() - begun > allowed:
@@ -51,16 +51,16 @@ class Ingest:
                     yield Step(Progress("reading", done, total), resumable, None if finished else changed.log.path)
                     allowed, begun = min(2 * allowed, _LONGEST_BATCH_SECONDS), time.monotonic()
         self._commit()
-        gone = self._survey.gone
+        gone = self._scan.gone
         for start in range(0, len(gone), _RETIRED_AT_ONCE):
             if start:
                 yield Step(Progress("reading", total, total), resumable=True)
-            with editing(self._database) as editor:
-                before = _count_sessions(editor)
+            with writing_library(self._database) as writer:
+                before = _count_sessions(writer)
                 for each in gone[start : start + _RETIRED_AT_ONCE]:
-                    retire_log(editor, each)
-                editor.settle()
-                self._counts.sessions_removed += before - _count_sessions(editor)
+                    retire_log(writer, each)
+                writer.settle()
+                self._counts.sessions_removed += before - _count_sessions(writer)
         self._note_sources()
 
     def _read(self, changed: Changed) -> Iterator[tuple[bool, bool]]:
@@ -70,16 +70,16 @@ class Ingest:
             (cursor,) = connection.execute(
                 "SELECT max(cursor) FROM logs WHERE source = ? AND path = ?", (root.id, os.fsencode(log.location))
             ).fetchone()
-        reading = Reading(root, log, resumed=cursor is not None)
+        reading = LogImport(root, log, resumed=cursor is not None)
         try:
             for count, chunk in enumerate(root.format.read(log.path, self._rules, cursor)):
-                drafts = draft_events(chunk.events, root.format.name, self._stored, self._packer)
+                drafts = prepare_rows(chunk.events, root.format.name, self._stored, self._packer)
                 chunk.events = []
                 self._batch.append((reading, (chunk, drafts)))
                 # Never at the first chunk, which is usually all: a log that keeps growing must get to its end.
                 yield False, bool(count and chunk.cursor and not reading.refused)
         except FileNotFoundError:
-            return  # moved or deleted since the survey, as the next one will see
+            return  # moved or deleted since the scan, as the next one will see
         except OSError as error:
             reading.problem, reading.retry = tr("It cannot be read: {reason}.", reason=os_reason(error)), True
         except HindsiftError as error:
@@ -94,36 +94,36 @@ class Ingest:
     def _commit(self) -> None:
         if not self._batch:
             return
-        with editing(self._database) as editor:
+        with writing_library(self._database) as writer:
             for reading, content in self._batch:
                 if content:
-                    self._counts.messages_added += reading.store(editor, *content)
+                    self._counts.messages_added += reading.store(writer, *content)
                 else:
-                    reading.finish(editor)
+                    reading.finish(writer)
         self._batch.clear()
 
     def _note_sources(self) -> None:
-        if not (self._survey.problems or self._survey.annotated):
+        if not (self._scan.problems or self._scan.annotated):
             return
-        with editing(self._database) as editor:
-            for source, problem in self._survey.problems.items():
-                editor.connection.execute("UPDATE sources SET problem = ? WHERE id = ?", (problem, source))
-                advance_revision(editor.connection)
-            for root in self._survey.annotated:
-                _annotate(editor, root)
+        with writing_library(self._database) as writer:
+            for source, problem in self._scan.problems.items():
+                writer.connection.execute("UPDATE sources SET problem = ? WHERE id = ?", (problem, source))
+                advance_revision(writer.connection)
+            for root in self._scan.annotated:
+                _annotate(writer, root)
 
 
-def _annotate(editor: Editor, root: Root) -> None:
-    for copy, session_id, title, archived in editor.connection.execute(
+def _annotate(writer: LibraryWriter, root: Root) -> None:
+    for copy, session_id, title, archived in writer.connection.execute(
         "SELECT copies.id, sessions.id, noted_title, noted_archived FROM copies JOIN sessions ON number = session"
         " WHERE copies.source = ? AND log IS NOT NULL",
         (root.id,),
     ).fetchall():
         annotation = root.annotations.get(session_id, Annotation())
         if (annotation.title, annotation.archived) != (title, archived):
-            editor.annotate(copy, annotation)
-    editor.connection.execute("UPDATE sources SET annotations = ? WHERE id = ?", (root.annotations_digest(), root.id))
+            writer.annotate(copy, annotation)
+    writer.connection.execute("UPDATE sources SET annotations = ? WHERE id = ?", (root.annotations_digest(), root.id))
 
 
-def _count_sessions(editor: Editor) -> int:
-    return int(editor.connection.execute("SELECT count(*) FROM sessions").fetchone()[0])
+def _count_sessions(writer: LibraryWriter) -> int:
+    return int(writer.connection.execute("SELECT count(*) FROM sessions").fetchone()[0])

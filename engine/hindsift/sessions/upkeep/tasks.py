@@ -9,20 +9,20 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hindsift.errors import Cancelled, HindsiftError, StorageError
-from hindsift.messages import pack_message
+from hindsift.i18n import pack_message
 from hindsift.sessions.index.schema import damaged_text_bytes, index_folder
+from hindsift.sessions.read_rules import reading_settings
 from hindsift.sessions.records import Progress, SyncCounts
-from hindsift.sessions.rules import reading_settings
 from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
-from hindsift.sessions.store.editor import editing
 from hindsift.sessions.store.erasure import demand_erasure, scrub
-from hindsift.sessions.store.exclusions import follow_exclusions
+from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.roots import REMOVED, REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import ERASURE_DUE
+from hindsift.sessions.store.writer import writing_library
 from hindsift.sessions.upkeep.ingest import Ingest
 from hindsift.sessions.upkeep.monitor import Monitor, Task
-from hindsift.sessions.upkeep.survey import Survey, index_needs_work, survey_sources
-from hindsift.settings import Settings
+from hindsift.sessions.upkeep.scan import SourceScan, index_needs_work, scan_sources
+from hindsift.settings.store import Settings
 
 _LOGS_CLEARED_AT_ONCE = 200
 _READING_SECONDS = 10
@@ -43,7 +43,7 @@ class Upkeep:
             self._follow_settings()
             match task:
                 case Task.CATCH_UP:
-                    if not self._read(survey_sources(self._database, touched), monitor, until):
+                    if not self._read(scan_sources(self._database, touched), monitor, until):
                         return False
                     if index_needs_work(self._database, self._settings) and self._can_repair_by(until):
                         self._index(monitor)
@@ -66,26 +66,26 @@ class Upkeep:
         """Read the newest of these logs in the midst of a long task, so that live sessions do not wait for it."""
         changed = [
             each
-            for each in survey_sources(self._database, touched).changed
+            for each in scan_sources(self._database, touched).changed
             if each.log.path != self._open_log and any(each.log.path.is_relative_to(path) for path in touched)
         ]
         until = time.monotonic() + _INTERLUDE_SECONDS
-        for step in Ingest(self._database, self._settings, Survey(changed[:_INTERLUDE_LOGS]), SyncCounts()).steps():
+        for step in Ingest(self._database, self._settings, SourceScan(changed[:_INTERLUDE_LOGS]), SyncCounts()).steps():
             if step.resumable and time.monotonic() > until:
                 return
 
     def _sync(self, monitor: Monitor) -> None:
         self._execute("UPDATE logs SET stale = 1 WHERE retry")
-        self._read(survey_sources(self._database), monitor, always_note=True)
+        self._read(scan_sources(self._database), monitor, always_note=True)
         self._index(monitor)
 
-    def _read(self, survey: Survey, monitor: Monitor, until: float = math.inf, always_note: bool = False) -> bool:
-        if not (survey or always_note):
+    def _read(self, scan: SourceScan, monitor: Monitor, until: float = math.inf, always_note: bool = False) -> bool:
+        if not (scan or always_note):
             return True
         begun = indexed = time.monotonic()
         counts = SyncCounts()
         try:
-            for step in Ingest(self._database, self._settings, survey, counts).steps():
+            for step in Ingest(self._database, self._settings, scan, counts).steps():
                 self._open_log = step.open_log
                 monitor.report(step.progress)
                 if step.resumable and time.monotonic() > until:
@@ -96,7 +96,7 @@ class Upkeep:
                     indexed = time.monotonic()
         finally:
             self._open_log = None
-        if size := sum(each.log.size for each in survey.changed):
+        if size := sum(each.log.size for each in scan.changed):
             monitor.report(Progress("reading", size, size))
         counts.seconds, counts.finished_ms = time.monotonic() - begun, time.time_ns() // 1_000_000
         with self._database.writing() as connection:
@@ -113,19 +113,19 @@ class Upkeep:
         return damaged <= _REPAIRED_BYTES_A_SECOND * max(until - time.monotonic(), 0.1)
 
     def _index(self, monitor: Monitor, whole_backlog: bool = True) -> None:
-        from hindsift.sessions.index.writer import Backlog, Index
+        from hindsift.sessions.index.writer import Backlog, IndexWriter
 
         backlog = Backlog.ANY if whole_backlog else Backlog.FULL_PART
         with self._database.connection() as connection:
-            index = Index(connection, index_folder(self._settings))
+            index = IndexWriter(connection, index_folder(self._settings))
             if index.update(backlog, lambda done, total: monitor.report(Progress("indexing", done, total)), monitor):
                 advance_revision(connection)
 
     def _clear_index(self) -> None:
-        from hindsift.sessions.index.writer import Index
+        from hindsift.sessions.index.writer import IndexWriter
 
         with self._database.connection() as connection:
-            Index(connection, index_folder(self._settings)).clear()
+            IndexWriter(connection, index_folder(self._settings)).clear()
 
     def _clear_texts(self, monitor: Monitor) -> None:
         """Drop only what is certain to be in an agent's file right now."""
@@ -133,36 +133,36 @@ class Upkeep:
             query = "SELECT logs.id, path FROM logs JOIN sources ON sources.id = source WHERE NOT imported"
             known = {Path(os.fsdecode(path)) for _, path in connection.execute(query)}
         # A log that has changed may no longer hold what was read from it.
-        survey = survey_sources(self._database)
-        survey.changed = [each for each in survey.changed if each.log.path in known]
-        survey.gone = [each for each in survey.gone if each.root.keep]
-        self._read(survey, monitor)
+        scan = scan_sources(self._database)
+        scan.changed = [each for each in scan.changed if each.log.path in known]
+        scan.gone = [each for each in scan.gone if each.root.keep]
+        self._read(scan, monitor)
         with self._database.connection() as connection:
             rows = connection.execute(f"{query} AND logs.problem IS NULL").fetchall()
         logs = [log for log, path in rows if os.access(path, os.R_OK)]
         for start in range(0, len(logs), _LOGS_CLEARED_AT_ONCE):
             monitor.report(Progress("deleting", start, len(logs)))
-            with editing(self._database) as editor:
+            with writing_library(self._database) as writer:
                 for log in logs[start : start + _LOGS_CLEARED_AT_ONCE]:
-                    for (copy,) in editor.connection.execute("SELECT id FROM copies WHERE log = ?", (log,)).fetchall():
-                        editor.drop(copy)
-                    editor.connection.execute("DELETE FROM logs WHERE id = ?", (log,))
-                write_note(editor.connection, "imported", False)
-                editor.settle()
-                demand_erasure(editor.connection)
+                    for (copy,) in writer.connection.execute("SELECT id FROM copies WHERE log = ?", (log,)).fetchall():
+                        writer.drop(copy)
+                    writer.connection.execute("DELETE FROM logs WHERE id = ?", (log,))
+                write_note(writer.connection, "imported", False)
+                writer.settle()
+                demand_erasure(writer.connection)
         with self._database.writing() as connection:
             demand_erasure(connection)  # also for sessions that left earlier
 
     def _retire_removed_sources(self, monitor: Monitor) -> None:
-        survey = survey_sources(self._database)
-        self._read(Survey(gone=[each for each in survey.gone if each.root.removed]), monitor)
-        with editing(self._database) as editor:
+        scan = scan_sources(self._database)
+        self._read(SourceScan(gone=[each for each in scan.gone if each.root.removed]), monitor)
+        with writing_library(self._database) as writer:
             query = "SELECT id FROM copies WHERE source IN (SELECT id FROM sources WHERE removed = ?)"
-            for (copy,) in editor.connection.execute(query, (REMOVED_WITH_COPIES,)).fetchall():
-                editor.drop(copy)
-            editor.connection.execute("UPDATE sources SET removed = ? WHERE removed", (REMOVED,))
-            editor.settle()
-            demand_erasure(editor.connection)
+            for (copy,) in writer.connection.execute(query, (REMOVED_WITH_COPIES,)).fetchall():
+                writer.drop(copy)
+            writer.connection.execute("UPDATE sources SET removed = ? WHERE removed", (REMOVED,))
+            writer.settle()
+            demand_erasure(writer.connection)
 
     def _erase(self, monitor: Monitor) -> None:
         with self._database.connection() as connection:

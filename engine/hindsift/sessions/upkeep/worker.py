@@ -73,7 +73,7 @@ def run_if_asked() -> None:
 
 
 def _work(home: Path) -> None:
-    from hindsift.sessions.upkeep.handover import try_to_acquire, upkeep_lock
+    from hindsift.sessions.upkeep.task_queue import try_to_acquire, upkeep_lock
 
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
@@ -84,10 +84,10 @@ def _work(home: Path) -> None:
             time.sleep(_TAKEOVER_SECONDS)
 
         from hindsift.sessions.store.database import Database
-        from hindsift.sessions.upkeep.holder import Holder
-        from hindsift.settings import Settings
+        from hindsift.sessions.upkeep.daemon import Daemon
+        from hindsift.settings.store import Settings
 
-        Holder(Database(home), Settings(home)).serve()
+        Daemon(Database(home), Settings(home)).serve()
         os._exit(_RENEW_STATUS)
     finally:
         # Whoever waits for a task takes the lock, and meets the error where it can be shown.

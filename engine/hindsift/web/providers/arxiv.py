@@ -2,9 +2,9 @@
 
 import re
 
-from hindsift.messages import phrase
-from hindsift.web.providers.base import Ask, Call, HttpCall, Provider, Reply
-from hindsift.web.providers.reading import (
+from hindsift.i18n import phrase
+from hindsift.web.providers.base import Call, HttpCall, Provider, ProviderRequest, Reply
+from hindsift.web.providers.parsing import (
     failure,
     hit,
     plain,
@@ -12,13 +12,13 @@ from hindsift.web.providers.reading import (
     require_success,
     unreadable,
 )
-from hindsift.web.providers.wording import keywords, shorten
-from hindsift.web.records import Hit
+from hindsift.web.providers.query_syntax import keywords, shorten
+from hindsift.web.records import ProviderHit
 
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     parts = [re.findall(r"\w+(?:\.\w+)*", keyword) for keyword in keywords(shorten(ask.query, 300))]
     clauses = [f'all:"{" ".join(part)}"' if part[1:] else f"all:{part[0]}" for part in parts if part]
     if not clauses:
@@ -30,7 +30,7 @@ def request(ask: Ask) -> list[Call]:
     return [HttpCall(query=query, read=read, url=f"{ask.base_url}/api/query", params=params)]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     from lxml import etree
 
     try:

@@ -1,6 +1,6 @@
 """What a provider is: a few facts, a function that words the request, and one that reads the reply.
 
-Providers do no I/O. Pacing, retries, caching, time limits and logging are shared, in `hindsift.web.dispatch`.
+Providers do no I/O. Pacing, retries, caching, time limits and logging are shared, in `hindsift.web.search.dispatch`.
 """
 
 import json
@@ -11,17 +11,17 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from hindsift.errors import InputError
-from hindsift.messages import phrase, tr
-from hindsift.settings import Setting, Settings
-from hindsift.urls import typed_url
-from hindsift.web.records import Filters, Hit
+from hindsift.i18n import phrase, tr
+from hindsift.settings.store import Setting, Settings
+from hindsift.text.urls import typed_url
+from hindsift.web.records import ProviderHit, WebFilters
 
 
 @dataclass(frozen=True)
-class Ask:
+class ProviderRequest:
     query: str
     count: int
-    filters: Filters
+    filters: WebFilters
     base_url: str
     settings: Settings
     key: str = field(default="", repr=False)
@@ -57,7 +57,7 @@ class Pace:
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     """For a route whose own limits replace the shared ones."""
 
     retries: int
@@ -68,11 +68,11 @@ class Patience:
 @dataclass(frozen=True, kw_only=True)
 class Call:
     query: str  # as sent, for the request log
-    read: Callable[[Reply], list[Hit]]  # raises ProviderError
+    read: Callable[[Reply], list[ProviderHit]]  # raises ProviderError
     url: str = ""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     extra_pace: Pace | None = None
-    patience: Patience | None = None
+    retry_policy: RetryPolicy | None = None
     backoff: Callable[[Reply], float] | None = None  # a pause that a good reply can ask for
     otherwise: "Call | None" = None  # tried when this route is absent, or does not serve the key
 
@@ -136,7 +136,7 @@ class Provider:
     name: str
     label: str
     about: str
-    request: Callable[[Ask], Sequence[Call]]
+    request: Callable[[ProviderRequest], Sequence[Call]]
     address: str | None = None  # the default `base_url`: empty when the user must give one, None when it has none
     address_variable: str = ""
     on: bool = False
@@ -146,7 +146,7 @@ class Provider:
     key_sees_private: bool = False  # such a key is never used for an agent
     key_page: str = ""
     paid: bool = False  # with its key, where the key is optional
-    check: Callable[[Ask], Call] | None = None  # a free test of the key; otherwise a search is the test
+    check: Callable[[ProviderRequest], Call] | None = None  # a free test of the key; otherwise a search is the test
     rate: float = 60  # requests a minute
     rate_with_key: float | None = None
     burst: int = 8

@@ -5,18 +5,18 @@ import re
 from datetime import date
 from functools import partial
 
-from hindsift.language import terms, words
-from hindsift.messages import phrase, tr
-from hindsift.urls import host_of, site_of, within
+from hindsift.i18n import phrase, tr
+from hindsift.text.urls import host_of, site_of, within
+from hindsift.text.words import terms, words
 from hindsift.web.errors import Blocked
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
     Provider,
+    ProviderRequest,
     Reply,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     challenged,
     document,
     hit,
@@ -26,18 +26,18 @@ from hindsift.web.providers.reading import (
     text_at,
     unreadable,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     language_of,
     market,
     site_operator,
     with_operators,
 )
-from hindsift.web.records import Hit
+from hindsift.web.records import ProviderHit
 
 _RECENT = {"day": "ez1", "week": "ez2", "month": "ez3"}
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(ask.query, [site_operator(ask.filters)], 500)
     locale = market(language_of(ask.query, ask.filters))
     params = {"q": query, "mkt": locale, "adlt": "moderate"}
@@ -58,7 +58,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply, query: str) -> list[Hit]:
+def read(reply: Reply, query: str) -> list[ProviderHit]:
     page = document(reply)
     if not select(page, "//*[@id='b_results']") and select(page, "//div[.captcha] | //*[@id='turnstile-widget']"):
         raise challenged()
@@ -89,7 +89,7 @@ def _target(link: str) -> str | None:
         return None
 
 
-def _on_topic(found: list[Hit], query: str) -> bool:
+def _on_topic(found: list[ProviderHit], query: str) -> bool:
     """A suspected robot gets a normal page of hits that match one word of the query, or none."""
     # A word of Chinese gives several overlapping pairs, so each counts half. Stems allow for endings.
     weights = {
@@ -98,7 +98,7 @@ def _on_topic(found: list[Hit], query: str) -> bool:
     }
     needed = min(2, 0.6 * sum(weights.values()))
 
-    def matches(page: Hit) -> bool:
+    def matches(page: ProviderHit) -> bool:
         text = " ".join(["", *words(f"{page.title} {page.snippet} {page.url}")])
         return (
             sum(weight for stem, weight in weights.items() if (f" {stem}" if stem.isascii() else stem) in text)

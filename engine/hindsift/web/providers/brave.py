@@ -1,8 +1,8 @@
 """Brave's search API."""
 
-from hindsift.messages import phrase
-from hindsift.web.providers.base import Ask, Call, HttpCall, Provider, Reply
-from hindsift.web.providers.reading import (
+from hindsift.i18n import phrase
+from hindsift.web.providers.base import Call, HttpCall, Provider, ProviderRequest, Reply
+from hindsift.web.providers.parsing import (
     dig,
     failure,
     hit,
@@ -11,13 +11,13 @@ from hindsift.web.providers.reading import (
     require_success,
     without_markup,
 )
-from hindsift.web.providers.wording import site_operator, with_operators
-from hindsift.web.records import Hit
+from hindsift.web.providers.query_syntax import site_operator, with_operators
+from hindsift.web.records import ProviderHit
 
 _LANGUAGES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"}
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(ask.query, [site_operator(ask.filters)], 400, words=50)
     return [
         HttpCall(
@@ -37,7 +37,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     code = plain(dig(reply.json, "error", "code"))
     if meaning := {"SUBSCRIPTION_TOKEN_INVALID": 401, "QUOTA_LIMITED": 402, "USAGE_LIMIT_EXCEEDED": 402}.get(code):
         raise failure(reply, meaning)

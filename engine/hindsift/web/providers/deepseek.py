@@ -1,15 +1,15 @@
 """DeepSeek's search API, which takes the same key as its models."""
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.web.errors import NoCredit
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
     Provider,
+    ProviderRequest,
     Reply,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     dig,
     failure,
     hit,
@@ -17,14 +17,14 @@ from hindsift.web.providers.reading import (
     key_accepted,
     require_success,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     site_operator,
     with_operators,
 )
-from hindsift.web.records import Hit
+from hindsift.web.records import ProviderHit
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     language, since = ask.filters.language, ask.filters.since
     operators = [site_operator(ask.filters), language and f"lang:{language}", f"after:{since}" if since else ""]
     query = with_operators(ask.query, operators, 128)
@@ -39,7 +39,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     if reply.status in (408, 500):
         raise failure(reply, 503)
     require_success(reply)
@@ -49,12 +49,12 @@ def read(reply: Reply) -> list[Hit]:
     )
 
 
-def check(ask: Ask) -> Call:
+def check(ask: ProviderRequest) -> Call:
     url = f"{ask.base_url.removesuffix('/v1')}/user/balance"
     return HttpCall(query="", read=_read_balance, url=url, headers=ask.bearer)
 
 
-def _read_balance(reply: Reply) -> list[Hit]:
+def _read_balance(reply: Reply) -> list[ProviderHit]:
     if dig(reply.json, "is_available") is False:
         raise NoCredit(tr("The key is valid, but the account has no balance."))
     return key_accepted(reply)

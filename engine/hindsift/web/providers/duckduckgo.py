@@ -3,10 +3,10 @@
 import re
 from urllib.parse import parse_qsl
 
-from hindsift.messages import phrase
-from hindsift.urls import host_of, within
-from hindsift.web.providers.base import Ask, Call, HttpCall, Provider, Reply
-from hindsift.web.providers.reading import (
+from hindsift.i18n import phrase
+from hindsift.text.urls import host_of, within
+from hindsift.web.providers.base import Call, HttpCall, Provider, ProviderRequest, Reply
+from hindsift.web.providers.parsing import (
     challenged,
     document,
     hit,
@@ -16,8 +16,8 @@ from hindsift.web.providers.reading import (
     text_at,
     unreadable,
 )
-from hindsift.web.providers.wording import language_of, market, quote_commands, site_operator, with_operators
-from hindsift.web.records import Hit
+from hindsift.web.providers.query_syntax import language_of, market, quote_commands, site_operator, with_operators
+from hindsift.web.records import ProviderHit
 
 _NAVIGATION = {
     "Sec-Fetch-Dest": "document",
@@ -27,7 +27,7 @@ _NAVIGATION = {
 }
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(quote_commands(ask.query), [site_operator(ask.filters)], 499)
     locale = market(language_of(ask.query, ask.filters))
     region = "-".join(reversed(locale.lower().split("-"))) if ask.filters.language else "wt-wt"
@@ -44,7 +44,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     page = document(reply)
     if reply.status in (202, 403) or select(
         page, "//form[@id='challenge-form'] | //*[contains(@class, 'anomaly-modal')]"

@@ -1,17 +1,17 @@
 """Exa: its billed API with a key, its free MCP server without."""
 
-from hindsift.messages import phrase
+from hindsift.i18n import phrase
 from hindsift.web.providers import tool_results
-from hindsift.web.providers.base import Ask, Call, HttpCall, Provider, Reply, ToolCall, address_setting
-from hindsift.web.providers.reading import dig, hit, hits, require_success, without_markup
-from hindsift.web.providers.wording import shorten, site_operator, with_operators
-from hindsift.web.records import Hit
+from hindsift.web.providers.base import Call, HttpCall, Provider, ProviderRequest, Reply, ToolCall, address_setting
+from hindsift.web.providers.parsing import dig, hit, hits, require_success, without_markup
+from hindsift.web.providers.query_syntax import shorten, site_operator, with_operators
+from hindsift.web.records import ProviderHit
 
 _ADDRESS = "https://api.exa.ai"
 KEYLESS_ADDRESS = address_setting("exa_mcp", "https://mcp.exa.ai", phrase("Address without a key"))
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     if not ask.key:
         return [_keyless(ask)]
     query, since = shorten(ask.query, 1000), ask.filters.since
@@ -33,7 +33,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def _keyless(ask: Ask) -> Call:
+def _keyless(ask: ProviderRequest) -> Call:
     # Someone who sends Exa through a gateway does not expect a request to go around it.
     through_gateway = ask.base_url != _ADDRESS and not ask.settings.is_set(KEYLESS_ADDRESS)
     address = ask.base_url if through_gateway else ask.settings.get(KEYLESS_ADDRESS)
@@ -48,7 +48,7 @@ def _keyless(ask: Ask) -> Call:
     )
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     require_success(reply)
     return hits(
         dig(reply.json, "results"),

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from hindsift.messages import phrase, tr
-from hindsift.settings import Setting
+from hindsift.i18n import phrase, tr
+from hindsift.settings.store import Setting
 from hindsift.web.errors import ProviderError
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
     Pace,
     Provider,
+    ProviderRequest,
     Reply,
     rate_setting,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     dig,
     error_words,
     failure,
@@ -28,11 +28,11 @@ from hindsift.web.providers.reading import (
     plain,
     require_success,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     keywords,
     with_operators,
 )
-from hindsift.web.records import Hit
+from hindsift.web.records import ProviderHit
 
 _ALL_KINDS = ("repositories", "issues", "code")
 KINDS = Setting(
@@ -45,7 +45,7 @@ KINDS = Setting(
 CODE_RATE = rate_setting("providers.github.code_per_minute", 10, phrase("Code searches a minute"))
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     kinds = [kind for kind in ask.settings.get(KINDS) or _ALL_KINDS if ask.key or kind != "code"]
     if not kinds:
         raise ProviderError(tr("Code search needs a token, and is not offered to agents. Add a token in Settings."))
@@ -54,7 +54,7 @@ def request(ask: Ask) -> list[Call]:
     return [_search(ask, kind) for kind in kinds]
 
 
-def _search(ask: Ask, kind: str) -> Call:
+def _search(ask: ProviderRequest, kind: str) -> Call:
     # More than five of AND, OR and NOT is an error, and in a pasted message they are only words.
     text = " ".join(word.lower() if word in ("AND", "OR", "NOT") else word for word in keywords(ask.query))
     since, dated = ask.filters.since, {"repositories": "pushed", "issues": "updated"}.get(kind)
@@ -75,7 +75,7 @@ def _search(ask: Ask, kind: str) -> Call:
     )
 
 
-def read(reply: Reply, public_only: bool = False) -> list[Hit]:
+def read(reply: Reply, public_only: bool = False) -> list[ProviderHit]:
     if reply.status in (403, 429):
         spent = reply.headers.get("x-ratelimit-remaining") == "0" or "retry-after" in reply.headers
         if not spent and "secondary rate limit" in error_words(reply).lower():
@@ -91,7 +91,7 @@ def read(reply: Reply, public_only: bool = False) -> list[Hit]:
     return hits(rows, _row)
 
 
-def _row(row: dict[str, Any]) -> Hit | None:
+def _row(row: dict[str, Any]) -> ProviderHit | None:
     if "path" in row:
         title = f"{plain(dig(row, 'repository', 'full_name'))}/{plain(row['path'])}"
         return hit(row.get("html_url"), title, [dig(match, "fragment") for match in items(row.get("text_matches"))])

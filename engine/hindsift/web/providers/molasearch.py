@@ -1,15 +1,15 @@
 """MolaSearch, a program on the user's machine that serves MCP."""
 
-from hindsift.messages import phrase
-from hindsift.settings import Setting
+from hindsift.i18n import phrase
+from hindsift.settings.store import Setting
 from hindsift.web.providers import tool_results
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     Provider,
+    ProviderRequest,
     ToolCall,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     site_operator,
     with_operators,
 )
@@ -23,7 +23,7 @@ TOOL = Setting(
 )
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(ask.query, [site_operator(ask.filters)], 500)
     return [
         ToolCall(

@@ -1,15 +1,15 @@
 """Parallel's keyless MCP server."""
 
-from hindsift.messages import phrase
+from hindsift.i18n import phrase
 from hindsift.web.providers import tool_results
-from hindsift.web.providers.base import Ask, Call, Provider, ToolCall
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.base import Call, Provider, ProviderRequest, ToolCall
+from hindsift.web.providers.query_syntax import (
     site_operator,
     with_operators,
 )
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(ask.query, [site_operator(ask.filters)], 200)
     return [
         ToolCall(

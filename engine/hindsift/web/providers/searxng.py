@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.web.errors import Blocked, ProviderError
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
     Provider,
+    ProviderRequest,
     Reply,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     dig,
     hit,
     hits,
@@ -19,15 +19,15 @@ from hindsift.web.providers.reading import (
     plain,
     require_success,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     quote_commands,
     site_operator,
     with_operators,
 )
-from hindsift.web.records import Hit
+from hindsift.web.records import ProviderHit
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(quote_commands(ask.query, "!?:<"), [site_operator(ask.filters)], 500)
     language = "zh-CN" if ask.filters.language == "zh" else ask.filters.language
     call = HttpCall(
@@ -42,7 +42,7 @@ def request(ask: Ask) -> list[Call]:
     return [replace(call, otherwise=replace(call, url=ask.base_url)) if ask.base_url.endswith("/search") else call]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     if reply.status == 403:
         raise ProviderError(tr("The server does not allow JSON (403). Add json to search.formats in its settings.yml."))
     if reply.status == 302 and reply.headers.get("location") == "/":

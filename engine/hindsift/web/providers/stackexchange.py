@@ -4,17 +4,17 @@ import calendar
 import re
 from dataclasses import replace
 
-from hindsift.messages import phrase
-from hindsift.settings import Setting
-from hindsift.urls import within
+from hindsift.i18n import phrase
+from hindsift.settings.store import Setting
+from hindsift.text.urls import within
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
     Provider,
+    ProviderRequest,
     Reply,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     dig,
     error_words,
     failure,
@@ -24,14 +24,14 @@ from hindsift.web.providers.reading import (
     require_success,
     without_markup,
 )
-from hindsift.web.providers.wording import keywords, shorten
-from hindsift.web.records import Hit
+from hindsift.web.providers.query_syntax import keywords, shorten
+from hindsift.web.records import ProviderHit
 
 SITE = Setting("providers.stackexchange.site", "stackoverflow", phrase("Site"), phrase("Such as superuser or unix."))
 _DOMAINS = ("stackoverflow.com", "stackexchange.com", "superuser.com", "serverfault.com", "askubuntu.com")
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query, since = shorten(" ".join(keywords(ask.query)), 240), ask.filters.since
     named = (site for site in ask.filters.sites for domain in _DOMAINS if within(site, domain))
     return [
@@ -53,7 +53,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     if dig(reply.json, "error_name") == "throttle_violation":  # with status 400, and the wait in words
         wait = re.search(r"(\d+) seconds", error_words(reply))
         raise failure(replace(reply, headers={"retry-after": wait[1]}) if wait else reply, 429)

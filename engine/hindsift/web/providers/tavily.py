@@ -1,15 +1,15 @@
 """Tavily: free up to a cap without a key, billed with one."""
 
-from hindsift.messages import phrase, tr
+from hindsift.i18n import phrase, tr
 from hindsift.web.errors import Blocked
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
     Provider,
+    ProviderRequest,
     Reply,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     dig,
     failure,
     hit,
@@ -19,13 +19,13 @@ from hindsift.web.providers.reading import (
     plain,
     require_success,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     shorten,
 )
-from hindsift.web.records import Hit
+from hindsift.web.records import ProviderHit
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query = shorten(ask.query, 400)
     return [
         HttpCall(
@@ -46,7 +46,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     # The keyless cap comes with no known status, and its own message is a sales pitch.
     cap = dig(reply.json, "error")
     if isinstance(cap, dict) and ("retry_after_seconds" in cap or "_cap_" in plain(cap.get("code"))):

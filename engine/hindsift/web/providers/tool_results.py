@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from hindsift.messages import tr
+from hindsift.i18n import tr
 from hindsift.web.errors import ProviderError
-from hindsift.web.providers import loose
+from hindsift.web.providers import unstructured
 from hindsift.web.providers.base import Reply
-from hindsift.web.providers.reading import dig, failure, items, plain, require_success
-from hindsift.web.records import Hit
+from hindsift.web.providers.parsing import dig, failure, items, plain, require_success
+from hindsift.web.records import ProviderHit
 
 _NOTHING = re.compile(
     r"\W*(?:(?:no|0) (?:\w+ ){0,2}(?:results?|hits|matches)|nothing found|未找到|没有找到|无结果)", re.I
@@ -17,7 +17,7 @@ _THROTTLED = re.compile(r"\b429\b|rate.?limit|too many requests", re.IGNORECASE)
 _LIST_NAMES = ("results", "result", "citations", "items", "hits", "data")
 
 
-def read(reply: Reply) -> list[Hit]:
+def read(reply: Reply) -> list[ProviderHit]:
     require_success(reply)
     structured, blocks = dig(reply.json, "structuredContent"), items(dig(reply.json, "content"))
     texts = [text for block in blocks if isinstance(text := dig(block, "text"), str)]
@@ -26,13 +26,13 @@ def read(reply: Reply) -> list[Hit]:
         return []
     if dig(reply.json, "isError"):
         raise _tool_failure(reply, prose)
-    values = [structured, *map(loose.decode, texts)]
+    values = [structured, *map(unstructured.decode, texts)]
     found = (
-        loose.structured_hits(dig(structured, "citations") or structured)
-        or loose.structured_hits(values[1:])
-        or loose.labelled_hits(prose)
-        or loose.structured_hits([block for block in blocks if dig(block, "type") == "resource_link"])
-        or loose.linked_hits(prose)
+        unstructured.structured_hits(dig(structured, "citations") or structured)
+        or unstructured.structured_hits(values[1:])
+        or unstructured.labelled_hits(prose)
+        or unstructured.structured_hits([block for block in blocks if dig(block, "type") == "resource_link"])
+        or unstructured.linked_hits(prose)
     )
     if found:
         return found
@@ -44,7 +44,7 @@ def read(reply: Reply) -> list[Hit]:
 
 
 def _is_empty_list(value: Any) -> bool:
-    value = loose.decode(value) if isinstance(value, str) else value
+    value = unstructured.decode(value) if isinstance(value, str) else value
     return value == [] or any(dig(value, name) == [] for name in _LIST_NAMES)
 
 

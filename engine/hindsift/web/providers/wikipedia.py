@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from hindsift.messages import phrase
-from hindsift.urls import host_of, within
-from hindsift.web.providers.base import Ask, Call, HttpCall, Provider, Reply
-from hindsift.web.providers.reading import (
+from hindsift.i18n import phrase
+from hindsift.text.urls import host_of, within
+from hindsift.web.providers.base import Call, HttpCall, Provider, ProviderRequest, Reply
+from hindsift.web.providers.parsing import (
     dig,
     failure,
     hit,
@@ -16,11 +16,11 @@ from hindsift.web.providers.reading import (
     require_success,
     without_markup,
 )
-from hindsift.web.providers.wording import keywords, language_of, shorten
-from hindsift.web.records import Hit
+from hindsift.web.providers.query_syntax import keywords, language_of, shorten
+from hindsift.web.records import ProviderHit
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     query, language = shorten(" ".join(keywords(ask.query)), 300), language_of(ask.query, ask.filters)
     address = ask.base_url.replace("{lang}", language)
     site = host_of(address) if within(host_of(address), "wikipedia.org") else f"{language}.wikipedia.org"
@@ -34,12 +34,12 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def read(reply: Reply, site: str) -> list[Hit]:
+def read(reply: Reply, site: str) -> list[ProviderHit]:
     if dig(reply.json, "error", "code") == "ratelimited":
         raise failure(reply, 429)
     require_success(reply)
 
-    def article(row: dict[str, Any]) -> Hit | None:
+    def article(row: dict[str, Any]) -> ProviderHit | None:
         title = plain(row.get("title"))
         url = f"https://{site}/wiki/" + quote(title.replace(" ", "_"), safe="/():,!*;@$")
         return hit(url, title, without_markup(row.get("snippet")), row.get("timestamp")) if title else None

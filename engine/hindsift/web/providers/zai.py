@@ -3,20 +3,20 @@
 import re
 from dataclasses import replace
 
-from hindsift.messages import phrase, tr
-from hindsift.settings import Setting
-from hindsift.urls import host_of, within
+from hindsift.i18n import phrase, tr
+from hindsift.settings.store import Setting
+from hindsift.text.urls import host_of, within
 from hindsift.web.errors import ProviderError
-from hindsift.web.providers import loose
+from hindsift.web.providers import unstructured
 from hindsift.web.providers.base import (
-    Ask,
     Call,
     HttpCall,
-    Patience,
     Provider,
+    ProviderRequest,
     Reply,
+    RetryPolicy,
 )
-from hindsift.web.providers.reading import (
+from hindsift.web.providers.parsing import (
     dig,
     error_words,
     failure,
@@ -27,11 +27,11 @@ from hindsift.web.providers.reading import (
     require_success,
     unreadable,
 )
-from hindsift.web.providers.wording import (
+from hindsift.web.providers.query_syntax import (
     site_operator,
     with_operators,
 )
-from hindsift.web.records import Hit
+from hindsift.web.records import ProviderHit
 
 ROUTE = Setting(
     "providers.zai.route",
@@ -56,7 +56,7 @@ _MEANINGS = {
 }
 
 
-def request(ask: Ask) -> list[Call]:
+def request(ask: ProviderRequest) -> list[Call]:
     route = ask.settings.get(ROUTE)
     if route == "messages":
         return [_messages_call(ask)]
@@ -81,7 +81,7 @@ def request(ask: Ask) -> list[Call]:
     ]
 
 
-def _messages_call(ask: Ask) -> Call:
+def _messages_call(ask: ProviderRequest) -> Call:
     since, get = ask.filters.since, ask.settings.get
     query = with_operators(ask.query, [site_operator(ask.filters), f"after:{since}" if since else ""], 400)
     return HttpCall(
@@ -95,11 +95,11 @@ def _messages_call(ask: Ask) -> Call:
             "messages": [{"role": "user", "content": f"Search the web for: {query}"}],
             "tools": [{"type": "web_search_20250305", "name": "web_search", "max_uses": get(MAX_USES)}],
         },
-        patience=Patience(get(RETRIES), get(PAUSE), get(SECONDS)),
+        retry_policy=RetryPolicy(get(RETRIES), get(PAUSE), get(SECONDS)),
     )
 
 
-def read_plain(reply: Reply) -> list[Hit]:
+def read_plain(reply: Reply) -> list[ProviderHit]:
     _require_success(reply)
     return hits(
         dig(reply.json, "search_result"),
@@ -107,15 +107,15 @@ def read_plain(reply: Reply) -> list[Hit]:
     )
 
 
-def read_messages(reply: Reply) -> list[Hit]:
+def read_messages(reply: Reply) -> list[ProviderHit]:
     """Hits come from the tool's blocks alone: the model's prose repeats a cut-off copy, and may invent addresses."""
     _require_success(reply)
     blocks = items(dig(reply.json, "content"))
     passes = [
         dig(block, "content") for block in blocks if dig(block, "type") in ("tool_result", "web_search_tool_result")
     ]
-    pieces = list(loose.walk(passes))
-    if found := [piece for piece in pieces if isinstance(piece, Hit)]:
+    pieces = list(unstructured.walk(passes))
+    if found := [piece for piece in pieces if isinstance(piece, ProviderHit)]:
         quoted = {
             plain(dig(citation, "url"), 4096): plain(dig(citation, "cited_text"))
             for block in reversed(blocks)

@@ -1,0 +1,1 @@
+"""Laying out, painting, scrolling and selecting the rows of a transcript."""

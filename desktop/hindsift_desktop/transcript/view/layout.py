@@ -1,0 +1,237 @@
+"""Rows laid out for a width: where each character and badge lies."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLayout, QTextLine, QTextOption
+
+from hindsift_desktop.theme.colours import Colours, colours
+from hindsift_desktop.theme.fonts import font, mono
+from hindsift_desktop.transcript.rows import Action, Cell, Note, Row, RowKind, Style, Verb
+from hindsift_desktop.widgets.marked_text import span_boxes, text_range
+from hindsift_desktop.widgets.utf16 import code_points, units
+
+PADDING, INDENT, QUOTE, BADGE_GAP, CODE_PADDING = 14, 22, 14, 5, 3
+_CELL_PADDING = 10
+_BREAKS = str.maketrans({"\n": "\u2028", "\u2029": "\u2028", "\r": "\u200b", "\ufffc": "\ufffd"})
+_ALIGNMENTS = {"right": Qt.AlignmentFlag.AlignRight, "center": Qt.AlignmentFlag.AlignHCenter}
+_INKS = {
+    Style.MUTED: "muted",
+    Style.KEYWORD: "keyword",
+    Style.STRING: "string",
+    Style.NUMBER: "number",
+    Style.FUNCTION: "function",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    width: int
+    size: int  # of body text, in pixels
+    marks_terms: bool = True
+
+
+@lru_cache(maxsize=256)
+def _look(style: Style, linked: bool, size: int, tokens: Colours) -> QTextCharFormat:
+    look = QTextCharFormat()
+    if Style.CODE in style:
+        look.setFont(mono(round(size * 0.91)))
+    if Style.BOLD in style:
+        look.setFontWeight(QFont.Weight.DemiBold)
+    if Style.ITALIC in style:
+        look.setFontItalic(True)
+    if Style.STRUCK in style:
+        look.setFontStrikeOut(True)
+    if ink := "link" if linked else next((ink for flag, ink in _INKS.items() if flag in style), None):
+        look.setForeground(QColor(getattr(tokens, ink)))
+    return look
+
+
+def _spaced(pixels: int) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+    look.setFontLetterSpacing(pixels)
+    return look
+
+
+class SetCell:
+    """Offsets are the cell's code points; boxes are in its row's coordinates."""
+
+    def __init__(self, cell: Cell, face: QFont, corner: QPointF, width: float, marks_terms: bool = False) -> None:
+        self.cell, self.corner = cell, corner
+        self._notes = sorted(cell.notes, key=lambda note: note.offset)
+        self._note_offsets = [note.offset for note in self._notes]
+        # A badge takes the place of one invisible mark, spaced out to its width. No line may start with a "!".
+        cuts = [0, *self._note_offsets, len(cell.text)]
+        self._text = "!".join(cell.text[start:end] for start, end in pairwise(cuts))
+        self._plain = len(self._text) == units(self._text)
+        self.layout = QTextLayout(self._text.translate(_BREAKS), face)
+        self.layout.setCacheEnabled(True)
+        self.layout.setFormats(self._looks(face, marks_terms))
+        metrics = QFontMetricsF(face)
+        option = QTextOption(_ALIGNMENTS.get(cell.align, Qt.AlignmentFlag.AlignLeft))
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setTabStopDistance(4 * metrics.horizontalAdvance(" "))
+        self.layout.setTextOption(option)
+        self.line_height = round(face.pixelSize() * 1.58)
+        baseline = round((self.line_height + face.pixelSize() * 0.72) / 2)
+        self.layout.beginLayout()
+        while (line := self.layout.createLine()).isValid():
+            line.setLineWidth(max(width, 8))
+            line.setPosition(QPointF(0, line.lineNumber() * self.line_height + baseline - line.ascent()))
+        self.layout.endLayout()
+        self.height = max(self.layout.lineCount(), 1) * self.line_height
+
+    def boxes(self, start: int, end: int) -> list[QRectF]:
+        return [box.translated(self.corner) for box in span_boxes(self.layout, *self._span(start, end))]
+
+    def badges(self) -> list[tuple[Note, QRectF]]:
+        placed = []
+        for at, note in enumerate(self._notes):
+            position = self._units(note.offset + at)
+            room = span_boxes(self.layout, position, position + 1)[0].translated(self.corner)
+            size = note.badge.size()
+            corner = QPointF(round(room.left()) + BADGE_GAP, round(room.center().y() - size.height() / 2))
+            placed.append((note, QRectF(corner, size.toSizeF())))
+        return placed
+
+    def offset_at(self, point: QPointF) -> int:
+        inside = point - self.corner
+        if inside.y() < 0 or not self.layout.lineCount():
+            return 0
+        if inside.y() >= self.height:
+            return len(self.cell.text)
+        line = self.layout.lineAt(int(inside.y() // self.line_height))
+        index = code_points(self._text, line.xToCursor(inside.x(), QTextLine.CursorPosition.CursorBetweenCharacters))
+        return index - sum(offset + at < index for at, offset in enumerate(self._note_offsets))
+
+    def action_at(self, point: QPointF) -> Action | None:
+        for note, box in self.badges():
+            if box.contains(point):
+                return note.action
+        for start, end, run in self.cell.placed_runs():
+            if run.action and any(box.adjusted(0, -3, 0, 3).contains(point) for box in self.boxes(start, end)):
+                return run.action
+        return None
+
+    def _units(self, index: int) -> int:
+        return index if self._plain else units(self._text, index)
+
+    def _span(self, start: int, end: int) -> tuple[int, int]:
+        return (
+            self._units(start + bisect_right(self._note_offsets, start)),
+            self._units(end + bisect_left(self._note_offsets, end)),
+        )
+
+    def _looks(self, face: QFont, marks_terms: bool) -> list[QTextLayout.FormatRange]:
+        tokens, looks = colours(), []
+        for start, end, run in self.cell.placed_runs():
+            linked = run.action is not None and run.action.verb is not Verb.TOGGLE
+            if start < end and (run.style or linked):
+                looks.append(text_range(*self._span(start, end), _look(run.style, linked, face.pixelSize(), tokens)))
+            if Style.CODE in run.style:  # room for its tinted box
+                for edge in filter(None, (start, end)):
+                    looks.append(text_range(*self._span(edge - 1, edge), _spaced(CODE_PADDING)))
+        if marks_terms and self.cell.marks:
+            marked = QTextCharFormat()
+            marked.setForeground(QColor(tokens.on_mark))
+            looks += [text_range(*self._span(start, end), marked) for start, end, _ in self.cell.marks]
+        for at, note in enumerate(self._notes):
+            # Chinese has no space before the next sentence, to which the badge must not seem to belong.
+            apart = 10 * self.cell.text[note.offset : note.offset + 1].isalnum()
+            room = _spaced(note.badge.size().width() + BADGE_GAP - 2 + apart)
+            room.setForeground(QColor(Qt.GlobalColor.transparent))
+            position = self._units(note.offset + at)
+            looks.append(text_range(position, position + 1, room))
+        return looks
+
+
+class SetRow:
+    def __init__(self, row: Row, measure: Measure) -> None:
+        self.row = row
+        self.face = _face(row, measure.size)
+        self.left = min(PADDING + row.indent * INDENT + row.quoted * QUOTE, measure.width // 2)
+        self.right = measure.width - PADDING
+        above, below, beside = _padding(row)
+        top, left, right = row.gap + above, self.left + beside, self.right - beside
+        if row.kind is RowKind.FOLD:
+            left += 18
+        columns = [(float(left), float(right - left))]
+        if row.kind is RowKind.TABLE:
+            columns, x = [], float(self.left)
+            for width in _column_widths(row.widest, measure.size, self.right - self.left):
+                padding = min(_CELL_PADDING, width / 6)
+                columns.append((x + padding, width - 2 * padding))
+                x += width
+        self.cells = [
+            SetCell(cell, self.face, QPointF(x, top), width, measure.marks_terms)
+            for cell, (x, width) in zip(row.cells, columns, strict=False)
+        ]
+        self.height = top + max((cell.height for cell in self.cells), default=0) + below
+        self.offers = self._set_offers(row.offers, font(measure.size - 2), left, right, top) if row.offers else None
+
+    def _set_offers(self, offers: Cell, face: QFont, left: int, right: int, top: int) -> SetCell:
+        """As many as fit beside the speaker's name, and one at least. The menu has them all."""
+        runs, advance = offers.runs, QFontMetricsF(face).horizontalAdvance
+        room = right - left - (advance(self.row.cells[0].text) + 10 if self.row.kind is RowKind.SPEAKER else 0)
+        while len(runs) > 1 and advance(Cell(runs).text) > room:
+            runs = runs[:-2]
+        crowded = advance(runs[0].text) > room
+        laid = SetCell(Cell(runs, "right"), face, QPointF(left, self.height if crowded else top), right - left)
+        self.height += laid.height * crowded
+        return laid
+
+    def cell_at(self, x: float) -> int:
+        return max(0, sum(cell.corner.x() - _CELL_PADDING <= x for cell in self.cells) - 1)
+
+    def action_at(self, point: QPointF) -> Action | None:
+        if self.row.kind is RowKind.FOLD:
+            return self.row.cells[0].runs[0].action if point.x() >= self.left and point.y() >= self.row.gap else None
+        cells = [self.offers, *self.cells] if self.offers else self.cells
+        return next(filter(None, (cell.action_at(point) for cell in cells)), None)
+
+
+def _face(row: Row, size: int) -> QFont:
+    match row.kind:
+        case RowKind.CODE:
+            return mono(size - 1)
+        case RowKind.HEADING:
+            return font(size + max(0, 8 - 2 * row.level - (row.level == 3)), QFont.Weight.DemiBold)
+        case RowKind.TABLE:
+            return font(size - 1)
+        case RowKind.PARAGRAPH:
+            return font(size)
+    return font(size - 2)
+
+
+def _padding(row: Row) -> tuple[int, int, int]:
+    """Above, below and beside the text."""
+    match row.kind:
+        case RowKind.CODE:
+            return 9 * row.opens, 10 * row.closes, 13
+        case RowKind.LANGUAGE:
+            return 6, 1, 13
+        case RowKind.SUMMARY:
+            return 7, 7, 12
+        case RowKind.TABLE:
+            return 6, 6, 0
+        case RowKind.SPEAKER:
+            return 9, 0, 0
+        case RowKind.RULE:
+            return 3, 3, 0
+    return 0, 0, 0
+
+
+@lru_cache(maxsize=32)
+def _column_widths(widest: tuple[str, ...], size: int, room: int) -> list[float]:
+    """Narrow columns get what they need, and the others share the rest."""
+    metrics = QFontMetricsF(font(size, QFont.Weight.DemiBold))
+    wanted = [metrics.horizontalAdvance(text) * 1.1 + 2 * _CELL_PADDING + 8 for text in widest]
+    widths, left = [0.0] * len(wanted), float(room)
+    for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        widths[column] = min(wanted[column], left / (len(wanted) - done))
+        left -= widths[column]
+    return [width * room / (room - left) for width in widths]

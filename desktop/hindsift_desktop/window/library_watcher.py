@@ -1,0 +1,96 @@
+"""Keeps the window in step with the library, which other processes change too."""
+
+import asyncio
+import threading
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from hindsift.errors import HindsiftError
+from hindsift.sessions.records import Progress
+from hindsift.system.threads import off_loop
+from hindsift_desktop.services import Services
+
+_POLL_SECONDS, _IMPORT_COOLDOWN_SECONDS, _ERROR_COOLDOWN_SECONDS = 0.25, 0.4, 3
+
+
+@dataclass(frozen=True, slots=True)
+class LibraryState:
+    revision: int
+    progress: Progress | None
+    sessions: int
+    agents: list[str]
+    projects: list[str]
+    has_sources: bool
+    unreachable_sources: int
+
+
+class LibraryWatcher(QObject):
+    overview_changed = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self, services: Services, demo: bool, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._library, self._demo = services, services.library, demo
+        self._started = False
+        self.overview: LibraryState | None = None
+
+    def start(self) -> None:
+        if not self._started:
+            self._started = True
+            self._services.spawn(self._follow(), self)
+
+    async def _follow(self) -> None:
+        stopped = threading.Event()
+        try:
+            try:
+                await off_loop(self._connect_sources)
+            except HindsiftError as error:
+                self._services.notice.emit(error.message)
+            self._services.spawn(off_loop(self._warm_up), self)
+            while True:
+                try:
+                    self._publish(await off_loop(self._next_overview, self.overview, stopped))
+                except HindsiftError as error:
+                    self.overview = None
+                    self.failed.emit(error.message)
+                    await asyncio.sleep(_ERROR_COOLDOWN_SECONDS)
+                # An import commits many times a second, and the list would never hold still.
+                if self.overview and self.overview.progress and self.overview.sessions:
+                    await asyncio.sleep(_IMPORT_COOLDOWN_SECONDS)
+        finally:
+            stopped.set()
+
+    def _connect_sources(self) -> None:
+        if self._demo:
+            from hindsift_desktop.demo import add_samples
+
+            add_samples(self._library)
+        else:
+            self._library.discover()
+        self._library.watch()
+
+    def _warm_up(self) -> None:
+        from hindsift_desktop.transcript.preload import warm_up
+
+        warm_up(self._library.settings)
+
+    def _publish(self, overview: LibraryState) -> None:
+        before, self.overview = self.overview, overview
+        if before is None or before.revision != overview.revision:
+            self._services.library_changed.emit()
+        self.overview_changed.emit(overview)
+
+    def _next_overview(self, last: LibraryState | None, stopped: threading.Event) -> LibraryState:
+        """Waits in its thread until something has changed, so that an idle window is never woken."""
+        library = self._library
+        while last and not stopped.wait(_POLL_SECONDS):
+            if (library.revision(), library.progress()) != (last.revision, last.progress):
+                break
+        if last and stopped.is_set():
+            return last
+        revision, sources = library.revision(), library.sources()
+        unreachable = sum(source.problem is not None for source in sources)
+        return LibraryState(
+            revision, library.progress(), library.count(), *library.facets(), bool(sources), unreachable
+        )

@@ -1,0 +1,115 @@
+"""Which session is calling. No agent says, but each logs a tool call before making it."""
+
+import json
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from hindsift.errors import HindsiftError
+from hindsift.sessions.library import Library
+from hindsift.sessions.records import Session
+from hindsift.sessions.scope import Scope
+from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources.base import TOOLS, Event, EventKind, ReadRules
+
+ACTIVE_MS = 10 * 60_000
+_WATCHED_SESSIONS = 16
+_RULES = ReadRules(kinds=TOOLS | {EventKind.USER})
+_TIMEOUT_SECONDS = 5.0
+
+
+class LoggedCall(NamedTuple):
+    """As the agent sent it, and so as its log has it."""
+
+    tool: str
+    arguments: Mapping[str, object]
+
+
+CALL: ContextVar[LoggedCall] = ContextVar("call")  # the one being answered
+
+
+@dataclass
+class _Tail:
+    stamp: object = None
+    cursor: str | None = None
+    unanswered: list[Event] = field(default_factory=list)
+
+
+class Callers:
+    def __init__(self, library: Library, agent: str) -> None:
+        self._library, self._agent = library, agent
+        self._own = library.scoped(Scope(frozenset({agent})))
+        self._lock = threading.Lock()
+        self._tails: dict[Path, _Tail] = {}
+        self._recent: tuple[int, list[tuple[Session, Path]]] = (-1, [])
+        self._looked_in_vain = -_TIMEOUT_SECONDS
+
+    def identify(self, call: LoggedCall, insist: bool) -> Session | None:
+        """The one recent session that is waiting for this very call."""
+        with self._lock:
+            waiting = self._waiting(call)
+            # A session's first call can come before the library has met the session.
+            if not waiting and insist and time.monotonic() - self._looked_in_vain > _TIMEOUT_SECONDS:
+                self._library.discover()
+                self._library.catch_up(2)
+                if not (waiting := self._waiting(call)):
+                    self._looked_in_vain = time.monotonic()
+        return waiting[0] if len(waiting) == 1 else None
+
+    def _waiting(self, call: LoggedCall) -> list[Session]:
+        if self._recent[0] != (revision := self._library.revision()):
+            sessions = self._own.sessions(all=True, limit=_WATCHED_SESSIONS)
+            logs = [
+                (session, path) for session in sessions if is_active(session) and (path := self._own.log_path(session))
+            ]
+            self._recent = (revision, logs)
+            self._tails = {path: self._tails.get(path, _Tail()) for _, path in logs}
+        return [
+            session
+            for session, path in self._recent[1]
+            if any(_is_call(event, *call) for event in self._unanswered(session, path))
+        ]
+
+    def _unanswered(self, session: Session, path: Path) -> list[Event]:
+        tail = self._tails[path]
+        with suppress(OSError, HindsiftError):
+            status = path.stat()
+            if (stamp := (session.session_id, status.st_size, status.st_mtime_ns)) != tail.stamp:
+                tail.stamp = stamp
+                for chunk in FORMATS[self._agent].read(path, _RULES, tail.cursor, only=session.session_id):
+                    tail.cursor = chunk.cursor
+                    tail.unanswered = _still_open([] if chunk.restart else tail.unanswered, chunk.events)
+        return tail.unanswered
+
+
+def is_active(session: Session) -> bool:
+    return time.time() * 1000 - session.updated_ms < ACTIVE_MS
+
+
+def _still_open(calls: list[Event], events: list[Event]) -> list[Event]:
+    for event in events:
+        if event.kind == EventKind.USER:
+            calls = []
+        elif event.kind == EventKind.TOOL_CALL:
+            calls = [*calls[-31:], event]
+        elif answered := next((call for call in calls if call.tool == event.tool), None):
+            calls = [call for call in calls if call is not answered]
+    return calls
+
+
+def _is_call(event: Event, tool: str, arguments: Mapping[str, object]) -> bool:
+    if event.tool != tool and not event.tool.endswith((f"_{tool}", f".{tool}")):
+        return False
+    try:
+        logged = dict(json.loads(event.text))
+    except (ValueError, TypeError):
+        return False
+    # dsh's own web_search logs a list of queries, and asks for each alone.
+    if event.tool == tool == "web_search" and isinstance(logged.get("queries"), list):
+        return arguments.get("query") in logged["queries"]
+    return logged == arguments

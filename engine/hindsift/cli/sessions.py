@@ -1,0 +1,166 @@
+"""Commands that read sessions."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from hindsift import serialize
+from hindsift.cli import terminal
+from hindsift.cli.open_library import catch_up
+from hindsift.cli.terminal import counted, facts, local_time, marked, safe, styled
+from hindsift.errors import InputError
+from hindsift.sessions.library import Library
+from hindsift.sessions.records import Message, Session
+
+if TYPE_CHECKING:
+    from hindsift.sessions.find.hits import Hit
+
+
+def find(options: Namespace) -> int:
+    with Library.open() as library:
+        complete = catch_up(library)
+        hits = library.find(
+            options.text,
+            options.limit,
+            options.all,
+            offset=options.offset,
+            sort=options.sort,
+            tools=options.tools,
+            workspace=_working_folder(),
+        )
+        is_empty = not (hits or library.sessions(limit=1) or library.sources())
+    if options.json:
+        found = [serialize.of_hit(hit) for hit in hits]
+        terminal.print_json({"hits": found, "more": hits.more, "complete": complete, "notes": hits.notes})
+        return 0 if hits else 1
+    if hits:
+        print("\n\n".join(map(_hit, hits)))
+    for line in hits.notes:
+        terminal.note(line)
+    if hits.damaged:
+        terminal.note("`hindsift index` rebuilds it now.")
+    if hits.more:
+        terminal.note(f"There are more: add --offset {options.offset + len(hits)}.")
+    elif is_empty:
+        terminal.note("No sessions yet. Add an agent's folder or an export with `hindsift add PATH`.")
+    elif not hits:
+        terminal.note(
+            f"No session holds “{options.text}”."
+            + ("" if options.tools else " --tools searches commands and their output too.")
+        )
+    return 0 if hits else 1
+
+
+def grep(options: Namespace) -> int:
+    from hindsift.sessions.grep.lines import Found, grep_session, matcher, sessions_to_grep
+
+    matches = matcher(options.text, options.regex)
+
+    def lines(todo: list[tuple[Session, bool]]) -> Iterator[Found]:
+        for done, (session, inherited) in enumerate(todo):
+            if options.json or not sys.stdout.isatty():
+                progress("Searching", done, len(todo))
+            yield from filter(None, grep_session(library, session, matches, inherited))
+
+    with Library.open() as library:
+        complete = catch_up(library)
+        with terminal.progress_bar() as progress:
+            todo = [(library.session(options.session), True)] if options.session else sessions_to_grep(library)
+            found, listed, count = islice(lines(todo), options.limit), [], 0
+            for line in found:
+                count += 1
+                if options.json:
+                    listed.append(serialize.of_found(line))
+                else:
+                    text = marked(line.text.replace("\n", " "), [line.mark])
+                    print(styled(line.citation, "blue"), styled(line.kind, "dim"), text, sep="\t")
+    if options.json:
+        terminal.print_json({"matches": listed, "complete": complete})
+    elif not count:
+        terminal.note(
+            f"No line holds “{options.text}”." + ("" if options.regex else " For a regular expression, add --regex.")
+        )
+    return 0 if count else 1
+
+
+def show(options: Namespace) -> int:
+    from hindsift.sessions.grep.spills import around_spill_line, is_spill_citation
+
+    with Library.open() as library:
+        complete = catch_up(library)
+        if is_spill_citation(options.citation):
+            session, lines = around_spill_line(library, options.citation, options.before, options.after)
+            listed, target = [serialize.of_spill_line(line) for line in lines], options.citation.strip()
+            shown = "\n".join(f"{styled(line.number, 'dim')}\t{safe(line.text)}" for line in lines)
+        else:
+            cited, messages = library.around(options.citation, options.before, options.after)
+            session, listed, target = cited.session, list(map(serialize.of_event, messages)), cited.message.citation
+            shown = "\n\n".join(map(_event, messages))
+    if options.json:
+        chosen = next((event for event in listed if event["citation"] == target), listed[0])
+        terminal.print_json(chosen | {"session": serialize.of_session(session), "events": listed, "complete": complete})
+    else:
+        print(_heading(session), shown, sep="\n\n")
+    return 0
+
+
+def events(options: Namespace) -> int:
+    with Library.open() as library:
+        complete = catch_up(library)
+        session = library.session(options.session)
+        stream = library.events(session, options.kinds)
+        if options.json:
+            listed = list(map(serialize.of_event, stream))
+            terminal.print_json({"session": serialize.of_session(session), "events": listed, "complete": complete})
+            return 0
+        print(_heading(session))
+        for event in stream:
+            print(f"\n{_event(event)}")
+    return 0
+
+
+def export(options: Namespace) -> int:
+    with Library.open() as library:
+        catch_up(library)
+        markdown = library.export_markdown(options.session)
+    return terminal.report(options.json, {"markdown": markdown}, markdown.rstrip())
+
+
+def resume(options: Namespace) -> int:
+    with Library.open() as library:
+        catch_up(library)
+        way = library.resume_command(options.session) or library.web_address(options.session)
+    if not way:
+        raise InputError("No agent holds this session, so it cannot be resumed. `hindsift export` prints it.")
+    return terminal.report(options.json, {"command": way}, way)
+
+
+def _working_folder() -> str | None:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:  # deleted since the shell entered it
+        return None
+
+
+def _hit(hit: "Hit") -> str:
+    labels = [hit.archived and "archived", hit.kept and "kept copy", hit.subagent and "subagent"]
+    about = facts(
+        hit.source, hit.cwd, local_time(hit.time_ms), hit.matches and counted(hit.matches, "match", "matches"), *labels
+    )
+    return (
+        f"{marked(hit.title, hit.title_marks, 'bold')}\n  {marked(hit.snippet, hit.marks)}\n  {about}\n"
+        f"  {styled(hit.citation, 'blue')}  {facts(hit.session_id)}"
+    )
+
+
+def _heading(session: Session) -> str:
+    return f"{styled(session.title, 'bold')}\n{facts(session.source, session.cwd, session.session_id)}"
+
+
+def _event(event: Message) -> str:
+    speaker = styled(event.kind, {"user": "green", "assistant": "blue"}.get(event.kind, "yellow"))
+    about = facts(event.tool, f"#{event.seq}", local_time(event.time_ms), event.citation)
+    return f"{speaker} {about}\n{safe(event.text).rstrip()}"

@@ -1,0 +1,1 @@
+"""Line-by-line search of everything that sessions hold."""

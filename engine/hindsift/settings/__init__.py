@@ -1,0 +1,1 @@
+"""Settings and keys: how they are declared and where they are stored."""

@@ -1,0 +1,1 @@
+"""Plumbing: the state folder, threads and lazy exports."""

@@ -1,0 +1,1 @@
+"""Text in English and Chinese: folding, words, Markdown, URLs and secret masking."""

@@ -1,0 +1,1 @@
+"""HTTP: connections, proxies, the address guard and fetching pages."""

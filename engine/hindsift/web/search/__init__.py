@@ -1,0 +1,1 @@
+"""Asking providers: selection, pacing, the cache, the request log and fusion."""
