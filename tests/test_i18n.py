@@ -1,3 +1,4 @@
+from hindsift import i18n
 from hindsift.errors import os_reason
 from hindsift.i18n import pack_message, tr, unpack_message
 

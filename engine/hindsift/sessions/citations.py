@@ -1,7 +1,7 @@
 """A citation names a session and an event by digests of their content, so renumbering does not disturb it."""
 
 import re
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 
 _CITATION = re.compile(r"hs-([0-9a-f]{14})-([0-9a-f]{16})", re.IGNORECASE)
 _WRAPPING = " \t\r\n\u3000\"'`<>[]().,;“”‘’，。（）"
@@ -10,6 +10,11 @@ _WRAPPING = " \t\r\n\u3000\"'`<>[]().,;“”‘’，。（）"
 def digest(text: str) -> int:
     """56 bits: a positive SQLite integer."""
     return int.from_bytes(blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest())
+
+
+def content_digest(content: bytes) -> bytes:
+    """Names an image or a block of steps, so that it is stored once."""
+    return sha256(content).digest()[:16]
 
 
 def session_tag(source: str, session_id: str) -> int:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
+
+from hindsift.sessions.actions import Action, Outcome, event_type
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +41,16 @@ class NamesSession(Protocol):
 SessionRef = str | NamesSession
 
 
+# Why an event is no part of the conversation as the agent has it now: the user rewound past it, the log no longer
+# holds it, or only another copy of the log does.
+Aside = Literal["", "withdrawn", "removed", "diverged"]
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """A message of a transcript, or any other event of a session."""
 
-    kind: str  # user, assistant, reasoning, tool_call, tool_result, injected or summary
+    kind: str  # user, assistant, reasoning, tool_call, tool_result, injected, summary or image
     text: str
     seq: int  # in the agent's numbering today
     time_ms: int
@@ -54,6 +61,16 @@ class Message:
     steps: int = 0  # tool calls and reasoning just before it
     tool: str = ""  # the tool's name, or the kind of a trail's entry
     detail: dict[str, Any] | None = None  # of a trail's entry
+    action: Action | None = None
+    outcome: Outcome | None = None  # of a result
+    call_id: str = ""  # the same on a call and on its result
+    cwd: str | None = None
+    branch: str | None = None
+    aside: Aside = ""
+
+    @property
+    def type(self) -> str:
+        return event_type(self.kind, self.action)
 
     @property
     def role(self) -> str:

@@ -149,6 +149,11 @@ class Transcript(Sequence[Message]):
                     stored=position is not None,
                     inherited=event.inherited,
                     tool=event.tool,
+                    action=event.action,
+                    outcome=event.outcome,
+                    call_id=event.call_id,
+                    cwd=event.cwd,
+                    branch=event.branch,
                 )
         for start in range(following, len(self), _PAGE):
             yield from (message for message in self[start : start + _PAGE] if message.kind in wanted)

@@ -5,6 +5,7 @@ import tomllib
 import pytest
 import yaml
 
+from hindsift.agents.connect import registration
 from hindsift.agents.connect.launch import TOKEN_VARIABLE
 from hindsift.agents.connect.registration import AGENTS, apply, connection, plan_connect, plan_disconnect
 from hindsift.errors import HindsiftError, InputError

@@ -3,12 +3,13 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hindsift.errors import InputError
+from hindsift.sessions.actions import Action, Outcome
 
 
 class UnreadableLog(InputError):
@@ -23,6 +24,7 @@ class EventKind(StrEnum):
     TOOL_RESULT = "tool_result"
     INJECTED = "injected"
     SUMMARY = "summary"
+    IMAGE = "image"
 
 
 SPOKEN = frozenset({EventKind.USER, EventKind.ASSISTANT})
@@ -33,13 +35,20 @@ TOOLS = frozenset({EventKind.TOOL_CALL, EventKind.TOOL_RESULT})
 class Event:
     seq: int  # the agent's number today (dsh seq, else line or position); several events may share one
     kind: EventKind
-    text: str  # never blank, and always encodable as UTF-8
+    text: str  # always encodable as UTF-8; blank only in an image, and in a result that has an outcome
     time_ms: int
     # 63 bits, the same in every copy of this event (fork, export, migrated file) and different for any other
     # event of the format. An edit of the text changes it.
     key: int
     tool: str = ""  # the tool's name, on calls and results
     inherited: bool = False  # the file itself says that this is a copy from the parent
+    action: Action | None = None
+    outcome: Outcome | None = None
+    call_id: str = ""  # the same on a call and on its result
+    cwd: str | None = None
+    branch: str | None = None
+    withdrawn: bool = False  # the user rewound past it, or the answer was generated again
+    image: bytes = b""
 
 
 @dataclass(slots=True)
@@ -64,6 +73,8 @@ class Chunk:
     restart: bool  # the events begin at the session's start and take the place of those read before
     cursor: str | None = None  # once this chunk is stored, `read` can go on from here; None: read the file again
     bad_lines: int = 0
+    withdrawals: list[tuple[int, int]] = field(default_factory=list)  # first and last seq, in this chunk or earlier
+    unknown_records: dict[str, int] = field(default_factory=dict)  # how many of each kind that the reader does not know
 
 
 class Log(NamedTuple):
@@ -97,6 +108,7 @@ class ReadRules:
 class Format(ABC):
     name: str  # the `source` of its sessions
     label: str
+    version = 1  # raise it when the reader finds more or differently: its logs are then read again
     expires = False  # the agent deletes its own old logs
     imported = False  # always an export, which the user may well throw away after adding it
     marks_copies = False  # an event that is not marked `inherited` is always the session's own

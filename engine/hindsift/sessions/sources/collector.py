@@ -2,12 +2,16 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Any
 
+from hindsift.sessions.actions import Action, Image, Outcome
+from hindsift.sessions.citations import content_digest
 from hindsift.sessions.sources.base import TOOLS, Chunk, Event, EventKind, ReadRules, SessionFacts
+from hindsift.sessions.sources.tools import action_of
 
 # What a record of an unexpected shape raises when it is read as the expected one.
 MISSHAPEN = (AttributeError, IndexError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
@@ -27,7 +31,10 @@ class Collector:
         self.time_ms = 0
         self.identity = ""  # of the current record: the same in all its copies
         self.inherited = False
+        self.withdrawn = False
         self._place = 0
+        self._withdrawals: list[tuple[int, int]] = []
+        self._unknown_records: dict[str, int] = {}
 
     def begin(self, seq: int, moment: object, identity: object) -> None:
         """Start a record. One without a time takes that of the record before."""
@@ -49,18 +56,50 @@ class Collector:
         self.facts.updated_ms = max(self.facts.updated_ms, time_ms)
         return time_ms
 
-    def add(self, kind: EventKind, text: str, tool: str = "") -> None:
+    def note_place(self, cwd: object = None, branch: object = None) -> None:
+        """The folder and the branch of the events from here on. The first folder is the session's."""
+        if cwd and cwd != self.state.get("cwd"):
+            self.state["cwd"] = _label(cwd)
+            self.facts.cwd = self.facts.cwd or _label(cwd)
+        if branch and branch != self.state.get("branch"):
+            self.state["branch"] = _label(branch)
+
+    def note_unknown(self, record_kind: object) -> None:
+        """Count a record that the reader neither reads nor knows to be of no interest. `doctor` reports these."""
+        name = clean(str(record_kind)[:60])
+        self._unknown_records[name] = self._unknown_records.get(name, 0) + 1
+
+    def withdraw(self, first_seq: int, last_seq: int) -> None:
+        """Label events that were found earlier, even in an earlier read, as withdrawn. They stay searchable."""
+        self._withdrawals.append((first_seq, last_seq))
+
+    def add(
+        self, kind: EventKind, text: str, tool: str = "", *, action: Action | None = None, keyed_as: str | None = None
+    ) -> Event | None:
+        """Add an event to the current record, unless its text is blank.
+
+        Citations hang on the event's key. A reader that comes to word an event differently passes the text that it
+        used to give as `keyed_as`, so that they still resolve.
+        """
         if not text or str.isspace(text):
-            return
+            return None
         # Tool events are told apart by position; a record has one text of each other kind.
-        place = 0
-        if kind in TOOLS:
-            place = self._place = self._place + 1
-        if kind in self.rules.kinds:
-            text = clean(text)
-            digest = blake2b(f"{self.identity}\0{kind!s}{place}\0{text}".encode(errors="replace"), digest_size=8)
-            key = int.from_bytes(digest.digest()) >> 1
-            self.events.append(Event(self.seq, kind, text, self.time_ms, key, tool and clean(tool), self.inherited))
+        self._place += kind in TOOLS
+        if kind not in self.rules.kinds:
+            return None
+        text = clean(text)
+        name = f"{kind!s}{self._place if kind in TOOLS else 0}\0{text if keyed_as is None else clean(keyed_as)}"
+        return self._append(kind, text, name, tool, action)
+
+    def _append(self, kind: EventKind, text: str, name: str, tool: str = "", action: Action | None = None) -> Event:
+        """`name` tells the event from the others of its record."""
+        digest = blake2b(f"{self.identity}\0{name}".encode(errors="replace"), digest_size=8)
+        key = int.from_bytes(digest.digest()) >> 1
+        event = Event(self.seq, kind, text, self.time_ms, key, tool and clean(tool), self.inherited, action)
+        event.cwd, event.branch = self.state.get("cwd") or _label(self.facts.cwd), self.state.get("branch")
+        event.withdrawn = self.withdrawn
+        self.events.append(event)
+        return event
 
     def add_prompt(self, text: str, provenance: str | None = None, prefixes: tuple[str, ...] = ()) -> None:
         self.add(EventKind.USER if self.is_human(text, provenance, prefixes) else EventKind.INJECTED, text)
@@ -76,16 +115,36 @@ class Collector:
             return not opening.startswith(prefixes)
         return not rules.human_kinds or provenance in rules.human_kinds
 
-    def add_call(self, call_id: object, tool: object, arguments: object) -> None:
+    def add_call(self, call_id: object, tool: object, arguments: object, action: Action | None = None) -> None:
+        """Without an `action`, the tool's name and arguments decide what the call does."""
         name = str(tool or "")
         calls: dict[str, str] = self.state.setdefault("calls", {})
         calls[str(call_id)] = name
         if len(calls) > _REMEMBERED_CALLS:
             del calls[next(iter(calls))]
-        self.add(EventKind.TOOL_CALL, as_text(arguments) if EventKind.TOOL_CALL in self.rules.kinds else "…", name)
+        recorded, given = as_text(arguments), _parsed(arguments)
+        text = _readable(given) or recorded
+        action = action or action_of(name, given)
+        if event := self.add(EventKind.TOOL_CALL, text, name, action=action, keyed_as=recorded):
+            event.call_id = clean(str(call_id or ""))
 
-    def add_result(self, call_id: object, output: str) -> None:
-        self.add(EventKind.TOOL_RESULT, output, self.state.get("calls", {}).pop(str(call_id), ""))
+    def add_result(
+        self, call_id: object, output: str, outcome: Outcome | None = None, keyed_as: str | None = None
+    ) -> None:
+        """A result without output is kept only for its `outcome`."""
+        tool = self.state.get("calls", {}).pop(str(call_id), "")
+        event = self.add(EventKind.TOOL_RESULT, output, tool, keyed_as=keyed_as)
+        if not event and outcome and EventKind.TOOL_RESULT in self.rules.kinds:
+            event = self._append(EventKind.TOOL_RESULT, "", f"outcome\0{call_id}", tool)
+        if event:
+            event.call_id, event.outcome = clean(str(call_id or "")), outcome
+
+    def add_image(self, media_type: str, content: bytes, call_id: object = None) -> None:
+        """An image that the user attached or, with `call_id`, that a tool returned."""
+        if content and EventKind.IMAGE in self.rules.kinds:
+            image = Image(clean(media_type), content_digest(content).hex(), len(content))
+            event = self._append(EventKind.IMAGE, "", f"image\0{image.digest}", action=image)
+            event.call_id, event.image = clean(str(call_id or "")), content
 
     def take(self, restart: bool, cursor: str | None = None) -> Chunk:
         facts = self.facts
@@ -96,8 +155,8 @@ class Collector:
             cwd=_label(facts.cwd),
             parent_id=_label(facts.parent_id),
         )
-        chunk = Chunk(facts, self.events, restart, cursor, self.bad_lines)
-        self.events, self.bad_lines = [], 0
+        chunk = Chunk(facts, self.events, restart, cursor, self.bad_lines, self._withdrawals, self._unknown_records)
+        self.events, self.bad_lines, self._withdrawals, self._unknown_records = [], 0, [], {}
         return chunk
 
 
@@ -125,6 +184,23 @@ def milliseconds(moment: object) -> int:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=float)
+
+
+def _parsed(arguments: object) -> object:
+    """Some agents record a call's arguments as JSON in a string."""
+    if isinstance(arguments, str) and arguments.startswith("{"):
+        with suppress(ValueError):
+            return json.loads(arguments)
+    return arguments
+
+
+def _readable(value: object) -> str:
+    """Arguments as `name: value` lines with nothing escaped, so that code reads and is searched as it was written."""
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {_readable(each)}" for name, each in value.items())
+    if isinstance(value, list):
+        return (" " if all(isinstance(each, str) for each in value) else "\n").join(map(_readable, value))
+    return as_text(value)
 
 
 def text_in(content: Any, *types: str, field: str = "text") -> str:
