@@ -6,7 +6,6 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from hindsift import serialize
 from hindsift.cli import terminal
 from hindsift.cli.open_library import catch_up
 from hindsift.cli.terminal import counted, facts, safe, styled
@@ -15,6 +14,7 @@ from hindsift.research.options import BADGES
 from hindsift.research.page_cache import web_address
 from hindsift.research.records import STATUS_LABELS, Findings, RatedResult
 from hindsift.research.service import CitedClaim, Research
+from hindsift.serialize.research import of_brief, of_checked, of_findings
 from hindsift.sessions.library import Library
 from hindsift.text.urls import typed_url
 from hindsift.web.records import WebFilters
@@ -46,7 +46,7 @@ def web(options: Namespace) -> int:
         origin = library.session(options.session) if options.session else None
         findings, badges = _run(library, search), library.settings.get(BADGES)
     if options.json:
-        terminal.print_json(serialize.of_findings(findings))
+        terminal.print_json(of_findings(findings))
     else:
         if findings.query_sent != queries[0].strip():
             terminal.note(f"Searched as: {findings.query_sent}")
@@ -81,7 +81,7 @@ def brief(options: Namespace) -> int:
         markdown = made.markdown()
         return terminal.report(
             options.json,
-            serialize.of_brief(made) | {"markdown": markdown},
+            of_brief(made) | {"markdown": markdown},
             (made.html() if options.html else markdown).rstrip(),
         )
 
@@ -99,7 +99,7 @@ def verify(options: Namespace) -> int:
     with Library.open() as library:
         checks = _run(library, lambda research: research.check(claims))
     if options.json:
-        verdicts = list(map(serialize.of_checked, checks))
+        verdicts = list(map(of_checked, checks))
         terminal.print_json(verdicts[0] if len(verdicts) == 1 else {"verdicts": verdicts})
     else:
         for check in checks:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from hindsift import serialize
 from hindsift.cli import terminal
 from hindsift.cli.open_library import catch_up
 from hindsift.cli.terminal import counted, facts, local_time, marked, safe, styled
 from hindsift.errors import InputError
+from hindsift.serialize.sessions import of_event, of_found, of_hit, of_session, of_spill_line
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Message, Session
 
@@ -33,7 +33,7 @@ def find(options: Namespace) -> int:
         )
         is_empty = not (hits or library.sessions(limit=1) or library.sources())
     if options.json:
-        found = [serialize.of_hit(hit) for hit in hits]
+        found = [of_hit(hit) for hit in hits]
         terminal.print_json({"hits": found, "more": hits.more, "complete": complete, "notes": hits.notes})
         return 0 if hits else 1
     if hits:
@@ -73,7 +73,7 @@ def grep(options: Namespace) -> int:
             for line in found:
                 count += 1
                 if options.json:
-                    listed.append(serialize.of_found(line))
+                    listed.append(of_found(line))
                 else:
                     text = marked(line.text.replace("\n", " "), [line.mark])
                     print(styled(line.citation, "blue"), styled(line.kind, "dim"), text, sep="\t")
@@ -93,15 +93,15 @@ def show(options: Namespace) -> int:
         complete = catch_up(library)
         if is_spill_citation(options.citation):
             session, lines = around_spill_line(library, options.citation, options.before, options.after)
-            listed, target = [serialize.of_spill_line(line) for line in lines], options.citation.strip()
+            listed, target = [of_spill_line(line) for line in lines], options.citation.strip()
             shown = "\n".join(f"{styled(line.number, 'dim')}\t{safe(line.text)}" for line in lines)
         else:
             cited, messages = library.around(options.citation, options.before, options.after)
-            session, listed, target = cited.session, list(map(serialize.of_event, messages)), cited.message.citation
+            session, listed, target = cited.session, list(map(of_event, messages)), cited.message.citation
             shown = "\n\n".join(map(_event, messages))
     if options.json:
         chosen = next((event for event in listed if event["citation"] == target), listed[0])
-        terminal.print_json(chosen | {"session": serialize.of_session(session), "events": listed, "complete": complete})
+        terminal.print_json(chosen | {"session": of_session(session), "events": listed, "complete": complete})
     else:
         print(_heading(session), shown, sep="\n\n")
     return 0
@@ -113,8 +113,8 @@ def events(options: Namespace) -> int:
         session = library.session(options.session)
         stream = library.events(session, options.kinds)
         if options.json:
-            listed = list(map(serialize.of_event, stream))
-            terminal.print_json({"session": serialize.of_session(session), "events": listed, "complete": complete})
+            listed = list(map(of_event, stream))
+            terminal.print_json({"session": of_session(session), "events": listed, "complete": complete})
             return 0
         print(_heading(session))
         for event in stream:

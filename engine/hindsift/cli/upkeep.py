@@ -5,11 +5,11 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from hindsift import serialize
 from hindsift.cli import terminal
 from hindsift.cli.open_library import RESUME_HINT, catch_up, library_progress
 from hindsift.cli.terminal import counted, megabytes, report
 from hindsift.errors import InputError
+from hindsift.serialize.sessions import of_session
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Source, Status, SyncCounts
 
@@ -82,7 +82,7 @@ def forget(options: Namespace) -> int:
         if sys.stdin.isatty() and not options.yes:
             terminal.confirm(f"Erase {options.session} from Hindsift for good? The agent's own file stays.")
         gone = forgetting.forget(library, options.session)
-    still_in = [serialize.of_session(session) for session in gone.still_in]
+    still_in = [of_session(session) for session in gone.still_in]
     return report(
         options.json,
         {"forgotten": gone.session.session_id, "subagents": gone.subagents, "still_in": still_in},

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from hindsift import serialize
 from hindsift.agents.mcp.arguments import AS_LIST
 from hindsift.agents.mcp.context import CallContext, ServerContext
 from hindsift.agents.mcp.paging import REPLY_BYTES, ReplyPage, clipped
 from hindsift.errors import InputError
 from hindsift.serialize import Json
+from hindsift.serialize.sessions import of_event, of_found, of_hit, of_session, of_spill_line
 from hindsift.sessions.find.filters import parse_moment
 from hindsift.sessions.grep import spills
 from hindsift.sessions.grep.lines import grep_session, matcher, sessions_to_grep
@@ -54,7 +54,7 @@ class SessionTools:
         hits = call_context.reader.find(query, limit, include_subagents, offset=offset, workspace=call_context.cwd)
         page, current = ReplyPage(limit), call_context.caller and call_context.caller.session_id
         for hit in hits:
-            shape = serialize.of_hit(hit) | {"title": hit.title[:200]}
+            shape = of_hit(hit) | {"title": hit.title[:200]}
             if not page.add(shape | ({"current_session": True} if hit.session_id == current else {})):
                 break
         notes = list(hits.notes)
@@ -101,11 +101,11 @@ class SessionTools:
 
         next_offset = None
         for at, event in islice(enumerate(call_context.reader.events(chosen, kinds)), offset, None):
-            if page.is_late or (passes(event) and not page.add(clipped(serialize.of_event(event), _LISTED_TEXT))):
+            if page.is_late or (passes(event) and not page.add(clipped(of_event(event), _LISTED_TEXT))):
                 next_offset = at
                 break
         return _reply(
-            call_context, page.is_late, session=serialize.of_session(chosen), events=page.items, next_offset=next_offset
+            call_context, page.is_late, session=of_session(chosen), events=page.items, next_offset=next_offset
         )
 
     def context_slice(
@@ -126,7 +126,7 @@ class SessionTools:
         citation = citation or f"{call_context.session(session).ref}:{seq}"
         if spills.is_spill_citation(citation):
             owner, lines = spills.around_spill_line(call_context.reader, citation, before, after)
-            target, events = citation.strip(), [serialize.of_spill_line(line) for line in lines]
+            target, events = citation.strip(), [of_spill_line(line) for line in lines]
         else:
             cited, messages = call_context.reader.around(citation, before, after)
             owner, target, events = cited.session, cited.message.citation, list(map(_shown, messages))
@@ -135,7 +135,7 @@ class SessionTools:
             clipped(event, REPLY_BYTES // 2, text_offset) if event["citation"] == target else clipped(event, share)
             for event in events
         ]
-        return _reply(call_context, session=serialize.of_session(owner), citation=target, events=shown)
+        return _reply(call_context, session=of_session(owner), citation=target, events=shown)
 
     def context_grep(
         self,
@@ -151,7 +151,7 @@ class SessionTools:
         matches, page = matcher(pattern, regex), ReplyPage(limit)
         everywhere = all_sessions and not session
         todo = sessions_to_grep(call_context.reader) if everywhere else [(call_context.session(session), True)]
-        searched: Json = {} if everywhere else {"session": serialize.of_session(todo[0][0])}
+        searched: Json = {} if everywhere else {"session": of_session(todo[0][0])}
         skip, _, resume_in = (cursor or "0/").partition("/")
         refs = [one.ref for one, _ in todo]
         if not skip.isdecimal() or (resume_in and resume_in not in refs):
@@ -159,7 +159,7 @@ class SessionTools:
         for one, inherited in todo[refs.index(resume_in) if resume_in else 0 :]:
             steps = enumerate(grep_session(call_context.reader, one, matches, inherited))
             for at, found in islice(steps, int(skip) if one.ref == resume_in else 0, None):
-                if page.is_late or (found and not page.add(serialize.of_found(found))):
+                if page.is_late or (found and not page.add(of_found(found))):
                     return _reply(
                         call_context, page.is_late, **searched, matches=page.items, next_cursor=f"{at}/{one.ref}"
                     )
@@ -174,7 +174,7 @@ class SessionTools:
 def _shown(event: Message) -> Json:
     """An earlier reply may quote a session that has since been forgotten, or is no longer shared."""
     is_own_reply = event.kind == "tool_result" and is_own_tool(event.tool)
-    return serialize.of_event(event) | ({"text": "[Hindsift's own reply]"} if is_own_reply else {})
+    return of_event(event) | ({"text": "[Hindsift's own reply]"} if is_own_reply else {})
 
 
 def _reply(call_context: CallContext, late: bool = False, /, **content: object) -> Json:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from hindsift import serialize
 from hindsift.agents.mcp.arguments import AS_LIST
 from hindsift.agents.mcp.callers import CALL
 from hindsift.agents.mcp.context import CallContext, ServerContext
@@ -17,6 +16,7 @@ from hindsift.agents.sharing import NOTHING
 from hindsift.errors import HindsiftError, InputError
 from hindsift.research.turns import Turn
 from hindsift.serialize import Json
+from hindsift.serialize.research import of_brief, of_checked, of_findings
 from hindsift.system.threads import off_loop
 from hindsift.text.masking import mask
 from hindsift.web.records import WebFilters
@@ -103,7 +103,7 @@ class WebTools:
                 raise InputError("The search found nothing to read. Try other words.")
         else:
             raise InputError("Give a `url` or a `query`.")
-        brief = serialize.of_brief(await research.brief(urls, query or "", _FETCH_SECONDS))
+        brief = of_brief(await research.brief(urls, query or "", _FETCH_SECONDS))
         page = ReplyPage(100)
         return _masked(sent | brief | {group: list(takewhile(page.add, brief[group])) for group in ("points", "data")})
 
@@ -119,7 +119,7 @@ class WebTools:
         checks = await research.check([CitedClaim(one.claim, (one.url,)) for one in claims], seconds=_SEARCH_SECONDS)
         room = 8000 // len(checks)
         verdicts = [
-            serialize.of_checked(check)
+            of_checked(check)
             | {"claim": check.claim[: room // 2], "passage": check.passage[:room]}
             | {"credibility": research.ratings.rate(check.url).level}
             for check in checks
@@ -171,7 +171,7 @@ def _filters(time_range: str | None, sites: list[str] | None, language: str | No
 
 
 def _results(findings: "Findings") -> Json:
-    reply = serialize.of_findings(findings)
+    reply = of_findings(findings)
     shown = list(takewhile(ReplyPage(50).add, reply["results"]))
     notes = [f"Time ran out before these answered: {', '.join(findings.waiting)}."] if findings.waiting else []
     if len(shown) < len(findings.results):

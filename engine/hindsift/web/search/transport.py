@@ -65,7 +65,7 @@ class CallTransport:
         if self._tools is None:
             network = await self.network()
             module = await off_loop(import_module, "hindsift.web.search.mcp_client")
-            self._tools = self._tools or module.Tools(self._settings, network)
+            self._tools = self._tools or module.McpClient(self._settings, network)
         return self._tools
 
 

@@ -1,67 +1,13 @@
-"""Results as JSON, the same for `--json` and for agents."""
+"""Web results, briefs and verdicts as JSON."""
 
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from hindsift.serialize import Json
+from hindsift.serialize.sessions import of_hit
 
 if TYPE_CHECKING:
     from hindsift.research.briefs import Brief
     from hindsift.research.records import Checked, Findings
-    from hindsift.sessions.find.hits import Hit
-    from hindsift.sessions.grep.lines import Found
-    from hindsift.sessions.grep.spills import SpillLine
-    from hindsift.sessions.records import Message, Session
-
-Json = dict[str, Any]
-
-
-def moment(time_ms: int) -> str | None:
-    return datetime.fromtimestamp(time_ms // 1000, UTC).isoformat() if time_ms else None
-
-
-def of_hit(hit: "Hit") -> Json:
-    names = (
-        "session_id",
-        "source",
-        "title",
-        "cwd",
-        "matches",
-        "role",
-        "snippet",
-        "citation",
-        "archived",
-        "kept",
-        "subagent",
-    )
-    return {name: getattr(hit, name) for name in names} | {"time": moment(hit.time_ms)}
-
-
-def of_session(session: "Session") -> Json:
-    return {"session_id": session.session_id, "source": session.source, "title": session.title, "cwd": session.cwd}
-
-
-def of_event(event: "Message") -> Json:
-    shape = {
-        "seq": event.seq,
-        "type": event.kind,
-        "text": event.text,
-        "time": moment(event.time_ms),
-        "citation": event.citation,
-    }
-    return shape | ({"tool": event.tool} if event.tool else {})
-
-
-def of_spill_line(line: "SpillLine") -> Json:
-    return {"line": line.number, "type": "spill", "text": line.text, "citation": line.citation}
-
-
-def of_found(found: "Found") -> Json:
-    return {
-        "text": found.text,
-        "citation": found.citation,
-        "session_id": found.session.session_id,
-        "seq": found.seq,
-        "type": found.kind,
-    }
 
 
 def of_findings(findings: "Findings") -> Json:
