@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from hindsift.i18n import tr
 from hindsift.sessions.sources import lines
@@ -38,6 +38,13 @@ class AppendedFormat(Format):
         """False while a later row may still change the meaning of the events found so far."""
         return True
 
+    def add_unfinished(self, found: Collector) -> None:
+        """At the log's end, add what was held back for a later row. If there is any, the next read starts over."""
+
+    def decode(self, line: bytes) -> Any:
+        """A format may leave out the fields that it never reads. Raises ValueError for anything but JSON."""
+        return lines.decode(line)
+
     def recognises(self, path: Path) -> bool:
         return any(self.opens_with(lines.first_rows(file, 50)) for _, file in streams(path, self.pick))
 
@@ -64,20 +71,34 @@ class AppendedFormat(Format):
             *ended, unended = content.split(b"\n")
             for number, text in enumerate([*ended, unended], line):
                 if text and not text.isspace():
-                    try:
-                        self.read_row(found, lines.decode(text), number, name)
-                        rows += 1
-                    except MISSHAPEN:
-                        found.bad_lines += 1
+                    rows += self._read_line(found, text, number, name)
             line += len(ended)
             owed = not (found.facts.id and self.is_settled(found))
             if not owed:
                 yield found.take(restart, _cursor(file, end, line, found) if resumable and end else None)
                 restart = False
-        if owed and found.facts.id:
-            yield found.take(restart, cursor if offset and not rows else None)
+        if found.facts.id:
+            self.add_unfinished(found)
+            if owed or found.events:
+                yield found.take(restart, cursor if offset and not rows and not found.events else None)
         elif owed and (found.bad_lines or (rows and not self.opens_with(_reread(file)))):
             raise UnreadableLog(tr("It is not a {agent} log: no session was found in it.", agent=self.label))
+
+    def _read_line(self, found: Collector, text: bytes, number: int, name: PurePosixPath) -> int:
+        """Returns how many records were read."""
+        try:
+            rows, found.recovered = [self.decode(text)], False
+        except ValueError:
+            (rows, lost), found.recovered = lines.recover(text), True
+            found.bad_lines += lost
+        read = 0
+        for row in rows:
+            try:
+                self.read_row(found, row, number, name)
+                read += 1
+            except MISSHAPEN:
+                found.bad_lines += 1
+        return read
 
 
 def _reread(file: IO[bytes]) -> list[Row]:

@@ -62,6 +62,8 @@ class SessionFacts:
     subagent: bool = False
     archived: bool = False
     sequel: bool = False  # the log opens in mid-conversation, as when it expired while the session was open
+    unattended: bool = False  # started by a script, as `codex exec` is, and not by a person at the agent's prompt
+    former_id: str | None = None  # what version 1 of the reader called this session, if that was something else
 
 
 @dataclass(slots=True)

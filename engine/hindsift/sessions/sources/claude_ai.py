@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from hindsift.sessions.sources.base import EventKind, Row
-from hindsift.sessions.sources.claude_code import read_tools
+from hindsift.sessions.sources.claude_tools import read_tools
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, text_in
 from hindsift.sessions.sources.exports import ExportFormat, thread
 

@@ -3,16 +3,25 @@
 import re
 import zlib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypedDict
 
+import msgspec
+
+from hindsift.sessions.actions import Command, Outcome, Response, SlashCommand
+from hindsift.sessions.sources import claude_queue as queue
+from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.appended import AppendedFormat
 from hindsift.sessions.sources.base import EventKind, Row
-from hindsift.sessions.sources.collector import UUID, Collector, text_in
+from hindsift.sessions.sources.claude_tools import read_images, read_tools, subagent_id
+from hindsift.sessions.sources.collector import UUID, Collector, clean, text_in
 
 _WRAPPERS = re.compile(r"(?:\s*<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>)+\s*", re.DOTALL)
 _INJECTED = (
     "<task-notification>",
+    "<agent-notification>",
+    "<bash-notification>",
     "<command-name>",
     "<command-message>",
     "<local-command-",
@@ -28,17 +37,59 @@ _INJECTED = (
 )
 _OWN_FIELDS = {"sessionId", "leafUuid", "snapshot"}
 _TITLES = {"summary": (1, "summary"), "ai-title": (2, "aiTitle"), "custom-title": (3, "customTitle")}
+_WITHOUT_TEXT = frozenset({
+    "agent-color", "agent-name", "agent-setting", "api-request", "api-request-blob", "api-request-route",
+    "api-request-shape", "atis-latch", "attribution-snapshot", "content-replacement", "cost-state",
+    "file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "progress", "tag",
+    "tools-used", "worktree-state",
+})  # fmt: skip
+_SLASH_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
+_SLASH_ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
+_BARE_SLASH = re.compile(r"/[\w:-]+")
+_SHELL_TAGS = re.compile(r"</?bash-(?:input|stdout|stderr)>")
+_COWORK = "local-agent-mode-sessions"
+_REMEMBERED_PROMPTS = 500
+
+# Most of a log's bytes are in fields that repeat others. The decoder steps over all that are not named here.
+_DETAIL_FIELDS = """agentId annotations answers backgroundTaskId durationMs durationSeconds file filePath interrupted
+    originalFile returnCodeInterpretation task totalDurationMs"""
+_ROW_FIELDS = """agentId aiTitle attachment content customTitle cwd gitBranch isApiErrorMessage isCompactSummary isMeta
+    isSidechain message operation origin parentUuid promptSource rendered sessionId subtype summary timestamp type
+    userFeedback uuid"""
+
+
+@cache
+def _decoder() -> "msgspec.json.Decoder[Any]":
+    typed_dict: Any = TypedDict  # made at run time, which a type checker cannot follow
+    details = typed_dict("Details", dict.fromkeys(_DETAIL_FIELDS.split(), Any), total=False)
+    fields = dict.fromkeys(_ROW_FIELDS.split(), Any) | {"toolUseResult": details | str | list | None}
+    return msgspec.json.Decoder(typed_dict("Record", fields, total=False))
 
 
 class ClaudeCode(AppendedFormat):
     name = "claude-code"
     label = "Claude Code"
+    version = 2
     expires = True
     folders = ("projects",)
     depth = 6  # workflows nest their subagents
 
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        return [Path(environment.get("CLAUDE_CONFIG_DIR") or user_home / ".claude").expanduser()]
+        config = Path(environment.get("XDG_CONFIG_HOME") or user_home / ".config")
+        roaming = Path(environment.get("APPDATA") or user_home / "AppData" / "Roaming")
+        desktop = [
+            folder / "Claude" / _COWORK for folder in (user_home / "Library" / "Application Support", roaming, config)
+        ]
+        if chosen := environment.get("CLAUDE_CONFIG_DIR"):
+            return [Path(chosen).expanduser(), *desktop]
+        return [user_home / ".claude", config / "claude", *desktop]
+
+    def log_folders(self, root: Path) -> list[Path]:
+        # Each of Claude Desktop's Cowork sessions has a Claude Code home of its own.
+        return sorted(root.glob("*/*/*/.claude/projects")) if root.name == _COWORK else super().log_folders(root)
+
+    def watched(self, root: Path) -> list[Path]:
+        return [root] if root.name == _COWORK else super().watched(root)
 
     def pick(self, names: list[str]) -> list[str]:
         return [name for name in names if name.endswith(".jsonl") and name not in ("history.jsonl", "journal.jsonl")]
@@ -53,30 +104,78 @@ class ClaudeCode(AppendedFormat):
     def resume_command(self, session_id: str) -> list[str]:
         return ["claude", "--resume", session_id]
 
+    def decode(self, line: bytes) -> Any:
+        try:
+            return _decoder().decode(line)
+        except (ValueError, RecursionError):
+            return lines.decode(line)
+
     def read_row(self, found: Collector, row: Row, line: int, name: PurePosixPath) -> None:
-        kind, facts = row.get("type"), found.facts
-        if kind in _TITLES:
+        kind = row.get("type")
+        if kind in _WITHOUT_TEXT:
+            return
+        if kind in ("user", "assistant", "attachment"):
+            _read_message(found, row, line, name)
+        elif kind in _TITLES:
             rank, field = _TITLES[kind]
             if rank >= found.state.get("title_rank", 0):
-                facts.title, found.state["title_rank"] = row[field], rank
-        elif kind == "queue-operation" and not facts.created_ms:
-            found.note_time(row.get("timestamp"))  # in a fork, the only early row that is not a copy
-        elif kind in ("user", "assistant", "attachment"):
-            body = row["attachment"] if kind == "attachment" else row["message"]
-            if not facts.id:
-                _identify(found, row, name)
-                facts.sequel = bool(row.get("parentUuid"))
-            facts.cwd = facts.cwd or row.get("cwd")
+                found.facts.title, found.state["title_rank"] = row[field], rank
+        elif kind == "queue-operation":
+            _read_queue(found, row)
+        elif kind != "system":
+            found.note_unknown(kind)
+        elif row.get("subtype") == "local_command" and found.facts.id:
             found.begin(line, row.get("timestamp"), _identity(row))
-            if row.get("isSidechain") and not facts.subagent:
-                found.add(EventKind.INJECTED, text_in(body.get("content"), "text"))  # early releases kept these inline
-            elif kind == "attachment":
-                _read_attachment(found, row, body)
-            elif kind == "user":
-                _read_user(found, row, body["content"])
-            else:
-                notice = row.get("isApiErrorMessage") or body.get("model") == "<synthetic>"
-                _read_answer(found, body["content"], EventKind.INJECTED if notice else EventKind.ASSISTANT)
+            _add_notice(found, row["content"], typed=True)
+
+    def add_unfinished(self, found: Collector) -> None:
+        queue.release(found, found.state.get("last_line", 0) + 1, queue.ANY)
+
+
+def _read_queue(found: Collector, row: Row) -> None:
+    if not found.facts.created_ms:
+        found.note_time(row.get("timestamp"))  # in a fork, the only early row that is not a copy
+    text = text_in(row.get("content"), "text")
+    if row.get("operation") == "enqueue":
+        typed = found.is_human(text, None, _INJECTED) and not _BARE_SLASH.fullmatch(text.strip())
+        queue.enqueue(found, text if typed else "", row.get("timestamp"))
+    else:
+        queue.take(found, row.get("operation"), text)
+
+
+def _read_message(found: Collector, row: Row, line: int, name: PurePosixPath) -> None:
+    kind, facts = row["type"], found.facts
+    body = row["attachment"] if kind == "attachment" else row["message"]
+    if not facts.id:
+        _identify(found, row, name)
+        facts.sequel = bool(row.get("parentUuid"))
+    found.note_place(row.get("cwd"), row.get("gitBranch"))
+    found.state["last_line"] = line
+    if found.state.get("queue"):
+        _settle_queue(found, row, body, line)
+    found.begin(line, row.get("timestamp"), _identity(row))
+    if row.get("isSidechain") and not facts.subagent:
+        found.add(EventKind.INJECTED, text_in(body.get("content"), "text"))  # early releases kept these inline
+    elif kind == "attachment":
+        _read_attachment(found, row, body)
+    elif kind == "user":
+        _read_user(found, row, body["content"])
+    else:
+        notice = row.get("isApiErrorMessage") or body.get("model") == "<synthetic>"
+        _read_answer(found, body["content"], EventKind.INJECTED if notice else EventKind.ASSISTANT)
+
+
+def _settle_queue(found: Collector, row: Row, body: Row, line: int) -> None:
+    if row["type"] == "assistant":
+        queue.release(found, line, (queue.SENT,), row.get("timestamp"))
+    elif row["type"] == "attachment":
+        if body.get("type") == "queued_command":
+            queue.note_message(found, text_in(body.get("prompt"), "text"))
+    else:
+        text = _WRAPPERS.sub("\n", text_in(body["content"], "text"))
+        delivered = queue.note_message(found, _as_typed(text) or text)
+        if not delivered and text.strip() and found.is_human(text, _provenance(row), _INJECTED):
+            queue.release(found, line, queue.ANY, row.get("timestamp"))
 
 
 def _read_answer(found: Collector, content: Any, kind: EventKind) -> None:
@@ -84,15 +183,6 @@ def _read_answer(found: Collector, content: Any, kind: EventKind) -> None:
         found.add(EventKind.REASONING, text_in(content, "thinking", field="thinking"))
     found.add(kind, text_in(content, "text"))
     read_tools(found, content)
-
-
-def read_tools(found: Collector, content: Any) -> None:
-    """Tool blocks in Anthropic's Messages form."""
-    for block in () if isinstance(content, str) else content:
-        if block.get("type") in ("tool_use", "server_tool_use"):
-            found.add_call(block.get("id"), block.get("name"), block.get("input"))
-        elif block.get("type") == "tool_result":
-            found.add_result(block.get("tool_use_id"), text_in(block.get("content"), "text"))
 
 
 def _identity(row: Row) -> str | None:
@@ -107,13 +197,15 @@ def _identify(found: Collector, row: Row, name: PurePosixPath) -> None:
     folders = name.parts[:-1]
     filed_under = folders[-2] if folders[-1:] == ("subagents",) and len(folders) > 1 else ""
     if stem.startswith("agent-") and (filed_under or row.get("isSidechain")):
-        found.facts.id = stem
+        agent = stem
     elif row.get("isSidechain") and row.get("agentId"):
-        found.facts.id = f"agent-{row['agentId']}"
+        agent = f"agent-{row['agentId']}"
     else:
         found.facts.id = stem if UUID.fullmatch(stem) else recorded or stem
         return
     found.facts.subagent, found.facts.parent_id = True, recorded or filed_under
+    found.facts.id = subagent_id(agent, recorded or filed_under)
+    found.facts.former_id = None if found.facts.id == agent else agent
 
 
 def _read_attachment(found: Collector, row: Row, attachment: Row) -> None:
@@ -121,14 +213,18 @@ def _read_attachment(found: Collector, row: Row, attachment: Row) -> None:
         # Typed while the agent was busy. It may come again as a row of its own.
         prompt = text_in(attachment.get("prompt"), "text")
         typed = attachment.get("commandMode", "prompt") == "prompt"
-        found.add_prompt(prompt, _provenance(attachment) if typed else "system", _INJECTED)
+        if not found.is_human(prompt, _provenance(attachment) if typed else "system", _INJECTED):
+            found.add(EventKind.INJECTED, prompt)
+        else:
+            found.add(EventKind.USER, prompt, action=Response("queue"))
+        read_images(found, attachment.get("prompt"))
         found.state["queued"] = _fingerprint(prompt)
     elif EventKind.INJECTED in found.rules.kinds and isinstance(row.get("rendered"), list):
         found.add(EventKind.INJECTED, "\n\n".join(text_in(part.get("content"), "text") for part in row["rendered"]))
 
 
 def _read_user(found: Collector, row: Row, content: Any) -> None:
-    read_tools(found, content)
+    read_tools(found, content, row)
     if row.get("isCompactSummary"):
         found.add(EventKind.SUMMARY, text_in(content, "text"))
         return
@@ -141,11 +237,55 @@ def _read_user(found: Collector, row: Row, content: Any) -> None:
             text = text[wrappers.end() :]
         if text and not text.isspace():
             (typed if found.is_human(text, provenance, _INJECTED) else injected).append(text)
-    found.add(EventKind.INJECTED, "\n\n".join(injected))
-    if prompt := "\n\n".join(typed):
-        queued = found.state.pop("queued", None)
-        if queued is None or queued != _fingerprint(prompt):
-            found.add(EventKind.USER, prompt)
+    notice, prompt = "\n\n".join(injected), "\n\n".join(typed)
+    _add_notice(found, notice, typed=provenance is None)
+    if prompt and found.state.pop("queued", None) != _fingerprint(prompt):
+        found.add(EventKind.USER, prompt)
+    read_images(found, content)
+    if prompt or (provenance is None and _as_typed(notice)):
+        _note_rewind(found, row)
+
+
+def _add_notice(found: Collector, notice: str, typed: bool) -> None:
+    """Slash commands, `!` commands and their output are wrapped in tags, like the text that no person typed."""
+    command = _as_typed(notice) if typed else ""
+    if command.startswith("/"):
+        name, _, arguments = command.partition(" ")
+        kind = EventKind.USER if arguments and found.is_human(command, None, ()) else EventKind.INJECTED
+        found.add(kind, command, action=SlashCommand(clean(name[1:])), keyed_as=notice, was=EventKind.INJECTED)
+    elif command and found.is_human(command, None, ()):
+        found.add(EventKind.USER, command, action=Command(clean(command[1:])), keyed_as=notice, was=EventKind.INJECTED)
+    elif notice.startswith("<bash-stdout>") and (output := _SHELL_TAGS.sub("\n", notice).strip()):
+        if event := found.add(EventKind.TOOL_RESULT, output, "Bash", keyed_as=notice, was=EventKind.INJECTED):
+            event.outcome = Outcome()
+    else:
+        found.add(EventKind.INJECTED, notice)
+
+
+def _as_typed(notice: str) -> str:
+    """`/name arguments` or `!command`. Empty for any other notice."""
+    notice = notice[wrappers.end() :] if (wrappers := _WRAPPERS.match(notice)) else notice.lstrip()
+    if notice.startswith("<bash-input>"):
+        return "!" + _SHELL_TAGS.sub("", notice).strip()
+    if notice.startswith("<command-") and (name := _SLASH_NAME.search(notice)):
+        arguments = _SLASH_ARGUMENTS.search(notice)
+        return f"/{name[1]} {arguments[1].strip() if arguments else ''}".strip()
+    return ""
+
+
+def _note_rewind(found: Collector, row: Row) -> None:
+    """A prompt with the parent of an earlier prompt takes its place. Other rows share parents in parallel calls."""
+    if "parentUuid" not in row or found.facts.subagent:
+        return
+    prompts, parent = found.state.setdefault("prompts", {}), str(_fingerprint(str(row["parentUuid"])))
+    line, identity = prompts.get(parent, (None, None))
+    if identity == (own := _fingerprint(found.identity)):
+        return
+    if line is not None:
+        found.withdraw(line, found.seq - 1)
+    prompts[parent] = found.seq, own
+    if len(prompts) > _REMEMBERED_PROMPTS:
+        del prompts[next(iter(prompts))]
 
 
 def _provenance(row: Row) -> str | None:

@@ -1,9 +1,12 @@
 """JSON Lines, plain or in zstd frames, as blocks of whole lines with a place to go on from."""
 
 import json
+import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
+from itertools import islice
 from typing import IO, Any
 
 from hindsift.i18n import tr
@@ -16,6 +19,9 @@ _LONGEST_HELD_FRAME = 32 << 20
 _FEED = 4096  # zstd can expand this to 128 MB at most, which bounds memory
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OVERLONG = b"?\n"  # stands in for a line over the limit, to be counted as a bad one
+_PADDING = re.compile(r"[\s\0\ufeff]*")
+_OPENING = re.compile(r'\{\s*"[^"]{1,40}"')
+_OPENINGS_TRIED = 200
 
 Block = tuple[bytes, int | None]  # lines, and the file offset after them if reading can start there
 
@@ -54,6 +60,45 @@ def row_of(line: bytes) -> Row | None:
     return row if isinstance(row, dict) else None
 
 
+def recover(line: bytes) -> tuple[list[Row], bool]:
+    """The whole records in a line that is not JSON, and whether anything else in it was lost.
+
+    A crash leaves NULs, or a cut record with the next one on its line; two writers leave two whole ones.
+    """
+    text = line.decode(errors="replace")
+    rows, end = _run_of_rows(text, 0)
+    if end == len(text):
+        return rows, False
+    first = _OPENING.match(text, end)
+    # An object that follows one of these marks is a part of the cut record, unless it opens as that did.
+    openings = (
+        opening.start()
+        for opening in _OPENING.finditer(text, end + 1)
+        if text[max(0, opening.start() - 2) : opening.start()].rstrip()[-1:] not in (":", ",", "[")
+        or (first and opening[0] == first[0])
+    )
+    for start in islice(openings, _OPENINGS_TRIED):
+        later, end = _run_of_rows(text, start)
+        if end == len(text):
+            return rows + later, True
+    return rows, True
+
+
+def _run_of_rows(text: str, start: int) -> tuple[list[Row], int]:
+    """The records that follow one another from `start`, and where the first other thing begins."""
+    rows: list[Row] = []
+    with suppress(ValueError, RecursionError):
+        while text.startswith("{", start := _after_padding(text, start)):
+            row, start = json.JSONDecoder().raw_decode(text, start)
+            rows.append(row)
+    return rows, start
+
+
+def _after_padding(text: str, start: int) -> int:
+    padding = _PADDING.match(text, start)
+    return padding.end() if padding else start
+
+
 def first_rows(file: IO[bytes], count: int) -> list[Row]:
     content = next(blocks(file, size=1 << 16), (b"", None))[0]
     return [row for line in content.split(b"\n", count)[:count] if (row := row_of(line))]
@@ -68,7 +113,11 @@ def _plain(file: IO[bytes], offset: int, size: int) -> Iterator[Block]:
                 pass
             yield content[:whole] + _OVERLONG, file.tell()
         elif last and not last.endswith(b"\n") and row_of(last) is None:
-            yield content[:whole], file.tell() - len(last)  # still being written
+            # It is still being written, or its lines end in CR alone, which no JSON string holds.
+            ended, line_end, unended = last.rpartition(b"\r")
+            if row_of(unended):
+                ended, unended = last, b""
+            yield content[:whole] + (ended + line_end).replace(b"\r", b"\n"), file.tell() - len(unended)
             return
         else:
             yield content[:whole] + last, file.tell()

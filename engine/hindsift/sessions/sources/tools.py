@@ -1,7 +1,9 @@
 """From a tool's name and arguments to the action that it stands for. Agents share most of their tools' shapes."""
 
+import re
+import shlex
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from hindsift.sessions.actions import (
     Action,
@@ -9,6 +11,7 @@ from hindsift.sessions.actions import (
     Edit,
     Fetch,
     FileChange,
+    Plan,
     Read,
     Search,
     Subagent,
@@ -16,52 +19,182 @@ from hindsift.sessions.actions import (
     TaskList,
     Write,
 )
+from hindsift.sessions.sources.patches import patch_changes
 
 Arguments = dict[str, Any]
+_MISFITS = (AttributeError, IndexError, KeyError, TypeError)
+_HEADING = re.compile(r"^#{1,3} +(.+)", re.MULTILINE)
+_ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;)]")
+_PATH = ("file_path", "filePath", "path", "absolute_path", "notebook_path")
+_STATUSES: dict[str, Literal["in_progress", "done", "dropped"]] = {
+    "in_progress": "in_progress",
+    "completed": "done",
+    "cancelled": "dropped",
+    "deleted": "dropped",
+}
 
 
 def action_of(tool: str, arguments: object) -> Action | None:
     """None for a tool that is not known, or whose arguments are not of the known shape."""
-    read = _READERS.get(tool.lower())
+    read = _READERS.get(_plain(tool))
+    given = {"input": arguments} if isinstance(arguments, str) else arguments
     try:
-        return read(arguments) if read and isinstance(arguments, dict) else None
-    except (AttributeError, KeyError, TypeError):
+        return read(given) if read and isinstance(given, dict) else None
+    except _MISFITS:
         return None
 
 
-def _text(arguments: Arguments, name: str) -> str:
-    if not isinstance(value := arguments[name], str):
-        raise TypeError(name)
-    return value
+def answer_in(tool: str, arguments: object) -> tuple[str, Plan | None] | None:
+    """The text, if all that this call does is show it to the user, and what kind of document it is."""
+    read = _ANSWERS.get(_plain(tool))
+    try:
+        answer = read(arguments) if read and isinstance(arguments, dict) else None
+    except _MISFITS:
+        return None
+    return answer if answer and answer[0].strip() else None
+
+
+def heading_of(document: str) -> str:
+    heading = _HEADING.search(document)
+    return heading[1].strip().encode(errors="replace").decode() if heading else ""
+
+
+def command_line(command: str | list[str]) -> str:
+    """Of a command that may be recorded as a shell and its arguments."""
+    if isinstance(command, str):
+        return command
+    wrapped = len(command) >= 3 and command[-2] in ("-c", "-lc", "-Command", "/c") and "sh" in command[0].lower()
+    return str(command[-1]) if wrapped else shlex.join(command)
+
+
+def _plain(tool: str) -> str:
+    return tool.lower().replace("_", "")
+
+
+def _text(arguments: Arguments, *names: str) -> str:
+    """The first of these fields that is text."""
+    for name in names:
+        if isinstance(value := arguments.get(name), str):
+            return value
+    raise KeyError(names[0])
+
+
+def _optional(arguments: Arguments, *names: str) -> str:
+    return _text(arguments | {"": ""}, *names, "")
+
+
+def _command(arguments: Arguments) -> Command | Edit:
+    given = arguments.get("command") or arguments["cmd"]
+    line = command_line(given)
+    if line.startswith("apply_patch") and (changes := patch_changes(line if isinstance(given, str) else given[-1])):
+        return Edit(changes)
+    return Command(line, _optional(arguments, "description"))
 
 
 def _replacement(path: str, edit: Arguments) -> FileChange:
-    old, new = _text(edit, "old_string"), _text(edit, "new_string")
-    return FileChange(path, old, new, "replace_all" if edit.get("replace_all") else "replace")
+    old, new = _text(edit, "old_string", "oldString", "old_str"), _text(edit, "new_string", "newString", "new_str")
+    everywhere = edit.get("replace_all") or edit.get("replaceAll") or edit.get("allow_multiple")
+    if not old:
+        return FileChange(path, new=new, how="write")
+    return FileChange(
+        path, old, new, "replace_all" if everywhere or edit.get("expected_replacements", 1) > 1 else "replace"
+    )
 
 
 def _edit(arguments: Arguments) -> Edit:
-    path = _text(arguments, "file_path")
+    path = _text(arguments, *_PATH)
     return Edit(tuple(_replacement(path, edit) for edit in arguments.get("edits") or [arguments]))
 
 
-def _task(task: Arguments) -> TaskItem:
-    match task.get("status"):
-        case "completed":
-            return TaskItem(_text(task, "content"), "done")
-        case "in_progress":
-            return TaskItem(_text(task, "content"), "in_progress")
-    return TaskItem(_text(task, "content"))
+def _editor(arguments: Arguments) -> Action:
+    path = _text(arguments, "path")
+    match arguments["command"]:
+        case "view":
+            return Read(path)
+        case "create":
+            return Write(path, _text(arguments, "file_text"))
+    return Edit((FileChange(path, _optional(arguments, "old_str"), _optional(arguments, "new_str")),))
 
 
-_READERS: dict[str, Callable[[Arguments], Action]] = {
-    "bash": lambda given: Command(_text(given, "command"), str(given.get("description") or "")),
-    "read": lambda given: Read(_text(given, "file_path")),
-    "write": lambda given: Write(_text(given, "file_path"), _text(given, "content")),
-    "todowrite": lambda given: TaskList(tuple(map(_task, given["todos"]))),
-    "webfetch": lambda given: Fetch(_text(given, "url")),
-    "websearch": lambda given: Search(_text(given, "query"), web=True),
-    **dict.fromkeys(["edit", "multiedit"], _edit),
-    **dict.fromkeys(["grep", "glob"], lambda given: Search(_text(given, "pattern"), str(given.get("path") or ""))),
-    **dict.fromkeys(["task", "agent"], lambda given: Subagent(_text(given, "description"), _text(given, "prompt"))),
+def _notebook_edit(arguments: Arguments) -> Edit:
+    """The call names a cell, and not the text that was in it."""
+    return Edit((FileChange(_text(arguments, *_PATH), new=_optional(arguments, "new_source")),))
+
+
+def _patch(arguments: Arguments) -> Edit | None:
+    changes = patch_changes(_text(arguments, "input", "patch", "patchText"))
+    return Edit(changes) if changes else None
+
+
+def _tasks(arguments: Arguments) -> TaskList:
+    tasks = arguments["todos"] if "todos" in arguments else arguments["plan"]
+    return TaskList(tuple(TaskItem(_text(task, "content", "step", "description"), _status(task)) for task in tasks))
+
+
+def _task_change(arguments: Arguments) -> TaskList | None:
+    if "subject" not in arguments and "status" not in arguments:
+        return None
+    task = TaskItem(_optional(arguments, "subject"), _status(arguments), str(arguments.get("taskId") or ""))
+    return TaskList((task,), whole=False)
+
+
+def _status(task: Arguments) -> Literal["pending", "in_progress", "done", "dropped"]:
+    return _STATUSES.get(task.get("status", "")) or "pending"
+
+
+def _fetch(arguments: Arguments) -> Fetch:
+    return Fetch(_optional(arguments, "url") or _ADDRESS.findall(_text(arguments, "prompt"))[0])
+
+
+def _web_search(arguments: Arguments) -> Search | Fetch:
+    if "url" in arguments:
+        return _fetch(arguments)
+    return Search(_optional(arguments, "query") or "; ".join(arguments["queries"]), web=True)
+
+
+def _file_search(arguments: Arguments) -> Search:
+    return Search(_text(arguments, "pattern"), _optional(arguments, "path", "dir_path"))
+
+
+def _subagent(arguments: Arguments) -> Subagent:
+    description = _optional(arguments, "description", "task_name", "agent_name", "agent_type")
+    return Subagent(description, _text(arguments, "prompt", "message"))
+
+
+def _plan(arguments: Arguments) -> tuple[str, Plan]:
+    return _text(arguments, "plan"), Plan(heading_of(arguments["plan"]))
+
+
+def _artifact(arguments: Arguments) -> tuple[str, Plan]:
+    return _text(arguments, "content", "new_str"), Plan(_optional(arguments, "title", "id"), "artifact")
+
+
+def _canvas(arguments: Arguments) -> tuple[str, Plan]:
+    text = _optional(arguments, "content") or "\n\n".join(update["replacement"] for update in arguments["updates"])
+    return text, Plan(_optional(arguments, "name"), "canvas")
+
+
+# By name in lower case, without underscores.
+_READERS: dict[str, Callable[[Arguments], Action | None]] = {
+    "applypatch": _patch,
+    "notebookedit": _notebook_edit,
+    "patch": _patch,
+    "webfetch": _fetch,
+    **dict.fromkeys(["bash", "powershell", "pwsh", "shell", "shellcommand", "localshell"], _command),
+    **dict.fromkeys(["execcommand", "runshellcommand"], _command),
+    **dict.fromkeys(["read", "readfile", "readimage", "viewimage"], lambda given: Read(_text(given, *_PATH))),
+    **dict.fromkeys(["write", "writefile"], lambda given: Write(_text(given, *_PATH), _text(given, "content"))),
+    **dict.fromkeys(["edit", "multiedit", "replace"], _edit),
+    **dict.fromkeys(["strreplaceeditor", "strreplacebasededittool"], _editor),
+    **dict.fromkeys(["todowrite", "writetodos", "updateplan"], _tasks),
+    **dict.fromkeys(["taskcreate", "taskupdate"], _task_change),
+    **dict.fromkeys(["websearch", "googlewebsearch"], _web_search),
+    **dict.fromkeys(["grep", "glob", "grepsearch", "searchfilecontent"], _file_search),
+    **dict.fromkeys(["task", "agent", "subagent", "subagentfork", "spawnagent", "invokeagent"], _subagent),
+}
+_ANSWERS: dict[str, Callable[[Arguments], tuple[str, Plan | None]]] = {
+    "artifacts": _artifact,
+    "exitplanmode": _plan,
+    "sendmessagetouserasync": lambda given: (_text(given, "message"), None),
+    **dict.fromkeys(["canmore.createtextdoc", "canmore.updatetextdoc"], _canvas),
 }
