@@ -19,6 +19,8 @@ def models() -> dict[str, str]:
         [PROGRAMS / "hindsift", "models", "install"], env=os.environ | {"HINDSIFT_HOME": str(home)}
     )
     if install.returncode:
+        if os.environ.get("CI") == "true":
+            sys.exit("The local models could not be fetched, and CI does not go on without them.")
         print("The local models could not be fetched, so their tests will be skipped.")
         return {}
     return {"HINDSIFT_TEST_MODELS": str(home / "models")}

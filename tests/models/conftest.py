@@ -10,6 +10,17 @@ from hindsift.models.catalog import CONFIG, TOKENIZER, WEIGHTS, Model, Published
 from tests.support.models import with_models  # noqa: F401
 
 SIZE = 8
+_START, _TEXT = {"SpecialToken": {"id": "<s>"}}, {"Sequence": {}}
+TINY_TOKENIZER = {
+    "added_tokens": [{"id": 0, "special": True}],
+    "normalizer": {"type": "Strip"},
+    "model": {"unk_id": 1, "vocab": [["<s>", 0], ["<unk>", 0], ["▁a", -1], ["▁b", -1]]},
+    "post_processor": {
+        "single": [_START, _TEXT],
+        "pair": [_START, _TEXT, _START, _TEXT],
+        "special_tokens": {"<s>": {"ids": [0]}},
+    },
+}
 
 
 def tiny_files():
@@ -26,7 +37,7 @@ def tiny_files():
     config = {"model_type": "bert", "hidden_size": SIZE, "num_attention_heads": 2, "num_hidden_layers": 1}
     return {
         CONFIG: json.dumps(config | {"layer_norm_eps": 1e-12}).encode(),
-        TOKENIZER: b"{}",
+        TOKENIZER: json.dumps(TINY_TOKENIZER).encode(),
         WEIGHTS: save({name: random.normal(size=shape).astype(np.float32) for name, shape in shapes.items()}),
     }
 

@@ -1,9 +1,11 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
 from hindsift import models
 from hindsift.errors import Cancelled
+from hindsift.models import catalog
 from hindsift.models.catalog import WEIGHTS
 from hindsift.settings.store import Settings
 from tests.support.loopback import Reply
@@ -86,13 +88,32 @@ def test_install_from_a_folder_of_renamed_files_or_installed_models(server, publ
 
 def test_damage_is_reported_mended_and_removable(hub, settings):
     models.install(settings)
-    graph = settings.home / "models" / "tiny" / "model.onnx"
+    graph = settings.home / "models" / "tiny" / "graph.onnx"
     graph.write_bytes(graph.read_bytes()[:-1])
     assert states(settings) == ["damaged"]
     models.install(settings)
     assert states(settings) == ["installed"]
     models.remove(settings)
     assert states(settings) == ["missing"]
+
+
+def test_the_search_models_can_be_installed_alone(hub, settings, monkeypatch):
+    monkeypatch.setattr(catalog, "SEARCH_MODELS", catalog.MODELS)
+    monkeypatch.setattr(catalog, "MODELS", (*catalog.MODELS, replace(catalog.MODELS[0], repository="maker/claims")))
+    assert models.download_size(settings, search_only=True) * 2 == models.download_size(settings)
+    models.install(settings, search_only=True)
+    assert states(settings) == ["installed", "missing"]
+    assert (models.installed(settings, search_only=True), models.installed(settings)) == (True, False)
+
+
+def test_installing_clears_away_the_models_of_earlier_versions(hub, settings):
+    for name in ("all-MiniLM-L6-v2", "tiny"):
+        (settings.home / "models" / name).mkdir(parents=True)
+        (settings.home / "models" / name / "model.onnx").write_bytes(b"old")
+    assert states(settings) == ["damaged"]
+    models.install(settings)
+    assert [path.name for path in (settings.home / "models").iterdir()] == ["tiny"]
+    assert not list(settings.home.rglob("model.onnx"))
 
 
 def test_only_one_change_at_a_time(hub, settings):

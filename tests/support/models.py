@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hindsift.settings.store import Settings
+from tests.support.needs import missing
 
 MODELS_FOLDER = Path(os.environ["HINDSIFT_TEST_MODELS"]).absolute() if os.environ.get("HINDSIFT_TEST_MODELS") else None
 
@@ -17,8 +18,12 @@ def link_models(home):
     return Settings(home)
 
 
+def need_models():
+    if not MODELS_FOLDER:
+        missing("set HINDSIFT_TEST_MODELS to the `models` folder that `hindsift models install` made")
+
+
 @pytest.fixture
 def with_models(home):
-    if not MODELS_FOLDER:
-        pytest.skip("set HINDSIFT_TEST_MODELS to the `models` folder that `hindsift models install` made")
+    need_models()
     return link_models(home)

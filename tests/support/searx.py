@@ -14,6 +14,7 @@ import yaml
 
 from hindsift.web.providers import PROVIDERS
 from tests.support.loopback import Loopback, Reply
+from tests.support.needs import missing
 from tests.support.providers import pages_about
 
 _EXAMPLE_SETTINGS = Path("/usr/share/doc/searx/examples/settings.yml")
@@ -90,7 +91,7 @@ def running_searx(folder):
 def searx(server, settings, tmp_path_factory):
     """Comes after `server`, which rewrites every address."""
     if not (shutil.which("searx-run") and _EXAMPLE_SETTINGS.exists()):
-        pytest.skip("Debian's searx package is not installed")
+        missing("Debian's searx package is not installed")
     with running_searx(tmp_path_factory.mktemp("searx")) as running:
         settings.set(PROVIDERS["searxng"].base_url, running.url)
         yield running

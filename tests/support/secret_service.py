@@ -14,6 +14,8 @@ from unittest import mock
 
 import pytest
 
+from tests.support.needs import missing
+
 # No service folders, so the bus can start nothing else: a locked keyring finds no prompter and stays locked.
 _BUS = """<busconfig><type>session</type><listen>unix:dir={folder}</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
@@ -96,7 +98,7 @@ def keyring_backend(backend):
 @pytest.fixture
 def secret_service(home):
     if not (shutil.which("dbus-daemon") and shutil.which("gnome-keyring-daemon")):
-        pytest.skip("dbus and gnome-keyring are not installed")
+        missing("dbus and gnome-keyring are not installed")
     with (
         running_secret_service() as service,
         mock.patch.dict(os.environ, service.environment, clear=True),

@@ -78,7 +78,7 @@ class ResearchPage(FormPage):
         super().__init__(services, tr("Research"))
         self.add_declared("research")
         card = self.section(
-            tr("Local models"), tr("They rank results and check claims better, in English, on this computer.")
+            tr("Local models"), tr("They find sessions by meaning, rank results and check claims, on this computer.")
         )
         self.models = card.add(ModelsRow(services))
         for _, settings in sections_of("models"):

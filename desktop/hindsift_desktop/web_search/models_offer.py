@@ -1,4 +1,4 @@
-"""The local models are offered once. After that they are in Settings."""
+"""The models that rank results are offered once. After that they are in Settings."""
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
@@ -20,7 +20,9 @@ class ModelsOffer(QFrame):
         styled(self, "card")
         self.text = label(look="caption", wrap=True)
         self.job = JobBar(services)
-        self.install = button(tr("Install"), "primary", lambda: install_models(self.job, self._settings))
+        self.install = button(
+            tr("Install"), "primary", lambda: install_models(self.job, self._settings, search_only=True)
+        )
         self.dismiss = button(tr("Not now"), "quiet", self.hide)
         self.job.busy.connect(self._show_busy)
         self.job.succeeded.connect(self._show_installed)
@@ -38,13 +40,13 @@ class ModelsOffer(QFrame):
 
     def make_once(self) -> None:
         made = self._settings.home / "models-offered"
-        if made.exists() or not self._settings.get(USE_MODELS) or models.installed(self._settings):
+        if made.exists() or not self._settings.get(USE_MODELS) or models.installed(self._settings, search_only=True):
             return
         write_atomically(made, b"")
         self.text.setText(
             tr(
                 "{size} from {host}, once. Also in Settings.",
-                size=size_text(models.download_size(self._settings)),
+                size=size_text(models.download_size(self._settings, search_only=True)),
                 host=host_of(self._settings.get(MODELS_ADDRESS)),
             )
         )

@@ -38,13 +38,23 @@ class Model:
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 
 EMBEDDER = Model(
-    phrase("Ranks results by meaning"),
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    phrase("Finds texts of similar meaning"),
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     (
-        Published(CONFIG, 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
-        Published(TOKENIZER, 466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
-        Published(WEIGHTS, 90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
+        Published(CONFIG, 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"),
+        Published(TOKENIZER, 9_081_518, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"),
+        Published(WEIGHTS, 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
+    ),
+)
+RERANKER = Model(
+    phrase("Ranks results by meaning"),
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    "1427fd652930e4ba29e8149678df786c240d8825",
+    (
+        Published(CONFIG, 891, "cc2cfe51aa3fd759d21d21acf5dfd6994aa67a3c9210636d22e143699d336c77"),
+        Published(TOKENIZER, 17_082_660, "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626"),
+        Published(WEIGHTS, 470_592_698, "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4"),
     ),
 )
 ENTAILMENT = Model(
@@ -57,4 +67,16 @@ ENTAILMENT = Model(
         Published(WEIGHTS, 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
     ),
 )
-MODELS = (EMBEDDER, ENTAILMENT)
+MULTILINGUAL_ENTAILMENT = Model(
+    phrase("Judges whether a passage supports a claim"),
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    (
+        Published(CONFIG, 1_093, "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b"),
+        Published(TOKENIZER, 16_316_151, "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a"),
+        Published(WEIGHTS, 557_652_046, "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541"),
+    ),
+)
+SEARCH_MODELS = (EMBEDDER, RERANKER)
+MODELS = (*SEARCH_MODELS, ENTAILMENT)
+RETIRED = ("all-MiniLM-L6-v2",)  # folders of earlier versions, which an install clears away

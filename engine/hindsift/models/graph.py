@@ -12,10 +12,12 @@ Operand = str | NDArray[Any] | list[int]
 
 _RUNTIME = "com.microsoft"
 _BLOCK = 128
+# x86 processors without VNNI add two byte products in 16 bits: 2 * 255 * 64 just fits.
+_HIGHEST_WEIGHT = 64
 
 
 class Graph:
-    """Values are known by name. One sequence goes through at a time, so there is no batch axis and no padding."""
+    """Values are known by name. The states of a batch are a matrix with a row for each token."""
 
     def __init__(self, weight: Callable[[str], Floats], epsilon: float) -> None:
         self.weight = weight
@@ -35,11 +37,6 @@ class Graph:
         self._constants.append(numpy_helper.from_array(array, name))
         return name
 
-    def lookup(self, table: str, rows: str) -> str:
-        levels, scales = _quantize(self.weight(f"{table}.weight"))
-        found = self.apply("Cast", self.apply("Gather", levels, rows), to=TensorProto.FLOAT)
-        return self.apply("Mul", found, self.apply("Gather", scales, rows))
-
     def normalize(self, layer: str, value: str) -> str:
         scale, shift = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
         return self.apply("LayerNormalization", value, scale, shift, epsilon=self.epsilon)
@@ -48,18 +45,22 @@ class Graph:
         return self.apply("Gemm", value, self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias"), transB=1)
 
     def linear(self, layer: str, value: str) -> str:
-        """Each token is rounded to bytes on its own scale, so an outlier in one does not blur the others."""
-        levels, scales = _quantize(self.weight(f"{layer}.weight"))
-        peaks = self.apply("ReduceMax", self.apply("Abs", value), [1])
-        even = self.apply("Div", value, peaks)
-        product = self.apply("DynamicQuantizeMatMul", even, levels.T.copy(), scales.ravel(), domain=_RUNTIME)
+        """Each token is rounded to bytes on its own scale, so no result depends on the other texts of its batch."""
+        levels, scales = quantize(self.weight(f"{layer}.weight"), _HIGHEST_WEIGHT)
+        highest = self.apply("ReduceMax", value, [1])
+        peaks = self.apply("Max", highest, self.apply("Neg", self.apply("ReduceMin", value, [1])))
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        rounded = self.apply("QuantizeLinear", self.apply("Div", value, peaks), step, zero)
+        product = self.apply(
+            "MatMulIntegerToFloat", rounded, levels.T.copy(), step, scales.ravel(), zero, domain=_RUNTIME
+        )
         return self.apply("Add", self.apply("Mul", product, peaks), self.weight(f"{layer}.bias"))
 
     def linear_by_block(self, layer: str, value: str) -> str:
         """Slower and closer: a scale for each block of a token's values."""
         matrix = self.weight(f"{layer}.weight")
         outputs, inputs = matrix.shape
-        levels, scales = _quantize(matrix.reshape(outputs, -1, _BLOCK))
+        levels, scales = quantize(matrix.reshape(outputs, -1, _BLOCK))
         return self.apply(
             "MatMulNBits",
             value,
@@ -76,21 +77,21 @@ class Graph:
             accuracy_level=4,
         )
 
-    def model(self, inputs: list[str], output: str, width: int) -> ModelProto:
+    def model(self, inputs: dict[str, list[str | int]], output: str, width: int) -> ModelProto:
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, ["tokens"]) for name in inputs],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, width])],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in inputs.items()],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["texts", width])],
             self._constants,
         )
         operators = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=9)
 
 
-def _quantize(values: Floats) -> tuple[NDArray[np.int8], Floats]:
+def quantize(values: Floats, highest: int = 127) -> tuple[NDArray[np.int8], Floats]:
     """Signed bytes, and the scale of each run along the last axis."""
     peaks = np.maximum(values.max(axis=-1, keepdims=True), -values.min(axis=-1, keepdims=True))
-    scales = (np.maximum(peaks, 1e-12) / 127).astype(np.float32)
+    scales = (np.maximum(peaks, 1e-12) / highest).astype(np.float32)
     scaled = values / scales
     return np.rint(scaled, out=scaled).astype(np.int8), scales

@@ -12,7 +12,19 @@ from hindsift.errors import Cancelled
 from hindsift.i18n import tr
 from hindsift.models import catalog
 from hindsift.models.catalog import CONFIG, TOKENIZER, WEIGHTS, Model, ModelError, Published
-from hindsift.models.store import GRAPH, MANIFEST, changing, checksum, is_sound, seal
+from hindsift.models.store import (
+    FILES,
+    GRAPH,
+    MANIFEST,
+    TEMPLATE,
+    VOCABULARY,
+    WORD_TABLE,
+    changing,
+    checksum,
+    chosen,
+    is_sound,
+    seal,
+)
 from hindsift.settings.store import Settings
 from hindsift.system.state_folder import StrPath, private_folder
 
@@ -33,13 +45,15 @@ def install(
     progress: Callable[[InstallProgress], object] | None = None,
     folder: StrPath | None = None,
     cancel: threading.Event | None = None,
+    *,
+    search_only: bool = False,
 ) -> None:
     """Add what is missing or damaged. `folder` holds the published files in any layout, or installed models."""
     source = Path(folder).expanduser() if folder else None
     if source and not source.is_dir():
         raise ModelError(tr("There is no folder {path}.", path=source))
     with changing(settings) as root:
-        wanted = [model for model in catalog.MODELS if not is_sound(model, root / model.name)]
+        wanted = [model for model in chosen(search_only) if not is_sound(model, root / model.name)]
         meter = _InstallMeter(sum(model.download_bytes for model in wanted), progress, cancel)
         work = root / ".work"
         for model in wanted:
@@ -51,14 +65,17 @@ def install(
             if not source:
                 _convert(_download(settings, model, work, meter), draft)
             elif ready := next((path for path in _installed_copies(source) if is_sound(model, path)), None):
-                for name in (GRAPH, TOKENIZER):
+                for name in FILES:
                     shutil.copyfile(ready / name, draft / name)
             else:
                 _convert({file.name: _find(model, file, source) for file in model.files}, draft)
             seal(model, draft)
             meter.finished += model.download_bytes
             _replace(root / model.name, draft)
-        shutil.rmtree(work, ignore_errors=True)
+            for file in model.files:
+                (work / file.sha256).unlink(missing_ok=True)
+        for leftover in (work.name, *catalog.RETIRED):
+            shutil.rmtree(root / leftover, ignore_errors=True)
     if progress:
         progress(InstallProgress(meter.total, meter.total, tr("The models are installed.")))
 
@@ -121,10 +138,11 @@ def _is_published(path: Path, file: Published) -> bool:
 
 
 def _convert(files: dict[str, Path], draft: Path) -> None:
-    from hindsift.models.encoders import build_graph
+    from hindsift.models.architectures import convert_weights
+    from hindsift.models.tokenizer import convert_tokenizer
 
-    (draft / GRAPH).write_bytes(build_graph(files[CONFIG], files[WEIGHTS]))
-    shutil.copyfile(files[TOKENIZER], draft / TOKENIZER)
+    convert_weights(files[CONFIG], files[WEIGHTS], draft / GRAPH, draft / WORD_TABLE)
+    convert_tokenizer(files[TOKENIZER], draft / VOCABULARY, draft / TEMPLATE)
 
 
 def _replace(target: Path, draft: Path) -> None:

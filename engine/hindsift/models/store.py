@@ -1,4 +1,4 @@
-"""Installed models on disk: a folder each, holding a graph, a tokenizer and a manifest of their checksums."""
+"""Installed models on disk: a folder each, holding a graph, word vectors, a tokenizer and their checksums."""
 
 import hashlib
 import json
@@ -11,12 +11,14 @@ from typing import Literal
 
 from hindsift.i18n import tr
 from hindsift.models import catalog
-from hindsift.models.catalog import TOKENIZER, Model, ModelError
+from hindsift.models.catalog import Model, ModelError
 from hindsift.settings.store import Settings
 from hindsift.system.state_folder import private_folder, write_failure
 
-GRAPH, MANIFEST = "model.onnx", "manifest.json"
-_FORMAT = 1
+GRAPH, WORD_TABLE, VOCABULARY, TEMPLATE = "graph.onnx", "words.bin", "vocabulary.model", "template.json"
+FILES = (GRAPH, WORD_TABLE, VOCABULARY, TEMPLATE)
+MANIFEST = "checksums.json"
+_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,24 @@ def models_folder(settings: Settings) -> Path:
     return settings.home / "models"
 
 
-def installed(settings: Settings) -> bool:
-    """Whether every model is there. `status` also reads them through."""
-    return all((models_folder(settings) / model.name / MANIFEST).is_file() for model in catalog.MODELS)
+def chosen(search_only: bool) -> tuple[Model, ...]:
+    """Every model, or just those that find sessions and rank results."""
+    return catalog.SEARCH_MODELS if search_only else catalog.MODELS
 
 
-def status(settings: Settings) -> list[ModelStatus]:
-    return [_status(model, models_folder(settings) / model.name) for model in catalog.MODELS]
+def installed(settings: Settings, *, search_only: bool = False) -> bool:
+    """Whether the models are there. `status` also reads them through."""
+    return all((models_folder(settings) / model.name / MANIFEST).is_file() for model in chosen(search_only))
 
 
-def download_size(settings: Settings) -> int:
-    return sum(model.download_bytes for model in status(settings) if model.state != "installed")
+def status(settings: Settings, *, search_only: bool = False) -> list[ModelStatus]:
+    return [_status(model, models_folder(settings) / model.name) for model in chosen(search_only)]
+
+
+def download_size(settings: Settings, *, search_only: bool = False) -> int:
+    """The bytes that `install` would fetch. No request is made."""
+    states = status(settings, search_only=search_only)
+    return sum(model.download_bytes for model in states if model.state != "installed")
 
 
 def remove(settings: Settings) -> None:
@@ -90,9 +99,7 @@ def damage(model: Model) -> str:
 
 
 def _manifest(model: Model, folder: Path) -> dict[str, object]:
-    return {"format": _FORMAT, "revision": model.revision} | {
-        name: checksum(folder / name) for name in (GRAPH, TOKENIZER)
-    }
+    return {"format": _FORMAT, "revision": model.revision} | {name: checksum(folder / name) for name in FILES}
 
 
 def _status(model: Model, folder: Path) -> ModelStatus:

@@ -1,12 +1,10 @@
-import pytest
-
 from hindsift import models
 from hindsift.research.ratings import Ratings
 from hindsift_desktop.settings.installing import install_models
 from hindsift_desktop.widgets.icon_button import IconButton
 from tests.desktop.browsing import click, prompt, type_in, until
 from tests.support.loopback import Reply
-from tests.support.models import MODELS_FOLDER
+from tests.support.models import MODELS_FOLDER, need_models
 
 
 def test_a_site_choice_is_made_and_undone(page, home, qtbot):
@@ -39,10 +37,10 @@ def test_a_list_is_subscribed_to_updated_and_removed(page, server, home, qtbot):
     assert level("farm.example") == "medium"
 
 
-@pytest.mark.skipif(MODELS_FOLDER is None, reason="the local models are not installed for tests")
 def test_models_are_installed_from_a_folder_and_removed(page, settings, qtbot):
+    need_models()
     row = page("research").models
-    until(qtbot, lambda: "MB to download" in row.title.text())
+    until(qtbot, lambda: "GB to download" in row.title.text())
     install_models(row.job, settings, MODELS_FOLDER)
     until(qtbot, lambda: row.title.text().startswith("Installed"))
     assert models.installed(settings) and not row.install.isVisible()

@@ -20,6 +20,7 @@ def declare(command: NewCommand) -> None:
     add = command("models", "models", "manage the optional local models")
     add("action", choices=("install", "status", "remove"))
     add("--from", dest="folder", metavar="FOLDER", help="install from downloaded copies")
+    add("--search-only", action="store_true", help="leave out the model that checks claims")
     add = command("sites", "sites", "adjust credibility: your own choices, and lists that you subscribe to")
     add("action", choices=("list", "rate", "block", "lower", "raise", "pin", "reset", "subscribe", "unsubscribe"))
     add("target", nargs="?", metavar="SITE-OR-LIST", help="a list is a URL or a file; subscribing again refreshes it")
