@@ -56,26 +56,6 @@ def test_different_pages_have_different_keys():
 
 
 @pytest.mark.parametrize(
-    ("tail", "secret"),
-    [
-        ("me:pw@a.test/", True),
-        ("a.test/?access_token=abc", True),
-        ("a.test/?apiKey=abc", True),
-        ("a.test/f?X-Amz-Signature=abc", True),
-        ("a.test/#id_token=abc", True),
-        ("a.test/a;jsessionid=abc", True),
-        ("a.test/reset/9f8e7d6c5b4a39281706f5e4", True),
-        ("a.test/x/ghp_" + "a1" * 18, True),
-        ("a.test/@me/token?q=password&keyword=x&author=me&monkey=1", False),
-        ("a.test/commit/" + "a1" * 20, False),
-        ("a.test/docs/sk-learn-is-a-library-for-machine-learning", False),
-    ],
-)
-def test_secrets_in_addresses(tail, secret):
-    assert urls.holds_secret("https://" + tail) is secret
-
-
-@pytest.mark.parametrize(
     ("typed", "expected"),
     [
         (" a.test/x?y=1\n", "https://a.test/x?y=1"),
@@ -102,5 +82,4 @@ def test_hosts_match_at_domain_boundaries():
 def test_no_text_is_an_error(text):
     assert all(urls.is_web_url(url) and url in text for url in urls.find_urls(text))
     assert urls.page_key(text) == urls.page_key(f" {text} ")
-    assert urls.holds_secret(text) in (True, False)
     assert urls.is_web_url(urls.typed_url(text) or "http://a.test")

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from PySide6.QtWidgets import QWidget
 
 from hindsift.i18n import tr
-from hindsift.text.urls import holds_secret, host_of
+from hindsift.text.masking import holds_secret
+from hindsift.text.urls import host_of
 from hindsift_desktop.widgets.dialogs import ask
 
 

@@ -10,7 +10,8 @@ from hindsift.cli.terminal import report, safe, styled
 from hindsift.errors import InputError
 from hindsift.settings.registry import all_settings, setting_named
 from hindsift.settings.store import Setting, Settings
-from hindsift.web.search.channels import SECRET_NAME, channels_of
+from hindsift.text.masking import is_secret_name
+from hindsift.web.search.channels import channels_of
 
 
 def config(options: Namespace) -> int:
@@ -48,7 +49,7 @@ def _named(settings: Settings, key: str) -> Setting[Any]:
     except InputError:
         if of_channel := next((setting for setting in _of_channels(settings) if setting.key == key), None):
             return of_channel
-        if SECRET_NAME.search(key.rpartition(".")[2]):
+        if is_secret_name(key.rpartition(".")[2]):
             raise InputError("Keys are kept out of the settings file. Use `hindsift keys set PROVIDER`.") from None
         raise
 

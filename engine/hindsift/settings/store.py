@@ -34,6 +34,7 @@ class Setting(Generic[T]):
     choices: tuple[str, ...] = ()  # for a string, or for each item of a list
     bounds: tuple[float, float] | None = None
     clean: Callable[[T], T] | None = None  # tidies a value of the right type, or raises InputError
+    check_change: Callable[[object, T], None] | None = None  # may refuse a change, given old and new
 
     def parse(self, text: str) -> T:
         """Read a value as typed on a command line. Lists are JSON or comma-separated."""
@@ -114,7 +115,13 @@ class Settings:
 
     def set(self, setting: Setting[T], value: T) -> None:
         checked = setting.check(value)
-        self._edit(lambda values: values.update({setting.key: checked}))
+
+        def change(values: dict[str, Any]) -> None:
+            if setting.check_change:
+                setting.check_change(values.get(setting.key), checked)
+            values[setting.key] = checked
+
+        self._edit(change)
 
     def reset(self, setting: Setting[Any]) -> None:
         self._edit(lambda values: values.pop(setting.key, None))

@@ -21,19 +21,6 @@ _OPENERS = {")": "(", "]": "[", "}": "{"}
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _GLUED_PROSE = re.compile(f"(?<=[A-Za-z0-9.,;:!?)])[{_CJK}]")
 _NAMES_IN_ANY_SCRIPT = re.compile(r"/(?:wiki|item|tags?)/[^/]*$|[?&](?:q|wd|query|keywords?)=[^&]*$")
-_SECRET_NAME = re.compile(
-    r"(?:^|[_.-])(?:token|secret|password|passwd|pwd|pass|key|apikey|auth|authorization|credentials?|signature|sig"
-    r"|jwt|otp|ticket|session|[a-z]*sess(?:ion)?_?id)$|(?:access|auth|api|private|secret|refresh)(?:token|key)(?:id)?$",
-    re.IGNORECASE,
-)
-_SECRET_SHAPE = re.compile(
-    r"(?<![A-Za-z0-9])(?:eyJ[\w-]{8,}\.eyJ|gh[pousr]_[A-Za-z0-9]{20}|github_pat_|glpat-[\w-]{16}|xox[abprs]-\d"
-    r"|sk-(?:[a-z0-9]+-){0,2}\w{20}|tvly-[\w-]{16}|AKIA[A-Z0-9]{16}|AIza[\w-]{30}|bot\d{6,}:[\w-]{20})"
-    r"|hooks\.slack\.com/\w+/|/(?:webhooks?|hook)/(?:\d+/[\w-]{20}|[0-9a-f-]{32})"
-    r"|/(?:reset|reset[-_]password|password[-_]reset|verify|confirm|invite|unsubscribe|magic[-_]link)/"
-    r"(?=[\w-]*\d)\w[\w-]{19}"
-    r"|[?&#]code=[\w./-]{16}"
-)
 _TYPED_HOST = re.compile(
     r"(?P<local>localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|[\w-]+(?=:\d))(?::\d+)?"
     r"|(?:[\w-]+\.)+[^\W\d_][\w-]+\.?(?::\d+)?",
@@ -143,15 +130,6 @@ def _balanced_length(url: str) -> int:
     else:
         return opened[0].start() if opened else len(url)
     return (opened[0] if opened else mark).start()
-
-
-def holds_secret(url: str) -> bool:
-    """Whether fetching the address would present a password, token or signature."""
-    parts = _split(url)
-    if parts and "@" in parts.netloc:
-        return True
-    fields = re.findall(r"[?&#;]([^?&#;=]+)=([^?&#;]+)", url)
-    return any(_SECRET_NAME.search(unquote(name)) for name, _ in fields) or bool(_SECRET_SHAPE.search(unquote(url)))
 
 
 def typed_url(text: str) -> str | None:

@@ -15,7 +15,7 @@ from hindsift.web.errors import FetchError
 from hindsift.web.http.fetch import fetch_page
 from hindsift.web.options import DEEP_HITS, DEEP_KEPT, DEEP_QUERIES, RESULTS
 from hindsift.web.records import Fused, LoggedRequest, Outcome, Page, WebFilters
-from hindsift.web.search.channels import CHANNELS, SECRET_NAME, Channel, channels_of
+from hindsift.web.search.channels import CHANNELS, Channel, channels_of, is_secret_variable
 from hindsift.web.search.dispatch import Dispatcher
 from hindsift.web.search.keys import secret_name
 from hindsift.web.search.provider_query import ProviderQuery
@@ -149,8 +149,10 @@ class Web:
         await self._dispatcher.cache.clear()
 
     async def save_channel(self, channel: Channel, secrets: Mapping[str, str] | None = None) -> list[KeyStatus]:
-        """Add or replace a channel. Variables that are named like keys go to the keyring with `secrets`."""
-        given = {name: value for name, value in channel.env.items() if SECRET_NAME.search(name)} | dict(secrets or {})
+        """Add or replace a channel. Variables that hold keys go to the keyring with `secrets`."""
+        given = {name: value for name, value in channel.env.items() if is_secret_variable(name, value)} | dict(
+            secrets or {}
+        )
         before = self._secret_names(channel.name)
         listed = [*channel.secrets, *given]
         channel = replace(

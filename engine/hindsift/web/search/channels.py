@@ -8,12 +8,11 @@ from typing import Any
 from hindsift.errors import InputError
 from hindsift.i18n import phrase, tr
 from hindsift.settings.store import Setting, Settings
-from hindsift.text.urls import holds_secret, is_web_url
+from hindsift.text.masking import holds_secret, is_secret_name
+from hindsift.text.urls import is_web_url
 from hindsift.web.providers import PROVIDERS, tool_results
 from hindsift.web.providers.base import Call, Provider, ProviderRequest, ToolCall
 from hindsift.web.providers.query_syntax import site_operator, with_operators
-
-SECRET_NAME = re.compile(r"(?:^|[_-])(?:API_?KEY|KEY|TOKEN|SECRET|PASSWORD|AUTHORIZATION)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -85,15 +84,31 @@ def _read_channel(name: str, fields: Mapping[str, Any]) -> Channel:
         raise InputError(tr("The channel {name} needs a tool, its query argument, and a command or a URL.", name=name))
     if channel.url and not is_web_url(channel.url):
         raise InputError(tr("“{value}” is not an http or https address.", value=channel.url))
-    flags = [argument.partition("=")[0] for argument in channel.args if argument.startswith("--")]
-    if any(map(holds_secret, [channel.url, *channel.args])) or any(map(SECRET_NAME.search, [*channel.env, *flags])):
-        raise InputError(
-            tr(
-                "The channel {name} would leave a key in the settings file. Give the key as a secret instead.",
-                name=name,
-            )
-        )
     return channel
+
+
+def is_secret_variable(name: str, value: str) -> bool:
+    return is_secret_name(name) or holds_secret(f"{name}={value}")
+
+
+def _refuse_keys(before: object, channels: dict[str, Any]) -> None:
+    """Only new and changed channels are judged, so that a better detector never makes saved settings unreadable."""
+    for name, fields in channels.items():
+        if isinstance(before, dict) and before.get(name) == fields:
+            continue
+        channel = _read_channel(name, fields)
+        flags = [argument.partition("=")[0] for argument in channel.args if argument.startswith("--")]
+        if (
+            any(map(holds_secret, [channel.url, *channel.args, " ".join([channel.command, *channel.args])]))
+            or any(map(is_secret_name, flags))
+            or any(is_secret_variable(*variable) for variable in channel.env.items())
+        ):
+            raise InputError(
+                tr(
+                    "The channel {name} would leave a key in the settings file. Give the key as a secret instead.",
+                    name=name,
+                )
+            )
 
 
 CHANNELS: Setting[dict[str, Any]] = Setting(
@@ -102,6 +117,7 @@ CHANNELS: Setting[dict[str, Any]] = Setting(
     phrase("MCP channels"),
     phrase("MCP servers to search, by name."),
     clean=lambda channels: {name: _read_channel(name, fields).stored() for name, fields in channels.items()},
+    check_change=_refuse_keys,
 )
 
 

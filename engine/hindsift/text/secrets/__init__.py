@@ -1,0 +1,1 @@
+"""The one secret detector. Use it through `hindsift.text.masking`."""
