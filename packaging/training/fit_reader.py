@@ -85,7 +85,8 @@ def main():
     for name, score in f1_by_group(sample, texts).items():
         print(f"{name:22}{score:8.3f}")
     if write:
-        np.savez_compressed(WEIGHTS, **asdict(fit(examples.values())))
+        names = next(iter(surveys.values())).measures.names
+        np.savez_compressed(WEIGHTS, names=names, **asdict(fit(examples.values())))
 
 
 if __name__ == "__main__":

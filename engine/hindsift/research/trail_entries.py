@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from hindsift.i18n import tr
-from hindsift.research.articles import Article, Block
+from hindsift.research.articles import Article, Block, Section
 from hindsift.research.records import STATUS_LABELS, Checked, Findings
 from hindsift.sessions.records import TrailEntry
 from hindsift.text.markdown import bare_link, link, plain
@@ -39,7 +39,9 @@ def page_blocks(text: str, detail: dict[str, Any]) -> list[Block]:
 
 def article_in(detail: dict[str, Any]) -> Article:
     blocks = tuple(Block(**block) for block in detail["blocks"])
-    return Article(detail["url"], detail["title"], detail["text"], detail["html"], blocks)
+    sections = tuple(Section(**section) for section in detail.get("sections", ()))  # version 0.1 saved none
+    anchors = detail.get("anchors", {})
+    return Article(detail["url"], detail["title"], detail["text"], detail["html"], blocks, sections, anchors)
 
 
 def of_brief(brief: "Brief") -> TrailEntry:

@@ -64,7 +64,7 @@ def report():
             spent = seconds["ours", name]
             line += f"{TARGETS[name]:8.2f}{1000 * spent / counts[name]:11.1f}{spent / seconds[name]:12.2f}"
         print(line)
-    print("The shipped model was fitted on these pages. For unseen sites, run tests.benchmarks.quality.fit_reader.")
+    print("The shipped model was fitted on these pages. For unseen sites, run packaging/training/fit_reader.py.")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ PROSE = (
 SAFE_TAGS = set(
     re.findall(r"\w+", "div h2 h3 h4 h5 h6 p ul ol li pre code blockquote table tr th td a b i s sub sup br hr")
 )
+SAFE_ATTRIBUTES = {"href", "start", "colspan", "rowspan", "border", "cellspacing", "cellpadding", "class", "lang"}
 
 
 def links(label, count):
@@ -55,7 +56,7 @@ def page(text, kind="html"):
 
 def shown(article):
     document = QTextDocument()
-    document.setHtml(article.html)
+    document.setHtml(re.sub('<p class="picture">.*?</p>', "", article.html))
     return document.toPlainText()
 
 
@@ -63,7 +64,7 @@ def assert_sound(article):
     assert "".join(shown(article).split()) == "".join(article.text.split())
     for element in lxml.html.fragment_fromstring(article.html, create_parent=True).iter():
         assert element.tag in SAFE_TAGS
-        assert set(element.attrib) <= {"href", "start", "colspan", "rowspan", "border", "cellspacing", "cellpadding"}
+        assert set(element.attrib) <= SAFE_ATTRIBUTES
         assert element.get("href", "http://").lower().startswith(("http://", "https://"))
     assert all(article.text[block.start : block.end].strip() for block in article.blocks)
 

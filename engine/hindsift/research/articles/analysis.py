@@ -12,6 +12,7 @@ from hindsift.research.articles.rendering import web_address
 from hindsift.research.articles.titles import declared_titles, title_of
 
 _BARE_PAGE = 200  # characters
+_MARGINS = ("header", "nav", "aside", "footer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +39,20 @@ def survey(html: str, url: str) -> PageAnalysis | None:
 def _visible_layout(root: HtmlElement) -> Layout:
     """A page that is blank until its scripts run often carries its text hidden, or in `noscript`."""
     layout = Layout(root)
-    if layout.unseen and _length(layout) < _BARE_PAGE:
+    if layout.unseen and (visible := _length(layout)) < _BARE_PAGE:
         revealed = Layout(root, reveal=True)
-        if _length(revealed) > 10 * _length(layout):
+        if _length(revealed) > 10 * visible:
             return revealed
     return layout
 
 
 def _length(layout: Layout) -> int:
-    return sum(len(piece.text) for piece in layout.pieces)
+    """Of the text outside the page's margins, which a site shows before its content arrives."""
+    in_margin = [False] * len(layout.pieces)
+    for box in layout.boxes:
+        if box.tag in _MARGINS:
+            in_margin[box.first : box.last] = [True] * (box.last - box.first)
+    return sum(len(piece.text) for piece in layout.pieces if not in_margin[piece.place])
 
 
 def _base_address(root: HtmlElement, url: str) -> str | None:

@@ -39,7 +39,7 @@ _ROLE = re.compile("|".join(f"({words.replace(' ', '|')})" for words in ROLES.va
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 # Matched in the opening of a piece's text, in lower case.
-_WORDINGS = {
+WORDINGS = {
     "legal": "© copyright reserved privacy terms cookie cookies disclaimer trademark 版权 声明 转载 备案",
     "appeal": "subscribe newsletter follow click sign login register share facebook twitter email contact advertisement"
     " 关注 登录 注册 分享 扫码 点击 下载 收藏",
@@ -49,9 +49,8 @@ _WORDINGS = {
     "credit": "photo image getty credit source reporting editing updated published author by 来源 编辑 作者 记者",
     "speaker": "i my me 我",
 }
-_WORDING_OF = {word: place for place, words in enumerate(_WORDINGS.values()) for word in words.split()}
+_WORDING_OF = {word: place for place, words in enumerate(WORDINGS.values()) for word in words.split()}
 _WORD = re.compile("|".join(["[a-z]+", *(word for word in _WORDING_OF if not word.isascii())]))
-WORDINGS = len(_WORDINGS)
 
 _THREAD_ADDRESS = re.compile(
     r"forum|(?:/|show|view)threads?[/.?-]|(?:view|show)topic|/topic[/-]|/questions?/|/discussions?/|//(?:discuss|communit|bbs|ask)"

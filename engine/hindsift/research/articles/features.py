@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,17 @@ from hindsift.research.articles.layout import Layout
 from hindsift.research.articles.pieces import Box, Piece
 
 Column = NDArray[np.float64]
+Columns = dict[str, Column]
 Indices = NDArray[np.intp]
 Rows = NDArray[np.float32]
 
 _KINDS = ("heading", "paragraph", "item", "quote", "code", "row")
 _TAGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 4, "h6": 4, "p": 5, "li": 6, "dd": 7, "dt": 7, "td": 8, "div": 9}
 _ENDINGS = {**dict.fromkeys('.。!！”"', 3), **dict.fromkeys("?？", 2), **dict.fromkeys(":：", 1), "…": -1}
+_OWN_MEASURES = (
+    *("size", "linked", "ending", "italic", "code", "commas", "digits", "capitals"),
+    *("kind", "tag", "frames", "named"),
+)
 _LEVELS = 5  # of ever larger boxes around a piece
 _DIGITS = re.compile(r"\d+")
 
@@ -37,20 +42,21 @@ class Measures:
         self.roles = dict(zip(cues.ROLES, _role_shares(layout, self.size * (1 - self.linked) + 1), strict=True))
         self.genre = genre
         wordings = _wordings(pieces)
-        columns = [
-            *own.T,
-            *self.roles.values(),
-            *wordings,
-            *_repetitions(pieces),
-            *self._beside(layout.images),
-            *self._beside(layout.controls),
-            *self._place(title, wordings),
-            *self._surroundings(),
-            *self._whole_page(),
-        ]
-        self.rows: Rows = np.ascontiguousarray(np.array(columns, np.float32).T)
+        columns = {
+            **dict(zip(_OWN_MEASURES, own.T, strict=True)),
+            **_prefixed("role", self.roles),
+            **_prefixed("wording", wordings),
+            **_repetitions(pieces),
+            **_prefixed("images", self._beside(layout.images)),
+            **_prefixed("controls", self._beside(layout.controls)),
+            **self._place(title, wordings),
+            **self._surroundings(),
+            **self._whole_page(),
+        }
+        self.names = tuple(columns)
+        self.rows: Rows = np.ascontiguousarray(np.array(list(columns.values()), np.float32).T)
 
-    def _place(self, title: str, wordings: Column) -> list[Column]:
+    def _place(self, title: str, wordings: Columns) -> Columns:
         pieces = self.pieces
         is_title = np.array([piece.text == title and not piece.cells[0].runs[0][1].href for piece in pieces])
         is_first_level = np.array([piece.box.tag == "h1" for piece in pieces])
@@ -59,58 +65,75 @@ class Measures:
         anchor = int(np.argmax(2 * is_title + 2 * is_first_level + (is_title & is_heading)))
         prose_before = np.cumsum(self.prose) - self.prose
         heading = np.maximum.accumulate(places * is_heading)
-        return [
-            is_title.astype(float),
-            (places - anchor).astype(float),
-            prose_before - prose_before[anchor],
-            places / len(pieces),
-            (places - heading).astype(float),
-            self.size[heading],
-            *wordings[1:4, heading],
-            *_before_and_after(self.prose),
-            *_before_and_after(self.proposed * self.size),
-            *_distances(self.proposed > 0),
-            *_distances(self.prose > 80),
-        ]
+        return {
+            "is title": is_title.astype(float),
+            "pieces after title": (places - anchor).astype(float),
+            "prose after title": prose_before - prose_before[anchor],
+            "place": places / len(pieces),
+            "pieces after heading": (places - heading).astype(float),
+            "heading size": self.size[heading],
+            **{f"heading wording {name}": wordings[name][heading] for name in ("appeal", "onward", "posting")},
+            **_prefixed("prose", _before_and_after(self.prose)),
+            **_prefixed("proposed", _before_and_after(self.proposed * self.size)),
+            **_prefixed("proposed", _distances(self.proposed > 0)),
+            **_prefixed("prose", _distances(self.prose > 80)),
+        }
 
-    def _beside(self, places: list[int]) -> list[Column]:
+    def _beside(self, places: list[int]) -> Columns:
         """How many images, or controls, come just before a piece, just after it, and in the boxes around it."""
         counts = np.bincount(np.array(places, np.intp), minlength=len(self.size) + 1).astype(float)
-        before = counts[:-1]
-        around = [_sums(before, first, last) / (last - first) for first, last in self._spans[:2]]
-        return [
-            before,
-            counts[1:],
-            *around,
-            group_sums(before, self.groups[0]) / np.bincount(self.groups[0])[self.groups[0]],
-        ]
+        before, alike = counts[:-1], self.groups[0]
+        around = {
+            f"in box {level}": _sums(before, first, last) / (last - first)
+            for level, (first, last) in enumerate(self._spans[:2])
+        }
+        in_alike = group_sums(before, alike) / np.bincount(alike)[alike]
+        return {"before": before, "after": counts[1:], **around, "in look-alikes": in_alike}
 
-    def _surroundings(self) -> list[Column]:
-        linked, kept, prose = self.linked * self.size, self.proposed * self.size, self.prose
-        columns = [self.proposed, *_shifted(self.size, (-2, -1, 1, 2)), *_shifted(self.linked, (-1, 1))]
-        for first, last in (*self._spans, _window(len(prose), 3, 3)):
-            size, count = _sums(self.size, first, last), (last - first).astype(float)
-            columns += [count, size / count, _sums(linked, first, last) / size, _sums(kept, first, last) / size]
-            columns.append(_sums(prose, first, last) / (prose.sum() + 1))
+    def _surroundings(self) -> Columns:
+        count = len(self.prose)
+        columns = {
+            "proposed": self.proposed,
+            **_prefixed("size", _shifted(self.size, (-2, -1, 1, 2))),
+            **_prefixed("linked", _shifted(self.linked, (-1, 1))),
+        }
+        spans = {f"box {level}": span for level, span in enumerate(self._spans)} | {"window": _window(count, 3, 3)}
+        for name, (first, last) in spans.items():
+            columns |= _prefixed(name, self._summary(partial(_sums, first=first, last=last)))
         first, last = self._spans[0]
-        columns.append((np.arange(len(prose)) - first) / np.maximum(1, last - first - 1))
-        for group in self.groups:
-            size, count = group_sums(self.size, group), group_sums(np.ones(len(prose)), group)
-            columns += [count, size / count, group_sums(linked, group) / size, group_sums(kept, group) / size]
-            columns.append(group_sums(prose, group) / (prose.sum() + 1))
+        columns["place in box"] = (np.arange(count) - first) / np.maximum(1, last - first - 1)
+        for number, group in enumerate(self.groups):
+            columns |= _prefixed(f"look-alikes {number}", self._summary(partial(group_sums, group=group)))
         return columns
 
-    def _whole_page(self) -> list[Column]:
+    def _summary(self, total: Callable[[Column], Column]) -> Columns:
+        """Of the pieces that `total` sums over, for each piece."""
+        size, count = total(self.size), total(np.ones(len(self.size)))
+        return {
+            "count": count,
+            "mean size": size / count,
+            "linked": total(self.linked * self.size) / size,
+            "proposed": total(self.proposed * self.size) / size,
+            "prose": total(self.prose) / (self.prose.sum() + 1),
+        }
+
+    def _whole_page(self) -> Columns:
         prose, roles, genre = self.prose, self.roles, self.genre
-        facts = (
-            *genre,
-            prose @ self.proposed / (prose.sum() + 1),
-            *(prose @ (roles[role] > 0) / (prose.sum() + 1) for role in ("comment", "main", "article")),
-            prose @ ((roles["post"] > 0) & (roles["post"] < 0.3)) / (prose.sum() + 1),
-        )
-        replies = np.maximum(roles["comment"], roles["post"])
-        beneath_story = (roles["comment"] > 0) * (1 - self.proposed) * (not genre.thread)
-        return [*(np.full(len(prose), float(fact)) for fact in facts), beneath_story, replies * bool(genre.thread)]
+        parts = {
+            "proposed": self.proposed,
+            **{role: roles[role] > 0 for role in ("comment", "main", "article")},
+            "post": (roles["post"] > 0) & (roles["post"] < 0.3),
+        }
+        facts = genre._asdict() | {f"prose in {name}": prose @ part / (prose.sum() + 1) for name, part in parts.items()}
+        return {
+            **{f"page {name}": np.full(len(prose), float(fact)) for name, fact in facts.items()},
+            "beneath story": (roles["comment"] > 0) * (1 - self.proposed) * (not genre.thread),
+            "reply in thread": np.maximum(roles["comment"], roles["post"]) * bool(genre.thread),
+        }
+
+
+def _prefixed(prefix: str, columns: Columns) -> Columns:
+    return {f"{prefix} {name}": column for name, column in columns.items()}
 
 
 def _own_measures(piece: Piece) -> tuple[float, ...]:
@@ -141,15 +164,15 @@ def _own_measures(piece: Piece) -> tuple[float, ...]:
     )
 
 
-def _wordings(pieces: Sequence[Piece]) -> Column:
-    found = np.zeros((cues.WORDINGS, len(pieces)))
+def _wordings(pieces: Sequence[Piece]) -> Columns:
+    found = np.zeros((len(cues.WORDINGS), len(pieces)))
     for place, piece in enumerate(pieces):
         for wording in cues.wordings_in(piece.text):
             found[wording, place] += 1
-    return found
+    return dict(zip(cues.WORDINGS, found, strict=True))
 
 
-def _repetitions(pieces: Sequence[Piece]) -> Column:
+def _repetitions(pieces: Sequence[Piece]) -> Columns:
     """How often a text occurs, how often it did before, and how often it does with other numbers."""
     texts = [piece.text[:120] for piece in pieces]
     shapes = [_DIGITS.sub("0", text[:30]) for text in texts]
@@ -158,7 +181,7 @@ def _repetitions(pieces: Sequence[Piece]) -> Column:
     for text, shape in zip(texts, shapes, strict=True):
         found.append((counts[text], seen[text], shape_counts[shape]))
         seen[text] += 1
-    return np.array(found, float).T
+    return dict(zip(("repeats", "earlier repeats", "repeats of shape"), np.array(found, float).T, strict=True))
 
 
 def _role_shares(layout: Layout, weight: Column) -> Column:
@@ -228,19 +251,19 @@ def _window(count: int, before: int, after: int) -> tuple[Indices, Indices]:
     return np.maximum(places - before, 0), np.minimum(places + after + 1, count)
 
 
-def _shifted(values: Column, offsets: Iterable[int]) -> list[Column]:
+def _shifted(values: Column, offsets: Iterable[int]) -> Columns:
     padded = np.concatenate(([0, 0], values, [0, 0]))
-    return [padded[2 + offset : 2 + offset + len(values)] for offset in offsets]
+    return {f"at {offset:+}": padded[2 + offset : 2 + offset + len(values)] for offset in offsets}
 
 
-def _before_and_after(values: Column) -> list[Column]:
+def _before_and_after(values: Column) -> Columns:
     total, through = values.sum() + 1, np.cumsum(values)
-    return [(through - values) / total, (total - 1 - through) / total]
+    return {"before": (through - values) / total, "after": (total - 1 - through) / total}
 
 
-def _distances(marked: NDArray[np.bool_]) -> list[Column]:
+def _distances(marked: NDArray[np.bool_]) -> Columns:
     """How many pieces back, and ahead, the nearest marked one lies."""
     places, far = np.arange(len(marked), dtype=float), 1000
     back = places - np.maximum.accumulate(np.where(marked, places, -np.inf))
     ahead = np.minimum.accumulate(np.where(marked, places, np.inf)[::-1])[::-1] - places
-    return [np.minimum(back, far), np.minimum(ahead, far)]
+    return {"back": np.minimum(back, far), "ahead": np.minimum(ahead, far)}

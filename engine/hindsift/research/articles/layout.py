@@ -1,12 +1,14 @@
 """One pass over an HTML tree that lays its visible text out as pieces."""
 
 import re
+from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from hindsift.research.articles.article import Kind
-from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, InlineStyle, Piece, TableCell, piece_of
+from hindsift.research.articles.formulas import grouped, is_exponent, spell_out_formulas
+from hindsift.research.articles.pieces import LINE_BREAK, PLAIN, Box, InlineStyle, Picture, Piece, TableCell, piece_of
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_TEXT = (
@@ -36,6 +38,10 @@ _DECORATIONS = frozenset(
 )
 _LISTING_LINES = frozenset({"div", "p", "li", "tr"})
 _LONGEST_DATA_CELL = 600
+_LINK_SIGNS = frozenset("¶#§◆🔗⚓↩↑^\ufe0e\ufe0f\u200b")
+_LANGUAGE = re.compile(r"\b(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode )([\w+#]{1,20})")
+_STREAMED = re.compile(r"S:[0-9a-f]+")  # React sends a page's later parts hidden, for a script to move into place
+_SMALLEST_PICTURE = 48  # pixels
 
 
 def parse(html: str) -> HtmlElement | None:
@@ -70,6 +76,10 @@ class Layout:
         self._style = PLAIN
         self._cells = [TableCell()]
         self._grids: set[Box] = set()
+        self._awaiting: list[str] = []  # anchors that no text has followed yet
+        self._anchors: list[str] = []
+        self._pictures: list[Picture] = []
+        spell_out_formulas(root)
         etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
         self._walk(root)
 
@@ -85,9 +95,16 @@ class Layout:
                 if self._is_unseen(element, tag):
                     self.unseen.append(element)
                     walker.skip_subtree()
-                    continue
-                self._enter(element, tag)
-                text = element.text
+                    text = None
+                elif tag == "sup" and (text := self._raised(element)):
+                    walker.skip_subtree()
+                else:
+                    self._enter(element, tag)
+                    text = self._picture(element) if tag == "img" else element.text
+                if anchor := element.get("id"):
+                    self._awaiting.append(anchor)
+                if tag == "a" and (anchor := element.get("name")):
+                    self._awaiting.append(anchor)
             else:
                 box, self._style = outside.pop()
                 if box is not self._box:
@@ -101,6 +118,33 @@ class Layout:
                 runs = self._cells[-1].runs
                 if runs or self._box.kind == "code" or not text.isspace():
                     runs.append((text, self._style))
+                    if self._awaiting and not text.isspace():
+                        self._take_anchors()
+
+    def _take_anchors(self) -> None:
+        self._anchors += self._awaiting
+        self._awaiting = []
+
+    def _raised(self, element: HtmlElement) -> str:
+        """A note's mark or a power, written so that it cannot run into the number before it. Else empty."""
+        text, runs = element.text_content().strip(), self._cells[-1].runs
+        link = element.find(".//a[@href]")
+        href = self._style.href if link is None else link.get("href")
+        if href and "#" in href and text.isalnum():
+            self._style = InlineStyle(href, self._style.tags | {"sup"})
+            return f"[{text}]"
+        return f"^{grouped(text)}" if not href and runs and is_exponent(runs[-1][0], text) else ""
+
+    def _picture(self, image: HtmlElement) -> str:
+        """Inside a sentence, a picture's description stands for it. Elsewhere it is kept for a placeholder."""
+        description = " ".join(image.get("alt", "").split())
+        if self._cells[-1].runs and _is_followed_by_text(image):
+            return f"[{description}]" if any(map(str.isalnum, description)) else description
+        width = image.get("width", "")
+        is_icon = (width.isdecimal() and _count(image, "width") < _SMALLEST_PICTURE) or self._box.kind == "row"
+        if not is_icon and not (self._style.href or "").startswith("#") and (description or image.get("alt") is None):
+            self._pictures.append(Picture(description, image.get("data-src") or image.get("src", "")))
+        return ""
 
     def _gap_after(self, element: HtmlElement) -> str:
         """The children of a flex box stand apart, with no space in the source."""
@@ -108,15 +152,17 @@ class Layout:
         return " " if "flex" in box.names and box.kind != "code" and element.getparent() is self.boxes[box] else ""
 
     def _is_unseen(self, element: HtmlElement, tag: str) -> bool:
-        if tag in ("title", "annotation") or (tag == "button" and self._box.kind != "heading"):
+        if tag in ("title", "annotation") or (tag == "a" and _is_link_sign(element)):
             return True
+        if tag == "button" and self._box.kind != "heading" and not self._box.in_term:
+            return self._box.kind == "code" or not _is_followed_by_text(element)
         if names := element.get("class"):
             listed = names.split()
             if not _DECORATIONS.isdisjoint(listed) or (tag == "td" and "gutter" in listed):
                 return True
         if self._reveal or tag in ("html", "body"):
             return False
-        if element.get("hidden") is not None:
+        if element.get("hidden") is not None and not _STREAMED.fullmatch(element.get("id", "")):
             return element.get("hidden") != "until-found" and element.get("role") != "tabpanel"
         return tag == "noscript" or bool((style := element.get("style")) and _HIDDEN.search(style))
 
@@ -152,6 +198,9 @@ class Layout:
         names = " ".join(filter(None, (get("class"), get("id"), get("role"), get("itemprop"))))
         box = self._box = Box(tag, names, parent, len(self.pieces), 0, _KINDS.get(tag, parent.kind), parent.frames)
         self.boxes[box] = element
+        box.in_term = tag == "dt" or (parent.in_term and tag != "dd")
+        if tag == "pre":
+            box.language = _language_of(element)
         if tag == "ol":
             box.number = _count(element, "start")
         elif tag == "li" and box.frames:
@@ -184,7 +233,33 @@ class Layout:
             return
         self._cells = [TableCell()]
         if piece := piece_of(self._box, cells if cells[0].runs else cells[1:]):
+            if self._box.kind in ("heading", "row") or self._box.in_term:
+                self._take_anchors()  # at a paragraph's end, an anchor is meant for what follows
+            piece.place, piece.anchors, piece.pictures = len(self.pieces), tuple(self._anchors), tuple(self._pictures)
+            self._anchors, self._pictures = [], []
             self.pieces.append(piece)
+
+
+def _is_link_sign(link: HtmlElement) -> bool:
+    """The sign beside a heading that links to it, or that leads back from a note."""
+    sign = (link.text or "").strip()
+    return 0 < len(sign) <= 2 and not len(link) and _LINK_SIGNS.issuperset(sign) and "#" in link.get("href", "")
+
+
+def _is_followed_by_text(element: HtmlElement) -> bool:
+    """Whether a sentence goes on after an element, or after the inline elements that end with it."""
+    while not (element.tail or "").strip():
+        parent = element.getparent()
+        if parent is None or parent.tag in _BLOCKS or element.getnext() is not None:
+            return False
+        element = parent
+    return True
+
+
+def _language_of(listing: HtmlElement) -> str:
+    nearby = (*listing[:1], listing, *islice(listing.iterancestors(), 2))
+    named = _LANGUAGE.search(" ".join(element.get("class", "") for element in nearby))
+    return named[1].lower() if named else ""
 
 
 def _count(element: HtmlElement, attribute: str) -> int:

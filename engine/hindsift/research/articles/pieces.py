@@ -34,6 +34,8 @@ class Box:
     kind: Kind = "paragraph"
     frames: "tuple[Box, ...]" = ()  # the lists, items, quotes and tables that are drawn around its pieces
     number: int = 1  # of a list item, or the next one in a list
+    in_term: bool = False
+    language: str = ""  # of a listing, where the page names it
 
 
 @dataclass(slots=True)
@@ -44,6 +46,11 @@ class TableCell:
     rows: int = 1
 
 
+class Picture(NamedTuple):
+    description: str
+    source: str
+
+
 @dataclass(slots=True)
 class Piece:
     """A paragraph, heading, code block or table row. Only a row has more than one cell."""
@@ -52,6 +59,9 @@ class Piece:
     text: str
     cells: list[TableCell]
     opens_post: bool = False
+    place: int = 0  # among all the pieces of its page
+    anchors: tuple[str, ...] = ()  # the fragments that lead here
+    pictures: tuple[Picture, ...] = ()  # those just before it
 
 
 def printable(text: str) -> str:

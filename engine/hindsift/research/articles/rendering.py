@@ -7,28 +7,36 @@ from itertools import groupby, takewhile
 from operator import itemgetter
 from urllib.parse import urljoin, urlsplit
 
+from hindsift.i18n import tr
 from hindsift.research.articles.article import Article, Block
-from hindsift.research.articles.pieces import LINE_BREAK, Box, Piece, TableCell, printable
+from hindsift.research.articles.pieces import LINE_BREAK, Box, Picture, Piece, TableCell, printable
+from hindsift.research.articles.sections import is_term, sections_of
 
 _WIDEST_SPAN = 30
 _LISTS = ("ul", "ol")
-_FRAME_TAGS = {"dd": "blockquote"}
+_CLOSED_FRAMES = (*_LISTS, "table")  # these hold only items or rows
+_MOST_PICTURES = 3
+_FRAME_TAGS = {"dd": 'blockquote class="definition"'}
 _TABLE = '<table border="1" cellspacing="0" cellpadding="5">'
 
 
 def render(pieces: Iterable[Piece], url: str, title: str, base: str | None = None) -> Article:
     """`base` is the address that relative links start from, where it is not the page's own."""
+    pieces = list(pieces)
     text: list[str] = []
     html: list[str] = []
     blocks: list[Block] = []
+    anchors: dict[str, int] = {}
     opened: tuple[Box, ...] = ()
     position = 0
-    for piece in pieces:
-        kind, frames = piece.box.kind, _well_nested(piece.box.frames)
+    for at, piece in enumerate(pieces):
+        kind, frames = "term" if is_term(piece) else piece.box.kind, _well_nested(piece.box.frames)
         shared = len(list(takewhile(lambda pair: pair[0] is pair[1], zip(opened, frames, strict=False))))
         html += map(_closing, reversed(opened[shared:]))
         if piece.opens_post and blocks and not shared:
             html.append("<hr>")
+        if at and pieces[at - 1].place == piece.place - 1 and not (shared and frames[shared - 1].tag in _CLOSED_FRAMES):
+            html += (_picture_html(picture, base or url) for picture in piece.pictures[:_MOST_PICTURES])
         html += map(_opening, frames[shared:], (*frames[shared + 1 :], None))
         html.append(_piece_html(piece, base or url, starts_item=shared < len(frames) and frames[-1].tag == "li"))
         opened = frames
@@ -37,9 +45,18 @@ def render(pieces: Iterable[Piece], url: str, title: str, base: str | None = Non
             position += len(text[-1])
         text.append(piece.text)
         blocks.append(Block(kind, position, position + len(piece.text)))
+        for anchor in piece.anchors:
+            anchors.setdefault(anchor, position)
         position += len(piece.text)
     html += map(_closing, reversed(opened))
-    return Article(url, title, "".join(text), "".join(html), tuple(blocks))
+    return Article(url, title, "".join(text), "".join(html), tuple(blocks), sections_of(pieces, blocks), anchors)
+
+
+def _picture_html(picture: Picture, base: str) -> str:
+    description = printable(picture.description)
+    label = escape(tr("Image: {description}", description=description) if description else tr("Image"))
+    address = web_address(base, picture.source) if picture.source else None
+    return f'<p class="picture">[<a href="{escape(address)}">{label}</a>]</p>' if address else ""
 
 
 def _well_nested(frames: tuple[Box, ...]) -> tuple[Box, ...]:
@@ -59,13 +76,14 @@ def _opening(frame: Box, inner: Box | None) -> str:
 
 
 def _closing(frame: Box) -> str:
-    return f"</{_FRAME_TAGS.get(frame.tag, frame.tag)}>"
+    return f"</{_FRAME_TAGS.get(frame.tag, frame.tag).split()[0]}>"
 
 
 def _piece_html(piece: Piece, base: str, *, starts_item: bool) -> str:
     kind, tag = piece.box.kind, piece.box.tag
     if kind == "code":
-        return f"<pre>{escape(piece.text, quote=False)}</pre>"
+        language = f' lang="{escape(piece.box.language)}"' if piece.box.language else ""
+        return f"<pre{language}>{escape(piece.text, quote=False)}</pre>"
     if kind == "row":
         return f"<tr>{''.join(_cell_html(cell, base) for cell in piece.cells)}</tr>"
     content = _inline_html(piece.cells[0], base)
@@ -74,7 +92,9 @@ def _piece_html(piece: Piece, base: str, *, starts_item: bool) -> str:
         return f"<{level}>{content}</{level}>"
     if starts_item:
         return content
-    return f"<p><b>{content}</b></p>" if tag in ("dt", "summary", "caption") else f"<p>{content}</p>"
+    if piece.box.in_term:
+        return f'<p class="term">{content}</p>'
+    return f"<p><b>{content}</b></p>" if tag in ("summary", "caption") else f"<p>{content}</p>"
 
 
 def _cell_html(cell: TableCell, base: str) -> str:

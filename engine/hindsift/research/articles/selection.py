@@ -10,16 +10,14 @@ from functools import cache
 from itertools import compress, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hindsift.research.articles.cues import Genre
 from hindsift.research.articles.features import Column, Indices, Measures, group_sums, numbered
 from hindsift.research.articles.forest import Forest
 from hindsift.research.articles.pieces import Box, Piece
+from hindsift.research.articles.structures import Mask, footnotes, manual_body, with_titles
 from hindsift.research.articles.titles import untitled
 from hindsift_resources import resource
-
-Mask = NDArray[np.bool_]
 
 WEIGHTS = resource("reader", "forest.npz")
 _MARGINS = ("navigation", "footer", "side")
@@ -30,7 +28,7 @@ _PLAIN_PAGE = 8  # kinds of box
 
 
 def main_content(measures: Measures, title: str, model: Forest | None = None) -> list[Piece]:
-    belief = (model or _fitted()).probabilities(measures.rows)
+    belief = (model or _fitted(measures.names)).probabilities(measures.rows)
     return untitled(_decide(measures, belief), title)
 
 
@@ -49,16 +47,20 @@ def _decide(measures: Measures, belief: Column) -> list[Piece]:
         keep |= _other_posts(measures, keep, readable)
     keep |= _gaps(pieces, keep, readable)
     keep |= np.array([piece.box.kind in ("code", "row") for piece in pieces]) & (belief > _LEAST_FOR_DATA)
-    kept = _with_headings(pieces, keep, readable)
+    keep |= manual_body(measures, keep, furniture)
+    keep |= footnotes(pieces, keep)
+    kept = with_titles(pieces, keep, readable).tolist()
     if measures.genre.thread:
         _mark_posts(pieces, kept)
     return list(compress(pieces, kept))
 
 
 @cache
-def _fitted() -> Forest:
+def _fitted(names: tuple[str, ...]) -> Forest:
     with np.load(WEIGHTS) as arrays:
-        return Forest(**arrays)
+        if tuple(arrays["names"]) != names:
+            raise ValueError(f"{WEIGHTS} was fitted on other features. Run packaging/training/fit_reader.py --write.")
+        return Forest(arrays["features"], arrays["thresholds"], arrays["leaves"])
 
 
 def _mean_within(group: Indices, values: Column, weights: Column) -> Column:
@@ -138,15 +140,6 @@ def _gaps(pieces: list[Piece], keep: Mask, readable: Mask) -> Mask:
             box = box and box.parent
             found[place] |= box is not None and kept[box] > 100
     return found
-
-
-def _with_headings(pieces: list[Piece], keep: Mask, readable: Mask) -> list[bool]:
-    """A heading inside the content goes with what follows it."""
-    kept: list[bool] = keep.tolist()
-    for place in range(len(pieces) - 2, int(keep.argmax()), -1):
-        if pieces[place].box.kind == "heading" and readable[place] and kept[place + 1]:
-            kept[place] = True
-    return kept
 
 
 def _mark_posts(pieces: list[Piece], kept: list[bool]) -> None:
