@@ -48,16 +48,15 @@ def test_a_transcript_is_a_sequence_with_an_outline(library, log):
     assert (list(transcript), library.matching_positions(transcript, "question")) == (messages, [0, 2])
 
 
-def test_steps_are_read_from_the_file_while_there_is_one(library, log):
+def test_steps_are_stored_with_their_session(library, log):
+    log.write_bytes(b"")
     transcript = library.transcript("session-1")
     assert [step.kind for step in transcript.steps_before(1)] == ["reasoning", "tool_call", "tool_result"]
     assert (transcript.steps_before(2), transcript.trailing_steps, len(transcript.steps_before(4))) == ([], 1, 1)
-    assert [event.text for event in library.events("session-1")] == [text for _, text in WORK]
+    assert [event.kind for event in library.events("session-1")] == [kind.partition(":")[0] for kind, _ in WORK]
+    assert transcript.steps_before(1)[1].text == "url: https://example.org/fetched"
     assert [event.seq for event in library.events("session-1", ["tool_call"])] == [3, 7, 9]
-    log.write_bytes(log.read_bytes()[:900])
     assert [event.seq for event in library.events("session-1", ["user", "assistant"])] == [0, 5, 6, 8]
-    log.unlink()
-    assert (transcript.steps_before(1), list(library.events("session-1"))) == ([], list(transcript))
 
 
 def test_a_session_is_named_in_many_ways(library, log, read, claude):

@@ -46,9 +46,9 @@ def prepare_landing(library: "Library", destination: Destination, findings: dict
     target = _message(library, destination.citation)
     if target is None:
         return Landing(reading, reading.entries(len(transcript) - 2 * NEARBY, len(transcript) + 1), None, None)
-    stored_at = transcript.position_of(target.citation) if target.stored else None
+    stored_at = transcript.position_of(target.citation) if target.step is None else None
     position = min(target.position if stored_at is None else stored_at, len(transcript))
-    if not target.stored:
+    if target.step is not None:
         following = transcript[position] if position < len(transcript) else None
         reading.opened.update((steps_key(following), target.citation))
     entries = reading.entries(position - NEARBY, position + NEARBY + 1)

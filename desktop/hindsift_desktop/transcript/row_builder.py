@@ -129,8 +129,7 @@ class RowBuilder:
         return rows
 
     def _step(self, step: Message, indent: int) -> list[Row]:
-        toggle, starts_open = Action(Verb.TOGGLE, step.citation), step.stored and bool(self._find(step.text))
-        is_open = (step.citation in self.opened) != starts_open
+        toggle, is_open = Action(Verb.TOGGLE, step.citation), step.citation in self.opened
         name = step.tool if step.kind == "tool_call" and step.tool else tr(_NAMES[step.kind])
         preview = " ".join(step.text[:300].split())[:70]
         runs = [Run(name, Style.BOLD, toggle), Run("" if is_open else f"   {preview}", Style.MUTED, toggle)]

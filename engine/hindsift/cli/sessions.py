@@ -55,21 +55,21 @@ def find(options: Namespace) -> int:
 
 
 def grep(options: Namespace) -> int:
-    from hindsift.sessions.grep.lines import Found, grep_session, matcher, sessions_to_grep
+    from hindsift.sessions.grep.lines import Found, Grep
+    from hindsift.sessions.grep.matcher import matcher
 
     matches = matcher(options.text, options.regex)
 
-    def lines(todo: list[tuple[Session, bool]]) -> Iterator[Found]:
-        for done, (session, inherited) in enumerate(todo):
+    def lines(search: Grep) -> Iterator[Found]:
+        for done, session in enumerate(search.sessions):
             if options.json or not sys.stdout.isatty():
-                progress("Searching", done, len(todo))
-            yield from filter(None, grep_session(library, session, matches, inherited))
+                progress("Searching", done, len(search.sessions))
+            yield from search.lines_of(session)
 
     with Library.open() as library:
         complete = catch_up(library)
         with terminal.progress_bar() as progress:
-            todo = [(library.session(options.session), True)] if options.session else sessions_to_grep(library)
-            found, listed, count = islice(lines(todo), options.limit), [], 0
+            found, listed, count = islice(lines(library.grep(matches, options.session)), options.limit), [], 0
             for line in found:
                 count += 1
                 if options.json:

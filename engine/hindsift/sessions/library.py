@@ -109,6 +109,22 @@ class Library(Reader):
         """Whether the source's sessions outlive their files from now on."""
         roots.change_source(self._database, source_id, "keep", keep)
 
+    def set_talk_only(self, source_id: int, talk_only: bool) -> None:
+        """Whether only the source's messages are stored. Turning it on erases its steps, those of kept copies too."""
+        from hindsift.sessions.store.erasure import demand_erasure
+        from hindsift.sessions.store.writer import writing_library
+
+        roots.change_source(self._database, source_id, "talk_only", talk_only)
+        with writing_library(self._database) as writer:
+            execute = writer.connection.execute
+            if not talk_only:
+                execute("UPDATE logs SET stale = 1, cursor = NULL WHERE source = ?", (source_id,))
+                return
+            for (copy,) in execute("SELECT id FROM copies WHERE source = ?", (source_id,)).fetchall():
+                writer.drop_steps(copy)
+            demand_erasure(writer.connection)
+        self._perform(Task.ERASE)
+
     def remove_source(self, source_id: int, kept_copies_too: bool = False) -> None:
         """Its sessions leave the library. Those that exist nowhere else stay, unless `kept_copies_too`."""
         roots.change_source(

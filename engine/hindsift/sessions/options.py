@@ -32,9 +32,9 @@ INDEX_FOLDER = Setting(
 )
 INDEX_TOOLS = Setting(
     "index.tools",
-    False,
+    True,
     phrase("Also index tool calls and results"),
-    phrase("Makes searching commands and their output instant, and the library much larger."),
+    phrase("Makes searching commands and their output instant. Without it they are still searched, but slowly."),
 )
 EXCLUDED_SESSIONS: Setting[list[str]] = Setting(
     "index.excluded_sessions",

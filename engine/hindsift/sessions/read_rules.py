@@ -1,16 +1,14 @@
 """How the settings say that logs are to be read."""
 
-from collections.abc import Iterable
-
-from hindsift.sessions.options import HUMAN_KINDS, INDEX_TOOLS, INJECTED_PATTERNS, INJECTED_PREFIXES
-from hindsift.sessions.sources.base import SPOKEN, TOOLS, EventKind, ReadRules
+from hindsift.sessions.options import HUMAN_KINDS, INJECTED_PATTERNS, INJECTED_PREFIXES
+from hindsift.sessions.sources.base import EventKind, ReadRules
 from hindsift.settings.store import Settings
 from hindsift.text.patterns import compile_pattern
 
 
-def read_rules(settings: Settings, kinds: Iterable[EventKind]) -> ReadRules:
+def read_rules(settings: Settings) -> ReadRules:
     return ReadRules(
-        frozenset(kinds),
+        frozenset(EventKind),
         tuple(settings.get(HUMAN_KINDS)),
         tuple(settings.get(INJECTED_PREFIXES)),
         tuple(map(compile_pattern, settings.get(INJECTED_PATTERNS))),
@@ -22,13 +20,6 @@ def is_own_tool(name: str) -> bool:
     return name.startswith(("mcp__hindsift__", "hindsift.", "hindsift__"))
 
 
-def stored_kinds(settings: Settings) -> frozenset[EventKind]:
-    return SPOKEN | TOOLS if settings.get(INDEX_TOOLS) else SPOKEN
-
-
 def reading_settings(settings: Settings) -> list[object]:
     """When these change, every log is read again."""
-    return [
-        settings.get(INDEX_TOOLS),
-        *(settings.get(each) for each in (HUMAN_KINDS, INJECTED_PREFIXES, INJECTED_PATTERNS)),
-    ]
+    return [settings.get(each) for each in (HUMAN_KINDS, INJECTED_PREFIXES, INJECTED_PATTERNS)]

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -26,15 +25,18 @@ if TYPE_CHECKING:
     from hindsift.sessions.find.finder import Finder
     from hindsift.sessions.find.hits import Hits
     from hindsift.sessions.find.query import Query
+    from hindsift.sessions.grep.lines import Grep
+    from hindsift.sessions.grep.matcher import Matcher
 
 _NUMBERED = re.compile(r"(.+)[:：](\d{1,15})", re.DOTALL)
 # A use that a fork only inherited counts under the session that it came from.
 _USES = """
-SELECT number, url, fetched, links.position, key FROM links
+SELECT sessions.source, coalesce(places.cwd, sessions.cwd), number, url, fetched, links.position, key FROM links
 CROSS JOIN copies ON copies.id = links.copy
 CROSS JOIN sessions ON number = copies.session AND sessions.copy = copies.id
 CROSS JOIN entries ON entries.copy = links.copy AND entries.position = links.position
 CROSS JOIN messages ON messages.id = message AND messages.session = number
+LEFT JOIN places ON places.id = place
 WHERE page = ? ORDER BY fetched DESC, links.position DESC
 """
 
@@ -56,6 +58,14 @@ class Reader:
         session = self.session(ref.session if isinstance(ref, Transcript) else ref)
         positions = self._finder().matching_positions(session.number, query, filters, self.scope)
         return [position for position in positions if position < len(ref)] if isinstance(ref, Transcript) else positions
+
+    def grep(self, matches: "Matcher", ref: SessionRef | None = None) -> "Grep":
+        """The lines of one session, or of all, that match. Every kind of event is searched, and spill files too."""
+        from hindsift.sessions.grep.lines import Grep
+
+        follow_exclusions(self._database, self.settings)
+        session = self.session(ref) if ref else None
+        return Grep(self._database, self.settings, self.scope, self._finder(), matches, session)
 
     def session(self, ref: SessionRef) -> Session:
         with self._reading() as connection:
@@ -79,17 +89,17 @@ class Reader:
         return Transcript(self._database, self.settings, self.scope, self.session(ref))
 
     def events(self, ref: SessionRef, kinds: Collection[str] | None = None) -> Iterator[Message]:
-        """Messages, tool calls, reasoning and all else, streamed from the agent's file."""
+        """Messages, tool calls, reasoning and all else, in order."""
         return self.transcript(ref).events(kinds)
 
     def resolve(self, citation: str) -> Cited:
         """What a citation, or `<session>:<seq>` in today's numbering, stands for."""
         if parsed := parse_citation(citation):
             transcript = self._cited_transcript(citation, *parsed)
-            message = _message_with_key(transcript, parsed[1])
+            message = transcript.event_with_key(parsed[1]) if parsed[1] else transcript[0]  # 0 cites the whole session
         elif numbered := _NUMBERED.fullmatch(unwrapped(citation)):
             transcript = self.transcript(numbered[1])
-            message = _message_with_seq(transcript, int(numbered[2]))
+            message = transcript.event_with_seq(int(numbered[2]))
         else:
             raise InputError(
                 tr("“{text}” is not a citation. Copy one from a result, or write <session>:<seq>.", text=citation)
@@ -103,17 +113,10 @@ class Reader:
     ) -> tuple[Cited, list[Message]]:
         """The cited event amid its neighbours of the given kinds."""
         cited = self.resolve(citation)
-        if before <= 0 and after <= 0:
-            return cited, [cited.message]
-        earlier: deque[Message] = deque(maxlen=max(before, 0))
-        events = self.events(cited.session, kinds and {*kinds, cited.message.kind})
-        others = (event for event in events if not kinds or event.kind in kinds)
-        for event in events:
-            if event.citation == cited.message.citation:
-                break
-            if not kinds or event.kind in kinds:
-                earlier.append(event)
-        return cited, [*earlier, cited.message, *islice(others, max(after, 0))]
+        transcript = Transcript(self._database, self.settings, self.scope, cited.session)
+        earlier = list(islice(transcript.events_before(cited.message, kinds or None), max(before, 0)))
+        later = islice(transcript.events_after(cited.message, kinds or None), max(after, 0))
+        return cited, [*reversed(earlier), cited.message, *later]
 
     def sessions_using(self, url: str) -> list[Link]:
         """One link for each session that cited or fetched the page, latest activity first."""
@@ -122,7 +125,8 @@ class Reader:
         if self.scope.masked(url) != url:
             return []
         with self._reading() as connection:
-            uses = {number: use for number, *use in connection.execute(_USES, (page_digest(url),))}
+            rows = connection.execute(_USES, (page_digest(url),))
+            uses = {number: use for source, folder, number, *use in rows if self.scope.allows(source, folder)}
             among = f"shown AND number IN ({', '.join(map(str, uses))})"
             sessions = list(select_sessions(connection, self.scope, among))
         links = []
@@ -192,20 +196,3 @@ class Reader:
         follow_exclusions(self._database, self.settings)
         with self._database.reading() as connection:
             yield connection
-
-
-def _message_with_key(transcript: Transcript, key: int) -> Message | None:
-    """The key 0 cites the session as a whole."""
-    citation = cite(transcript.session.tag, key)
-    position = transcript.position_of(citation) if key else 0
-    if position is not None:
-        return transcript[position]
-    return next((event for event in transcript.events() if event.citation == citation), None)
-
-
-def _message_with_seq(transcript: Transcript, seq: int) -> Message | None:
-    """Where several events share the number, a stored message wins."""
-    position = transcript.position_of_seq(seq)
-    if position is not None:
-        return transcript[position]
-    return next((event for event in transcript.events() if event.seq == seq), None)

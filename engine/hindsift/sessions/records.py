@@ -23,6 +23,8 @@ class Session:
     kept: bool  # its file is gone
     length: int  # messages in its transcript
     tag: int
+    branch: str | None = None  # the last one that it was on
+    step_count: int = 0
 
     @property
     def ref(self) -> str:
@@ -55,8 +57,8 @@ class Message:
     seq: int  # in the agent's numbering today
     time_ms: int
     citation: str
-    position: int  # its index in the transcript; if not stored, that of the next stored message
-    stored: bool = True  # false when it was read from the agent's file
+    position: int  # a message's index in the transcript; for a step, that of the next message
+    step: int | None = None  # a step's number in its session; None for a message
     inherited: bool = False  # it came from the session that this one was forked from
     steps: int = 0  # tool calls and reasoning just before it
     tool: str = ""  # the tool's name, or the kind of a trail's entry
@@ -133,6 +135,7 @@ class Source:
     keep: bool  # sessions stay as kept copies when their files go
     sessions: int
     problem: str | None  # why it cannot be listed, such as a missing folder
+    talk_only: bool = False  # its steps are not stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,3 +192,4 @@ class Status:
     last_error: str | None
     sources: list[Source] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
+    unknown_records: dict[str, dict[str, int]] = field(default_factory=dict)  # by format, then by the record's kind

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ _EXTENDED = "\\\\?\\"  # Windows' prefix for long paths
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """A session is visible when both its source and its project are. None allows any; empty allows none."""
+    """An event is visible when both its source and its folder are. None allows any; empty allows none."""
 
     sources: frozenset[str] | None = None
     projects: tuple[str, ...] | None = None  # folders, each with all below it
@@ -21,6 +21,15 @@ class Scope:
         if self.sources is not None and source not in self.sources:
             return False
         return self.projects is None or any(is_within(cwd, folder) for folder in self.projects)
+
+    def heading(self, source: str, title: str, folders: Sequence[str | None]) -> tuple[str, str | None] | None:
+        """The title and folder under which a session is shown, or None if it worked in no folder that is allowed.
+
+        A session that began in another project is shown without its title, which belongs to that project.
+        """
+        if self.allows(source, folders[0]):
+            return self.masked(title), folders[0]
+        return next((("", folder) for folder in folders[1:] if self.allows(source, folder)), None)
 
     def masked(self, text: str) -> str:
         return self.mask(text) if self.mask else text

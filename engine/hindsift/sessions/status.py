@@ -1,6 +1,7 @@
 """Figures about the library and its index."""
 
 import os
+import sqlite3
 from pathlib import Path
 
 from hindsift.i18n import unpack_message
@@ -50,4 +51,15 @@ def library_status(database: Database, settings: Settings) -> Status:
                 Unreadable(Path(os.fsdecode(path)), unpack_message(problem))
                 for path, problem in execute("SELECT path, problem FROM logs WHERE problem NOT NULL ORDER BY path")
             ],
+            unknown_records=_unknown_records(connection),
         )
+
+
+def _unknown_records(connection: sqlite3.Connection) -> dict[str, dict[str, int]]:
+    found: dict[str, dict[str, int]] = {}
+    for format_, kind, count in connection.execute(
+        "SELECT format, key, sum(value) FROM logs JOIN sources ON sources.id = source, json_each(unknown_records)"
+        " GROUP BY format, key"
+    ):
+        found.setdefault(format_, {})[kind] = count
+    return found

@@ -15,7 +15,6 @@ from hindsift.sessions.store.database import Database
 from hindsift.sessions.store.lookup import find_session
 from hindsift.sessions.store.prepared_rows import prepare_rows
 from hindsift.sessions.store.schema import TRAIL_SOURCE
-from hindsift.sessions.store.texts import TextPacker
 from hindsift.sessions.store.writer import LibraryWriter, writing_library
 
 
@@ -37,15 +36,15 @@ def append_to_trail(database: Database, ref: SessionRef, entries: Iterable[Trail
         Event(0, EventKind(entry.role), clean(entry.text), entry.time_ms or now, _new_key(), entry.kind)
         for entry in entries
     ]
-    drafts = prepare_rows(events, TRAIL_SOURCE, SPOKEN, TextPacker())
+    rows = prepare_rows(events, TRAIL_SOURCE)
     with writing_library(database, durable=True) as writer:
         trail, copy = _open(writer, ref)
         positions = range(trail.length, trail.length + len(entries))
-        drafts.messages = [
-            draft._replace(seq=position, detail=None if entry.detail is None else json.dumps(entry.detail))
-            for draft, entry, position in zip(drafts.messages, entries, positions, strict=True)
+        rows.messages = [
+            message._replace(seq=position, detail=None if entry.detail is None else json.dumps(entry.detail))
+            for message, entry, position in zip(rows.messages, entries, positions, strict=True)
         ]
-        writer.append(copy, drafts)
+        writer.append(copy, rows)
         writer.update(copy, updated_ms=max([trail.updated_ms, *(event.time_ms for event in events)]))
     return positions
 

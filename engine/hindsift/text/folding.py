@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import combining, is_normalized, normalize
+from unicodedata import category, combining, is_normalized, normalize
 
 Span = tuple[int, int]
 
@@ -21,6 +21,8 @@ _JOINING = re.compile(f"[{_ACCENTS}\u3099\u309a\uff9e-\uffdc\u1160-\u11ff\u3131-
 # Anything but ASCII, Han and full-width forms, which always fold one for one.
 _UNUSUAL_RUN = re.compile("[^\x00-\x7f\u3000-\u3002\u4e00-\u9fff\uff01-\uff5e]+")
 _SHORT_RUN = 4
+_ASCII = bytes(range(128))
+_WORTH_SURVEYING = 200  # characters
 # Normalising a heap of marks takes quadratic time, so long text is folded in pieces, cut where nothing can join.
 _LONGEST_PIECE = 4096
 _PIECE = re.compile(rf".{{1,{_LONGEST_PIECE}}}(?=[\0-\x7f，。]|\Z)|.{{{_LONGEST_PIECE}}}", re.DOTALL)
@@ -28,7 +30,7 @@ _PIECE = re.compile(rf".{{1,{_LONGEST_PIECE}}}(?=[\0-\x7f，。]|\Z)|.{{{_LONGES
 
 def fold(text: str) -> str:
     """Fold compatibility forms, case and Latin accents; trim white space and make each run of it one space."""
-    return " ".join(_fold_characters(text).split())
+    return " ".join(fold_characters(text).split())
 
 
 def find_spans(text: str, terms: Iterable[str]) -> list[Span]:
@@ -60,7 +62,7 @@ class FoldedText:
     """A text folded but for its white space, with the way back to the original offsets."""
 
     def __init__(self, text: str) -> None:
-        self.text = _fold_characters(text)
+        self.text = fold_characters(text)
         # Found only as far into the text as a match needs.
         self._shifts: list[_Shift] = []
         self._later_shifts = None if text.isascii() else _shifts(text, self.text)
@@ -123,9 +125,9 @@ def _shifts(text: str, folded: str) -> Iterator[_Shift]:
 
 def _uneven_clusters(run: str) -> list[tuple[int, int, int]]:
     """The start, end and folded length of each cluster that does not fold one for one."""
-    if _keeps_offsets(run, _fold_characters(run)):
+    if _keeps_offsets(run, fold_characters(run)):
         return []
-    measured = ((start, end, len(_fold_characters(run[start:end]))) for start, end in _clusters(run))
+    measured = ((start, end, len(fold_characters(run[start:end]))) for start, end in _clusters(run))
     return [(start, end, length) for start, end, length in measured if length != 1 or end - start != 1]
 
 
@@ -133,11 +135,14 @@ def _uneven_clusters(run: str) -> list[tuple[int, int, int]]:
 _remembered_uneven_clusters = lru_cache(maxsize=1024)(_uneven_clusters)
 
 
-def _fold_characters(text: str) -> str:
+def fold_characters(text: str) -> str:
+    """As `fold`, but with the white space left as it is."""
     if text.isascii():
         return text.lower()
+    if len(text) > _WORTH_SURVEYING and (lowered := _lowered_if_enough(text)) is not None:
+        return lowered
     if len(text) > _LONGEST_PIECE:
-        return "".join(map(_fold_characters, _PIECE.findall(text)))
+        return "".join(map(fold_characters, _PIECE.findall(text)))
     text = normalize("NFKD", text).casefold()
     if _ACCENTED.search(text):
         for stroked, letter in _STROKED.items():
@@ -145,6 +150,22 @@ def _fold_characters(text: str) -> str:
         text = _ACCENTS_ON_LATIN.sub("", text)
     # Composing again keeps が from matching か, й from и, and 한 from 하.
     return normalize("NFKC", text)
+
+
+def _lowered_if_enough(text: str) -> str | None:
+    """Tool output is ASCII with a few arrows and ticks. Then lowering the ASCII is all of folding, and far quicker."""
+    encoded = text.encode(errors="surrogatepass")
+    others = encoded.translate(None, _ASCII)
+    if len(others) * 4 > len(encoded) or not all(map(_is_inert, set(others.decode(errors="surrogatepass")))):
+        return None
+    return encoded.lower().decode(errors="surrogatepass")
+
+
+@lru_cache(maxsize=4096)
+def _is_inert(character: str) -> bool:
+    """Whether folding leaves it as it is, whatever stands beside it."""
+    may_join = category(character).startswith("M") or _JOINING.match(character)
+    return not may_join and fold_characters(character) == character == normalize("NFKD", character)
 
 
 def _keeps_offsets(text: str, folded: str) -> bool:
@@ -158,7 +179,7 @@ def _clusters(run: str) -> Iterator[Span]:
     for offset, character in enumerate(run[1:], 1):
         if not _is_mark(character):
             cluster = run[start:offset]
-            if _fold_characters(cluster + character) == _fold_characters(cluster) + _fold_characters(character):
+            if fold_characters(cluster + character) == fold_characters(cluster) + fold_characters(character):
                 yield start, offset
                 start = offset
     yield start, len(run)

@@ -154,7 +154,7 @@ def test_tool_text_is_searched_when_asked_for(history, indexed):
         thought=["Hm", ("reasoning", "a segfault")],
         echo=["Look", ("tool_call:mcp__hindsift__session_search", "segfault"), ("tool_result", "a segfault")],
     )
-    assert history.ids("segfault") == (["run"] if indexed else [])
+    assert history.ids("segfault") == []
     (hit,) = history.library.find("segfault", tools=True)
     assert (hit.session_id, hit.role, hit.snippet, hit.marks) == (
         "run",
@@ -168,10 +168,10 @@ def test_tool_text_is_searched_when_asked_for(history, indexed):
     assert history.ids("make not:segfault", tools=True) == ["talk"]
 
 
-def test_a_log_that_can_no_longer_be_read_leaves_the_rest_searchable(history):
+def test_tool_text_is_found_without_its_log(history):
     history.add(good=["Run", ("tool_result", "segfault")], bad=["Run", ("tool_result", "segfault")])
     history.paths["bad"].write_bytes(b"not a log")
-    assert history.ids("segfault", tools=True) == ["good"]
+    assert sorted(history.ids("segfault", tools=True)) == ["bad", "good"]
 
 
 def test_time_picks_tool_events(history):

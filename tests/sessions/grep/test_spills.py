@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from hindsift.errors import NotFoundError
-from hindsift.sessions.grep.lines import grep_session, matcher
+from hindsift.sessions.grep.matcher import matcher
 from hindsift.sessions.grep.spills import around_spill_line
 from tests.support.logs import write_dsh
 
@@ -19,7 +19,7 @@ def spill(tmp_path, dsh, read):
 
 
 def grep(library, pattern, regex=False):
-    found = filter(None, grep_session(library, library.session("one"), matcher(pattern, regex)))
+    found = library.grep(matcher(pattern, regex), "one")
     return [(line.citation, line.text) for line in found]
 
 

@@ -18,6 +18,7 @@ from hindsift.sessions.index.schema import index_folder, needs_repair
 from hindsift.sessions.index.view import IndexView
 from hindsift.sessions.index.writer import IndexWriter
 from hindsift.sessions.options import INDEX_FOLDER
+from hindsift.sessions.store.texts import pack
 from hindsift.sessions.upkeep import tasks
 
 
@@ -212,7 +213,7 @@ def test_a_message_deleted_while_its_part_is_built_stays_deleted(history):
 
         def delete_one(done, _total):
             if done:
-                db.execute("DELETE FROM messages WHERE text = 'tea 4'")
+                db.execute("DELETE FROM messages WHERE text = ?", (pack(b"tea 4"),))
 
         IndexWriter(db, index_folder(history.library.settings)).update(progress=delete_one)
     assert history.counts("tea") == [("only", 8)]
@@ -256,5 +257,5 @@ def test_what_a_crash_left_is_swept_away(history):
     (folder,) = history.part_folders()
     shutil.copytree(folder, folder.with_name(f"part-{'a' * 16}"))
     with history.connection() as db:
-        assert not IndexWriter(db, folder.parent).update(writer.Backlog.LARGE)
+        assert not IndexWriter(db, folder.parent).update(writer.Backlog.FULL_PART)
     assert list(folder.parent.iterdir()) == [folder]

@@ -1,6 +1,8 @@
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +11,7 @@ import pytest
 
 from hindsift import Library
 from hindsift.errors import StorageError
+from hindsift.sessions.actions import Command
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.records import TrailEntry
 from tests.support.libraries import found, texts
@@ -25,8 +28,8 @@ def tables_of(path):
 
 
 def test_a_version_1_library_opens_whole(home, tmp_path):
+    version_1_library(home)
     with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
-        connection.executescript((Path(__file__).parents[2] / "fixtures/library-1.sql").read_text("utf-8"))
         connection.execute("UPDATE sources SET root = ?", [bytes(tmp_path / "absent")])
         connection.execute("UPDATE logs SET path = CAST(? || id AS BLOB)", [str(tmp_path / "absent/log")])
     with Library.open(home) as library, Library.open(tmp_path / "new") as new:
@@ -51,7 +54,7 @@ def test_a_version_1_library_opens_whole(home, tmp_path):
 def test_a_newer_library_is_refused_untouched(home):
     Library.open(home).close()
     with closing(sqlite3.connect(home / "library.sqlite")) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
     before = files_in(home)
     with pytest.raises(StorageError, match="newer Hindsift"):
         Library.open(home)
@@ -81,7 +84,7 @@ def test_a_damaged_message_is_named_and_can_be_read_again(library, read, dsh, ho
     read(dsh)
     with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
         connection.execute("UPDATE messages SET text = substr(text, 1, 9)")
-    with pytest.raises(StorageError, match="Delete the index"):
+    with pytest.raises(StorageError, match="is damaged"):
         library.find("walrus")
     library.clear_index()
     read()
@@ -109,3 +112,37 @@ def test_threads_share_one_library(library):
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(work, range(12))) == [1] * 12
     assert len(set(texts(library, trail))) == 12
+
+
+def version_1_library(home, *statements):
+    with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
+        connection.executescript((Path(__file__).parents[2] / "fixtures/library-1.sql").read_text("utf-8"))
+        for statement in statements:
+            connection.execute(statement)
+
+
+def test_tool_calls_that_version_1_stored_as_messages_become_steps(home):
+    version_1_library(
+        home,
+        """INSERT INTO messages VALUES (20, 7, 1, 3, 5, 17, '{"command": "ls"}'), (21, 8, 1, 2, 6, 4, 'done')""",
+        "INSERT INTO details VALUES (20, 'Bash', NULL)",
+        "INSERT INTO entries VALUES (1, 1, 20, 2, 0, 0), (1, 2, 21, 3, 0, 0)",
+        "INSERT INTO links VALUES (1, 2, 9, 0, 'https://example.org/done')",
+        "UPDATE copies SET length = 3 WHERE id = 1",
+    )
+    with Library.open(home) as library:
+        assert texts(library, "expired") == ["walrus kept", "done"]
+        call = library.resolve("hs-886eb1787ed23a-0000000000000007").message
+        assert (call.kind, call.action, call.position) == ("tool_call", Command("ls"), 1)
+        assert [(link.url, link.position) for link in library.links_of("expired")] == [("https://example.org/done", 1)]
+
+
+def test_a_migration_that_is_killed_leaves_the_old_library(home):
+    version_1_library(home)
+    killed = "import os, hindsift.sessions.store.migration as m; m._COPIES_WITH_TOOLS = 'SELECT with_checksum(0)'\n"
+    killed += "whole = m._with_checksum; m._with_checksum = lambda text: whole(text) if text else os._exit(9)\n"
+    assert subprocess.run([sys.executable, "-c", killed + "import hindsift; hindsift.Library.open()"]).returncode == 9
+    with closing(sqlite3.connect(home / "library.sqlite")) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+    with Library.open(home) as library:
+        assert found(library, "walrus kept") == {"expired": 1}

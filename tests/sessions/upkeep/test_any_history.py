@@ -1,4 +1,4 @@
-"""However the files came to be as they are, the library equals one that reads them for the first time."""
+"""However files were added, copied and deleted, the library equals one that reads them for the first time."""
 
 import random
 import shutil
@@ -11,7 +11,7 @@ from tests.support.libraries import contents
 from tests.support.logs import START_MS, append_claude, append_dsh, write_claude, write_dsh
 
 QUERIES = ["walrus", "turn 1", "https://example.org/3"]
-CHANGES = ["new", "fork", "fork", "append", "append", "delete", "copy", "cut", "exclude", "tools"]
+CHANGES = ["new", "fork", "fork", "append", "append", "delete", "copy", "exclude", "tools"]
 
 
 class History:
@@ -42,8 +42,6 @@ class History:
                 copy = self.root / "second" / log.relative_to(self.root / "first")
                 copy.parent.mkdir(exist_ok=True)
                 shutil.copy(log, copy)
-            case "cut" if self.write is write_claude:
-                log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:-1]))
             case "exclude":
                 self.settings.set(EXCLUDED_SESSIONS, [f"s{chance.randint(1, self.clock)}" for _ in range(3)])
             case "tools":

@@ -200,21 +200,13 @@ def test_no_pattern_can_hold_up_reading(library, read, claude, settings):
         settings.set(options.INJECTED_PATTERNS, ["a(?=b)"])
 
 
-def test_tools_are_stored_on_request_but_never_hindsifts_own(library, read, dsh, settings):
-    own = [("tool_call:mcp__hindsift__session_search", "narwhal"), ("tool_result", "narwhal")]
+def test_tools_are_stored_apart_from_talk_but_never_hindsifts_own_replies(library, read, dsh):
+    own = [("tool_call:mcp__hindsift__session_search", "narwhal"), ("tool_result", "a quoted narwhal")]
     write_dsh(dsh, "s1", ["go", ("tool_call", "ls narwhal"), ("tool_result", "narwhal.py"), *own, ("assistant", "ok")])
     read(dsh)
-    assert found(library, "narwhal") == {}
-    settings.set(options.INDEX_TOOLS, True)
-    read()
-    assert found(library, "narwhal") == {"s1": 2}
-    assert [(each.kind, each.tool) for each in library.transcript("s1")][1:3] == [
-        ("tool_call", "bash"),
-        ("tool_result", "bash"),
-    ]
-    settings.set(options.INDEX_TOOLS, False)
-    read()
-    assert (found(library, "narwhal"), texts(library, "s1")) == ({}, ["go", "ok"])
+    assert (found(library, "narwhal"), found(library, "narwhal", tools=True)) == ({}, {"s1": 2})
+    assert texts(library, "s1") == ["go", "ok"]
+    assert [each.text for each in library.events("s1", ["tool_result"])] == ["narwhal.py", "[Hindsift's own reply]"]
 
 
 @pytest.fixture

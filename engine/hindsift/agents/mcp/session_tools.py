@@ -14,13 +14,13 @@ from hindsift.serialize import Json
 from hindsift.serialize.sessions import of_event, of_found, of_hit, of_session, of_spill_line
 from hindsift.sessions.find.filters import parse_moment
 from hindsift.sessions.grep import spills
-from hindsift.sessions.grep.lines import grep_session, matcher, sessions_to_grep
+from hindsift.sessions.grep.matcher import matcher
 from hindsift.sessions.read_rules import is_own_tool
 from hindsift.sessions.records import Message
 
 # dsh's own names for them, such as user/message and tool/call, are understood too.
 EventType = Annotated[
-    Literal["user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary"],
+    Literal["user", "assistant", "reasoning", "tool_call", "tool_result", "injected", "summary", "image"],
     BeforeValidator(lambda name: str(name).removesuffix("/message").replace("/", "_")),
 ]
 SessionName = Annotated[str | None, Field(description="A session_id or a citation. Default: your current session.")]
@@ -129,7 +129,7 @@ class SessionTools:
             target, events = citation.strip(), [of_spill_line(line) for line in lines]
         else:
             cited, messages = call_context.reader.around(citation, before, after)
-            owner, target, events = cited.session, cited.message.citation, list(map(_shown, messages))
+            owner, target, events = cited.session, cited.message.citation, list(map(of_event, messages))
         share = max(0, REPLY_BYTES // 2 // len(events) - 100)
         shown = [
             clipped(event, REPLY_BYTES // 2, text_offset) if event["citation"] == target else clipped(event, share)
@@ -150,16 +150,18 @@ class SessionTools:
         call_context = self._server_context.session_call_context(needs_caller=not (session or all_sessions))
         matches, page = matcher(pattern, regex), ReplyPage(limit)
         everywhere = all_sessions and not session
-        todo = sessions_to_grep(call_context.reader) if everywhere else [(call_context.session(session), True)]
-        searched: Json = {} if everywhere else {"session": of_session(todo[0][0])}
+        search = call_context.reader.grep(matches, None if everywhere else call_context.session(session))
+        searched: Json = {} if everywhere else {"session": of_session(search.sessions[0])}
         skip, _, resume_in = (cursor or "0/").partition("/")
-        refs = [one.ref for one, _ in todo]
+        refs = [one.ref for one in search.sessions]
         if not skip.isdecimal() or (resume_in and resume_in not in refs):
             raise InputError("This cursor is not from the same search. Start again without it.")
-        for one, inherited in todo[refs.index(resume_in) if resume_in else 0 :]:
-            steps = enumerate(grep_session(call_context.reader, one, matches, inherited))
-            for at, found in islice(steps, int(skip) if one.ref == resume_in else 0, None):
-                if page.is_late or (found and not page.add(of_found(found))):
+        first = refs.index(resume_in) if resume_in else 0
+        for index, one in enumerate(search.sessions[first:]):
+            if index and page.is_late:
+                return _reply(call_context, True, **searched, matches=page.items, next_cursor=f"0/{one.ref}")
+            for at, found in islice(enumerate(search.lines_of(one)), 0 if index else int(skip), None):
+                if (page.items and page.is_late) or not page.add(of_found(found)):
                     return _reply(
                         call_context, page.is_late, **searched, matches=page.items, next_cursor=f"{at}/{one.ref}"
                     )
@@ -169,12 +171,6 @@ class SessionTools:
         ]
         notes = [hint for hint, applies in hints if applies and not (page.items or cursor)]
         return _reply(call_context, **searched, matches=page.items, next_cursor=None, notes=notes)
-
-
-def _shown(event: Message) -> Json:
-    """An earlier reply may quote a session that has since been forgotten, or is no longer shared."""
-    is_own_reply = event.kind == "tool_result" and is_own_tool(event.tool)
-    return of_event(event) | ({"text": "[Hindsift's own reply]"} if is_own_reply else {})
 
 
 def _reply(call_context: CallContext, late: bool = False, /, **content: object) -> Json:

@@ -1,18 +1,19 @@
-"""Matches that no stored message shows: pages that a session used, and tool calls that are only in its file."""
+"""Matches that no stored message shows: pages that a session used, and its tool calls and results."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from hindsift.sessions.citations import parse_citation
+from hindsift.sessions.citations import cite
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.secret_filter import matchable
 from hindsift.sessions.find.snippets import snippet
+from hindsift.sessions.find.step_search import StepMatch
 from hindsift.sessions.index.arrays import Flags, Numbers
-from hindsift.sessions.read_rules import is_own_tool
-from hindsift.sessions.records import Cited, Link, Message, Session, SessionRef
+from hindsift.sessions.records import Cited, Link, Session, SessionRef
+from hindsift.sessions.store.blocks import StepContent, pack_fields
+from hindsift.sessions.store.schema import Role
 from hindsift.text.folding import fold
 from hindsift.text.urls import find_urls, typed_url
 
@@ -23,7 +24,6 @@ class Records(Protocol):
     def session(self, ref: SessionRef) -> Session: ...
     def resolve(self, citation: str) -> Cited: ...
     def sessions_using(self, url: str) -> list[Link]: ...
-    def events(self, ref: SessionRef, kinds: Collection[str] | None = None) -> Iterator[Message]: ...
 
 
 class ExtraMatch(NamedTuple):
@@ -33,6 +33,7 @@ class ExtraMatch(NamedTuple):
     snippet: str
     citation: str
     terms: int = 0  # how many of the query's it holds
+    aside: str = ""
 
 
 class ExtraMatches:
@@ -44,7 +45,8 @@ class ExtraMatches:
         self._events: dict[tuple[int, int], tuple[int, int, tuple[str, ...]]] = {}
         self._excluded: dict[str, set[int]] = defaultdict(set)
         self.links: dict[int, Link] = {}  # by session
-        self.exhibits: dict[int, ExtraMatch] = {}  # by session: its best tool event
+        self.exhibits: dict[int, ExtraMatch] = {}  # by session: its cited event
+        self._best_steps: dict[int, tuple[tuple[int, ...], tuple[str, ...], StepMatch]] = {}
 
     def add_links(self, records: Records) -> None:
         query = self._request.query
@@ -56,27 +58,29 @@ class ExtraMatches:
                     self._linked[term].add(link.session.number)
                     self.links.setdefault(link.session.number, link)
 
-    def add_tool_events(self, session: Session, events: Iterable[Message]) -> None:
+    def add_step(self, step: StepMatch) -> None:
         request, query = self._request, self._request.query
-        for event in events:
-            request.check()
-            if event.stored or is_own_tool(event.tool):
-                continue
-            text = matchable(event.text) if request.scope.mask else fold(event.text)
-            for term in query.excluded:
-                if term in text:
-                    self._excluded[term].add(session.number)
-            held = tuple(term for term in query.terms if term in text)
-            cited = parse_citation(event.citation)
-            if not held or not cited or not all(filters.allows_time(event.time_ms) for filters in request.filters):
-                continue
-            own = (session.created_ms, session.number, held)
-            identity = (cited[1], event.time_ms)
-            self._events[identity] = min(own, self._events.get(identity, own))
-            best = self.exhibits.get(session.number)
-            if not best or best.terms < len(held):
-                shown = snippet(event.text, held, self.snippet_length)
-                self.exhibits[session.number] = ExtraMatch(str(event.kind), shown, event.citation, len(held))
+        shown = request.scope.masked(step.content.text)
+        text = matchable(shown) if request.scope.mask else fold(shown)
+        for term in query.excluded:
+            if term in text:
+                self._excluded[term].add(step.session)
+        held = tuple(term for term in query.terms if term in text)
+        if not held or not all(filters.allows_time(step.time_ms) for filters in request.filters):
+            return
+        own, identity = (step.session_created_ms, step.session, held), (step.key, step.time_ms)
+        self._events[identity] = min(own, self._events.get(identity, own))
+        rank = len(held), -step.time_ms, -step.role
+        if step.session not in self._best_steps or rank > self._best_steps[step.session][0]:
+            self._best_steps[step.session] = rank, held, step._replace(content=_without_fields(step, shown))
+
+    def exhibit(self, session: int) -> ExtraMatch | None:
+        """The session's cited event, or else its step with most terms and, among those, the earliest."""
+        if session in self.exhibits or session not in self._best_steps:
+            return self.exhibits.get(session)
+        _, held, step = self._best_steps[session]
+        shown = snippet(step.content.text, held, self.snippet_length)
+        return ExtraMatch(Role(step.role).label, shown, cite(step.tag, step.key), len(held), step.aside)
 
     def counts(self, size: int) -> Numbers:
         """Of each session's matching tool events."""
@@ -89,6 +93,11 @@ class ExtraMatches:
     def holding(self, term: str, size: int) -> Flags:
         owners = {number for _, number, held in self._events.values() if term in held}
         return _flags(owners | self._linked[term] | self._excluded[term], size)
+
+
+def _without_fields(step: StepMatch, text: str) -> StepContent:
+    """Its packed fields would keep their whole block in memory."""
+    return StepContent(text, step.content.tool, "", pack_fields(None), pack_fields(None))
 
 
 def _flags(sessions: set[int], size: int) -> Flags:

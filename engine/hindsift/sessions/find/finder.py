@@ -1,10 +1,9 @@
 """Session search, from the typed query to the hits."""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -20,15 +19,17 @@ from hindsift.sessions.find.ranking import Ranking
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snapshot import Snapshot, Snapshots
 from hindsift.sessions.find.snippets import snippet
+from hindsift.sessions.find.step_search import StepSearch
 from hindsift.sessions.options import MOST_TERMS, SNIPPET_LENGTH
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.schema import Role
 from hindsift.settings.store import Settings
 from hindsift.system.state_folder import StrPath
 
 _NUMBERED_EVENT = re.compile(r"(\S+):\d+")
-_TOOL_KINDS = ("tool_call", "tool_result")
+_TOOL_ROLES = (Role.TOOL_CALL, Role.TOOL_RESULT)
 # Messages read between two chances to cancel or to show partial results: about 10 ms of work.
 _ROUND_SIZE, _SCANNING_ROUND_SIZE = 10_000, 1_000
 
@@ -39,9 +40,11 @@ class Finder:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._settings = settings
         self._snapshots = Snapshots(database, settings)
+        self.steps = StepSearch(database, settings)
 
     def close(self) -> None:
         self._snapshots.close()
+        self.steps.close()
 
     def find(
         self,
@@ -70,7 +73,7 @@ class Finder:
             return cited
         evidence.add_links(records)
         if tools and (parsed.terms or parsed.excluded) and not request.names_speaker:
-            self._read_tools(records, request, evidence)
+            self._search_tools(request, evidence)
         return self._rank(request, evidence)
 
     def matching_positions(
@@ -79,6 +82,10 @@ class Finder:
         """Which messages of a session's transcript hold any term, inherited ones included."""
         request = SearchRequest(self._parse(query) if isinstance(query, str) else query, filters, scope=scope)
         return self._snapshots.read(partial(_matching_positions, session, request))
+
+    def candidate_messages(self, alternatives: Sequence[Sequence[str]]) -> list[int]:
+        """The ids of all messages that may hold all the folded terms of any one alternative."""
+        return self._snapshots.read(partial(_candidate_messages, alternatives))
 
     def _parse(self, query: str) -> Query:
         return parse_query(query, self._settings.get(MOST_TERMS))
@@ -119,21 +126,26 @@ class Finder:
             return None if numbered else Hits([], request.query, gone=error.message)
         number, message = cited.session.number, cited.message
         opening = snippet(message.text, (), evidence.snippet_length)
-        evidence.exhibits[number] = ExtraMatch(str(message.kind), opening, message.citation)
+        evidence.exhibits[number] = ExtraMatch(message.kind, opening, message.citation, aside=message.aside)
         request = replace(request, query=Query(request.query.text))
         hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, evidence))
         return Hits(hits[request.offset : request.offset + request.limit], request.query)
 
-    def _read_tools(self, records: Records, request: SearchRequest, evidence: ExtraMatches) -> None:
-        """Newest sessions first. Other searches go on meanwhile."""
-        quiet = replace(request, on_partial=None)
-        for ref in self._snapshots.read(partial(_sessions_with_files, request)):
+    def _search_tools(self, request: SearchRequest, evidence: ExtraMatches) -> None:
+        """Newest blocks first. Other searches go on meanwhile."""
+        quiet, terms = replace(request, on_partial=None), (*request.query.terms, *request.query.excluded)
+        blocks_of = {term: self.steps.blocks_by_session([[term]]) for term in terms}
+        visible, contenders = self._snapshots.read(partial(_sessions_to_read, request, evidence, blocks_of))
+        blocks = {block for found in blocks_of.values() for session in contenders for block in found.get(session, ())}
+
+        def between_blocks() -> None:
             request.check()
             self._snapshots.check_open()
-            with suppress(NotFoundError):  # deleted since it was listed
-                session = records.session(ref)
-                evidence.add_tool_events(session, records.events(session, _TOOL_KINDS))
             request.offer(lambda: replace(self._rank(quiet, evidence), final=False))
+
+        for match in self.steps.matches(sorted(blocks, reverse=True), terms, request.scope, between_blocks):
+            if match.role in _TOOL_ROLES and match.session in visible:
+                evidence.add_step(match)
 
 
 def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None) -> None:
@@ -145,11 +157,30 @@ def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None
         raise InputError(tr("The speaker is “user” or “assistant”, not “{speaker}”.", speaker=filters.speaker))
 
 
-def _sessions_with_files(request: SearchRequest, snapshot: Snapshot) -> list[str]:
-    visible = snapshot.directory.visible(request)
-    since = max(filters.after_ms or 0 for filters in request.filters)
-    query = "SELECT number, source || ':' || id, updated_ms FROM sessions WHERE NOT kept ORDER BY updated_ms DESC"
-    return [ref for number, ref, updated_ms in snapshot.db.execute(query) if visible[number] and updated_ms >= since]
+def _sessions_to_read(
+    request: SearchRequest, evidence: ExtraMatches, blocks_of: dict[str, dict[int, list[int]]], snapshot: Snapshot
+) -> tuple[set[int], set[int]]:
+    """The visible sessions, and those among them that may hold every term in their title, talk or steps."""
+    table, lookups = snapshot.directory, snapshot.lookups(request)
+    visible = table.visible(request)
+    contenders = set(visible.nonzero()[0].tolist())
+    for term in request.query.terms:
+        holding = table.titled(term, request.scope, visible) | evidence.holding(term, table.size)
+        for lookup in lookups:
+            holding[lookup.batch.sessions[lookup.candidate_counts(term) > 0]] = True
+        contenders &= {*holding.nonzero()[0].tolist(), *blocks_of[term]}
+    return set(visible.nonzero()[0].tolist()), contenders
+
+
+def _candidate_messages(alternatives: Sequence[Sequence[str]], snapshot: Snapshot) -> list[int]:
+    found: list[int] = []
+    for batch in snapshot.index.batches:
+        for terms in alternatives:
+            positions = reduce(
+                np.intersect1d, (batch.candidates(term).positions for term in terms), np.arange(batch.size)
+            )
+            found += batch.rows["id"][positions].tolist()
+    return found
 
 
 def _matching_positions(session: int, request: SearchRequest, snapshot: Snapshot) -> list[int]:

@@ -32,6 +32,7 @@ class Hit:
     forks: int = 0
     session: int = 0  # its row in this library
     pages: int = 0  # that a trail has saved
+    aside: str = ""  # of the message shown; see records.Aside
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,11 +14,16 @@ from hindsift.sessions.store.schema import Role
 class Lookup:
     """Counts are given for each of `batch.sessions`."""
 
-    def __init__(self, batch: Batch, request: SearchRequest, screen: SecretFilter | None) -> None:
+    def __init__(self, batch: Batch, request: SearchRequest, screen: SecretFilter | None, hidden: list[int]) -> None:
+        """`hidden` are the ids of messages that lie outside the request's scope."""
         self.batch = batch
         self._request = request
         self._screen = screen
-        self._picked = _picked_messages(batch, request)
+        self._readable = batch.alive  # None: all are
+        if hidden:
+            outside = np.isin(batch.rows["id"], hidden)
+            self._readable = ~outside if batch.alive is None else batch.alive & ~outside
+        self._picked = _picked_messages(batch, self._readable, request)
         self._found: dict[tuple[str, bool], tuple[Numbers, Numbers, bool]] = {}
 
     @cached_property
@@ -65,15 +70,15 @@ class Lookup:
         """Their positions, where each session's begin among those, and whether all are known to match."""
         if (term, filtered) not in self._found:
             candidates = self.batch.candidates(term)
-            positions, allowed = candidates.positions, self._picked if filtered else self.batch.alive
+            positions, allowed = candidates.positions, self._picked if filtered else self._readable
             if allowed is not None:
                 positions = positions.compress(allowed.take(positions))
             self._found[term, filtered] = (positions, positions.searchsorted(self.batch.edges), candidates.certain)
         return self._found[term, filtered]
 
 
-def _picked_messages(batch: Batch, request: SearchRequest) -> Flags | None:
-    tests = [] if batch.alive is None else [batch.alive]
+def _picked_messages(batch: Batch, readable: Flags | None, request: SearchRequest) -> Flags | None:
+    tests = [] if readable is None else [readable]
     for filters in request.filters:
         if filters.after_ms is not None:
             tests.append(batch.rows["time_ms"] >= filters.after_ms)

@@ -9,6 +9,7 @@ from hindsift.sessions.find.extra_matches import ExtraMatch, ExtraMatches
 from hindsift.sessions.find.hits import Hit
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snippets import snippet
+from hindsift.sessions.store.lookup import folders_of, hidden_messages
 from hindsift.sessions.store.schema import TRAIL_SOURCE, Role
 from hindsift.sessions.store.texts import text_of
 from hindsift.text.folding import find_spans, fold
@@ -16,12 +17,15 @@ from hindsift.text.folding import find_spans, fold
 _ROLES = {role.value: role.label for role in Role}
 # For each session: the id of the message to show, or else its position, which counts from the end when negative.
 _PAGE = f"""
-SELECT number, sessions.id, source, title, cwd, updated_ms, archived, kept, subagent, forks,
+SELECT number, sessions.id, source, title, cwd, later_folders, updated_ms, archived, kept, subagent, forks,
     CASE source WHEN '{TRAIL_SOURCE}' THEN (
         SELECT count(*) FROM entries CROSS JOIN details USING (message)
         WHERE entries.copy = sessions.copy AND tool = 'page'
     ) ELSE 0 END,
-    tag, messages.key, role, text
+    tag, messages.id, messages.key, role, text, (
+        SELECT aside FROM entries INDEXED BY entries_by_message
+        WHERE message = messages.id AND entries.copy = sessions.copy
+    )
 FROM json_each(?) AS choice
 CROSS JOIN sessions ON number = json_extract(choice.value, '$[0]')
 LEFT JOIN messages ON messages.id = ifnull(json_extract(choice.value, '$[1]'), (
@@ -48,21 +52,25 @@ def read_page(
             return number, None, evidence.links[number].position
         return number, None, 0 if terms else -1
 
-    def exhibit(number: int, tag: int, key: int, role: int, stored: str | bytes | None) -> ExtraMatch:
-        best, link, event = best_messages.get(number), evidence.links.get(number), evidence.exhibits.get(number)
+    def exhibit(
+        number: int, tag: int, message: int, key: int, role: int, stored: bytes | None, aside: str
+    ) -> ExtraMatch:
+        best, link, event = best_messages.get(number), evidence.links.get(number), evidence.exhibit(number)
         if event and (not best or event.terms > best[1]):
             return event
-        if stored is None:
+        if stored is None or message in hidden_messages(db, request.scope, [number]):
             return ExtraMatch("", "", cite(tag, 0))
         text, sought = masked(text_of(stored)), terms if best else ()
         if link and not best:
             text, sought = link.url if link.fetched else text, (fold(link.url),)
-        return ExtraMatch(_ROLES[role], snippet(text, sought, length), cite(tag, key))
+        return ExtraMatch(_ROLES[role], snippet(text, sought, length), cite(tag, key), aside=aside)
 
     hits = {}
     for row in db.execute(_PAGE, (json.dumps(list(map(choice, matches))),)):
-        number, session_id, source, title, cwd, updated_ms, archived, kept, subagent, forks, pages, *message = row
-        shown, title = exhibit(number, *message), masked(title)
+        number, session_id, source, title, cwd, later_folders, updated_ms, *rest = row
+        archived, kept, subagent, forks, pages, *message = rest
+        title, cwd = request.scope.heading(source, title, folders_of(cwd, later_folders)) or ("", None)
+        shown = exhibit(number, *message)
         hits[number] = Hit(
             session_id,
             source,
@@ -81,5 +89,6 @@ def read_page(
             forks=forks,
             session=number,
             pages=pages,
+            aside=shown.aside,
         )
     return [hits[number] for number in matches if number in hits]

@@ -38,7 +38,7 @@ class Ranking:
         self._linked = evidence.linked(directory.size)
         self._visible = directory.visible(request)
         self._in_title = {
-            term: directory.titled(term, request.scope.mask, self._visible)
+            term: directory.titled(term, request.scope, self._visible)
             for term in (*self._terms, *request.query.excluded)
         }
         # Sessions that need no message to hold the term. A title has no speaker.

@@ -9,10 +9,26 @@ from stringzilla import contains
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.secret_filter import matchable
 from hindsift.sessions.index.arrays import Flags, Numbers
-from hindsift.sessions.scope import is_within
+from hindsift.sessions.scope import Scope, is_within
+from hindsift.sessions.store.lookup import folders_of
 from hindsift.text.folding import fold
 
+Folders = tuple[str | None, ...]
+FolderTest = Callable[[str, str | None], bool]  # takes an agent and a folder
+
 _REMEMBERED_TESTS = 64
+
+
+def _in_first_folder(test: FolderTest, source: str, folders: Folders) -> bool:
+    return test(source, folders[0])
+
+
+def _in_any_folder(test: FolderTest, source: str, folders: Folders) -> bool:
+    return any(test(source, folder) for folder in folders)
+
+
+def _in_every_folder(test: FolderTest, source: str, folders: Folders) -> bool:
+    return all(test(source, folder) for folder in folders)
 
 
 class SessionTable:
@@ -24,7 +40,7 @@ class SessionTable:
         self._folded_titles: list[bytes] = []
         self._title_text: _TitleText | None = None
         self._masked_titles: dict[Callable[[str], str], dict[int, str]] = {}
-        self._places: dict[tuple[str, str | None], int] = {("", None): 0}  # an agent and a folder
+        self._places: dict[tuple[str, Folders], int] = {("", (None,)): 0}  # an agent, and a session's folders
         self._tested: dict[Hashable, list[bool]] = {}
         self._recency: tuple[str | None, Numbers] | None = None
 
@@ -35,14 +51,15 @@ class SessionTable:
     def follow(self) -> None:
         """Take in the sessions that changed since the last call. A title made from the first prompt is not searched."""
         rows = self._db.execute(
-            "SELECT stamp, session, ifnull(source, ''), cwd, iif(titled, title, ''),"
+            "SELECT stamp, session, ifnull(source, ''), cwd, later_folders, iif(titled, title, ''),"
             " ifnull(updated_ms, 0), subagent IS TRUE, shown IS TRUE"
             " FROM session_changes LEFT JOIN sessions ON number = session WHERE stamp > ? ORDER BY stamp",
             (self._last_change,),
         ).fetchall()
         if not rows:
             return
-        stamps, numbers, sources, folders, titles, updated, subagent, shown = zip(*rows, strict=True)
+        stamps, numbers, sources, cwds, later_folders, titles, updated, subagent, shown = zip(*rows, strict=True)
+        folders = map(folders_of, cwds, later_folders)
         if (missing := max(numbers) + 1 - self.size) > 0:
             self._facts = np.concatenate([self._facts, np.zeros(missing, self._facts.dtype)])
             self._titles += [""] * missing
@@ -64,14 +81,25 @@ class SessionTable:
             visible &= ~self._facts["subagent"]
         scope = request.scope
         if scope.sources is not None or scope.projects is not None:
-            visible &= self._passing(scope, scope.allows)
+            visible &= self._passing(scope, scope.allows, _in_any_folder)
         for filters in request.filters:
             if filters.agents or filters.projects:
                 visible &= self._passing((filters.agents, filters.projects), filters.allows_session)
         return visible
 
-    def titled(self, term: str, mask: Callable[[str], str] | None, among: Flags) -> Flags:
-        """Whose title holds the term, after masking."""
+    def partly_visible(self, scope: Scope) -> list[int]:
+        """The sessions that worked both in folders that the scope allows and in others."""
+        if scope.projects is None:
+            return []
+        some, every = (self._passing(scope, scope.allows, where) for where in (_in_any_folder, _in_every_folder))
+        sessions: list[int] = (some & ~every).nonzero()[0].tolist()
+        return sessions
+
+    def titled(self, term: str, scope: Scope, among: Flags) -> Flags:
+        """Whose title holds the term, as the scope shows it."""
+        mask = scope.mask
+        if scope.projects is not None:
+            among = among & self._passing(scope, scope.allows)
         self._title_text = self._title_text or _TitleText(self._folded_titles)
         titled = self._title_text.holding(term.encode()) & among
         if mask:
@@ -91,12 +119,14 @@ class SessionTable:
             self._recency = (workspace, ranks)
         return self._recency[1]
 
-    def _passing(self, name: Hashable, test: Callable[[str, str | None], bool]) -> Flags:
+    def _passing(
+        self, name: Hashable, test: FolderTest, where: Callable[[FolderTest, str, Folders], bool] = _in_first_folder
+    ) -> Flags:
         """There are far fewer places than sessions, and a test's answers for them never change."""
         if len(self._tested) > _REMEMBERED_TESTS:
             self._tested.clear()
-        answers = self._tested.setdefault(name, [])
-        answers += [test(*place) for place in list(self._places)[len(answers) :]]
+        answers = self._tested.setdefault((name, where), [])
+        answers += [where(test, *place) for place in list(self._places)[len(answers) :]]
         return np.array(answers, bool).take(self._facts["place"])
 
 

@@ -16,6 +16,7 @@ from hindsift.sessions.index.schema import index_folder
 from hindsift.sessions.index.view import IndexView
 from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.lookup import hidden_messages
 from hindsift.settings.store import Settings
 
 T = TypeVar("T")
@@ -52,7 +53,8 @@ class Snapshot:
         mask = request.scope.mask
         if mask and not (self._screen and self._screen.mask == mask):
             self._screen = SecretFilter(self.db, mask)
-        return [Lookup(batch, request, self._screen if mask else None) for batch in self.index.batches]
+        hidden = hidden_messages(self.db, request.scope, self.directory.partly_visible(request.scope))
+        return [Lookup(batch, request, self._screen if mask else None, hidden) for batch in self.index.batches]
 
     def _identify_parts(self) -> tuple[int, str]:
         return self.db.execute("SELECT epoch FROM index_state").fetchone()[0], self._settings.get(INDEX_FOLDER)

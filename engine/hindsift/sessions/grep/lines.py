@@ -1,32 +1,35 @@
 """Line by line through everything that sessions hold: tool calls, their output and spill files too."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from hindsift.errors import InputError, LimitError
-from hindsift.i18n import tr
-from hindsift.sessions.grep.prefilter import may_hold, telling_word
-from hindsift.sessions.grep.spills import SPILL_CUES, SpillLine, spill_blocks, spills_named_in
+from hindsift.sessions.event_rows import Selection
+from hindsift.sessions.grep.matcher import Matcher
+from hindsift.sessions.grep.spills import SpillLine, spill_blocks, spills_named_in
+from hindsift.sessions.index.signatures import squeezed
 from hindsift.sessions.read_rules import is_own_tool
-from hindsift.sessions.reader import Reader
-from hindsift.sessions.records import Session
-from hindsift.text.folding import find_spans, fold
+from hindsift.sessions.records import Message, Session
+from hindsift.sessions.scope import Scope
+from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.lookup import select_sessions
+from hindsift.sessions.transcript import Transcript
+from hindsift.settings.store import Settings
+from hindsift.text.folding import Span
 from hindsift.text.masking import MASK
-from hindsift.text.patterns import compile_pattern
 
-LONGEST_PATTERN = 2000
+if TYPE_CHECKING:
+    from hindsift.sessions.find.finder import Finder
+
 _SHOWN_AROUND = 160  # characters on each side of a match in a long line
 _SHOWN_MATCH = 600
-# Sources whose logs are JSON lines that hold each word whole, with the signs that more text is kept elsewhere.
-_SIFTED = {"dsh": SPILL_CUES, "claude-code": (), "codex": ()}
-
-Span = tuple[int, int]
-
-
-@dataclass(frozen=True, slots=True)
-class Matcher:
-    spans: Callable[[str], list[Span]]
-    word: str = ""  # one that every match holds, if that is known
+_MESSAGES_BY_SESSION = """
+SELECT number, json_group_array(message) FROM json_each(?) CROSS JOIN entries ON message = value
+CROSS JOIN copies ON copies.id = entries.copy
+CROSS JOIN sessions ON number = copies.session AND sessions.copy = copies.id GROUP BY number
+"""
+_SPILLING_SESSIONS = "SELECT session FROM copies WHERE id IN (SELECT copy FROM steps WHERE spilled)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,55 +40,69 @@ class Found:
     citation: str
     text: str  # the line
     mark: Span
+    time_ms: int
 
 
-def matcher(pattern: str, regex: bool = False) -> Matcher:
-    """Plain text matches as in `find`. A regular expression is RE2's, which takes linear time whatever the pattern."""
-    if not pattern.strip():
-        raise InputError(tr("Give some text to look for."))
-    if len(pattern) > LONGEST_PATTERN:
-        raise LimitError(tr("A pattern can have at most {most} characters.", most=LONGEST_PATTERN))
-    if not regex:
-        terms = [fold(pattern).strip()]
-        return Matcher(lambda text: find_spans(text, terms), telling_word(terms[0]))
-    compiled = compile_pattern("(?m)" + pattern)
+class Grep:
+    """One search. The index narrows it to the sessions and events that may match, and only those are read."""
 
-    def spans(text: str) -> list[Span]:
-        # One search a line: finding every match in a long line can take quadratic time.
-        found, start = [], 0
-        for line in text.split("\n") if compiled.search(text) else ():
-            if match := compiled.search(line):
-                found.append((start + match.start(), start + match.end()))
-            start += len(line) + 1
-        return found
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        scope: Scope,
+        finder: "Finder",
+        matches: Matcher,
+        only: Session | None,
+    ) -> None:
+        self._database, self._settings, self._scope, self._matches = database, settings, scope, matches
+        self._is_everywhere = only is None
+        self._needles = [list(map(squeezed, terms)) for terms in matches.required]
+        self._blocks = finder.steps.blocks_by_session(matches.required)
+        candidates = json.dumps(finder.candidate_messages(matches.required))
+        with database.reading() as connection:
+            self._messages: dict[int, str] = dict(connection.execute(_MESSAGES_BY_SESSION, (candidates,)))
+            among = f"shown AND (number IN (SELECT value FROM json_each(?)) OR number IN ({_SPILLING_SESSIONS}))"
+            numbers = json.dumps([*self._blocks, *self._messages])
+            # Those that may hold a match, newest first.
+            self.sessions = [only] if only else list(select_sessions(connection, scope, among, [numbers]))
 
-    return Matcher(spans)
+    def __iter__(self) -> Iterator[Found]:
+        for session in self.sessions:
+            yield from self.lines_of(session)
 
+    def lines_of(self, session: Session) -> Iterator[Found]:
+        """In order. Across all sessions, what a fork inherited is listed under its parent alone."""
+        skips_inherited = self._is_everywhere and self._has_parent(session)
+        candidates = Selection(
+            steps="spilled OR block IN (SELECT value FROM json_each(:blocks))",
+            messages="message IN (SELECT value FROM json_each(:messages))",
+            values={
+                "blocks": json.dumps(self._blocks.get(session.number, [])),
+                "messages": self._messages.get(session.number, "[]"),
+            },
+        )
+        # Masking is slow, so it is left until an event is known to hold what every match needs.
+        unmasked = replace(self._scope, mask=None)
+        for event in Transcript(self._database, self._settings, unmasked, session).events(only=candidates):
+            if not is_own_tool(event.tool) and not (skips_inherited and event.inherited):
+                yield from self._lines_of_event(session, event)
 
-def grep_session(reader: Reader, session: Session, matches: Matcher, inherited: bool = True) -> Iterator[Found | None]:
-    """The matching lines in order, with a None after each event so that a caller can stop in time."""
-    yield None
-    cues = _SIFTED.get(session.source)
-    if cues is not None and not may_hold(reader.log_path(session), matches.word, cues):
-        return
-    for event in reader.events(session):
-        if not is_own_tool(event.tool) and (inherited or not event.inherited):
-            for _, text, mark in _lines(event.text, matches):
-                yield Found(session, event.kind, event.seq, event.citation, text, mark)
-            for path in spills_named_in(session, event):
-                for number, block in spill_blocks(reader, path):
-                    for lines_before, text, mark in _lines(block, matches):
-                        citation = SpillLine(path, number + lines_before, text).citation
-                        yield Found(session, "spill", event.seq, citation, text, mark)
-                    yield None
-        yield None
+    def _lines_of_event(self, session: Session, event: Message) -> Iterator[Found]:
+        text = squeezed(event.text)
+        if any(all(needle in text for needle in needles) for needles in self._needles):
+            for _, line, mark in _lines(self._scope.masked(event.text), self._matches):
+                yield Found(session, event.kind, event.seq, event.citation, line, mark, event.time_ms)
+        for path in spills_named_in(session, event):
+            for number, block in spill_blocks(self._scope, path):
+                for lines_before, line, mark in _lines(block, self._matches):
+                    citation = SpillLine(path, number + lines_before, line).citation
+                    yield Found(session, "spill", event.seq, citation, line, mark, event.time_ms)
 
-
-def sessions_to_grep(reader: Reader) -> list[tuple[Session, bool]]:
-    """Every session, newest first, with whether its inherited events count: they do once its parent is gone."""
-    sessions = reader.sessions(all=True)
-    present = {(session.source, session.session_id) for session in sessions}
-    return [(session, (session.source, session.parent_id) not in present) for session in sessions]
+    def _has_parent(self, session: Session) -> bool:
+        with self._database.reading() as connection:
+            condition, values = "shown AND source = ? AND id = ?", [session.source, session.parent_id]
+            return bool(list(select_sessions(connection, self._scope, condition, values)))
 
 
 def _lines(text: str, matches: Matcher) -> Iterator[tuple[int, str, Span]]:

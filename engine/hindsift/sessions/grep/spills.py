@@ -5,12 +5,15 @@ import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hindsift.errors import NotFoundError
 from hindsift.i18n import tr
-from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Message, Session
+from hindsift.sessions.scope import Scope
+
+if TYPE_CHECKING:
+    from hindsift.sessions.reader import Reader
 
 LARGEST_SPILL = 64 << 20
 _BLOCK = 1 << 18
@@ -20,7 +23,6 @@ _NAMED = re.compile(
     r"(?:result stored at: |full output: |(?<=\.log), )((?:/|[A-Za-z]:\\)[^\n]{0,400}?[/\\]"
     r"(?:session-([0-9a-f]{12})[/\\][\w.~-]+?|dsh-subprocess-\w+[/\\]dsh-subprocess-[\w-]+\.log))(?=\.?(?:[\s\],)]|\Z))"
 )
-SPILL_CUES = (b"result stored at: ", b"full output: ", b"dsh-subprocess-")  # one is in any log that names such a file
 _CITATION = re.compile(r"((?:/|[A-Za-z]:\\).+):(\d{1,12})")
 
 
@@ -42,7 +44,7 @@ def spills_named_in(session: Session, event: Message) -> list[Path]:
     return [path for path in dict.fromkeys(named) if ".." not in path.parts]
 
 
-def spill_blocks(reader: Reader, path: Path) -> Iterator[tuple[int, str]]:
+def spill_blocks(scope: Scope, path: Path) -> Iterator[tuple[int, str]]:
     """Runs of whole lines, each with its first line's number. Nothing once the temporary file is gone."""
     try:
         if not stat.S_ISREG(path.lstat().st_mode) or path.parent.is_symlink():
@@ -51,17 +53,17 @@ def spill_blocks(reader: Reader, path: Path) -> Iterator[tuple[int, str]]:
             text = file.read(LARGEST_SPILL).replace("\r\n", "\n")
     except OSError:
         return
-    text, start, number = reader.scope.masked(text), 0, 1  # whole, since a private key spans lines
+    text, start, number = scope.masked(text), 0, 1  # whole, since a private key spans lines
     while start < len(text):
         end = text.find("\n", start + _BLOCK) + 1 or len(text)
         yield number, text[start:end].removesuffix("\n")
         start, number = end, number + text.count("\n", start, end)
 
 
-def _lines_between(reader: Reader, path: Path, first: int, last: int) -> list[SpillLine]:
+def _lines_between(reader: "Reader", path: Path, first: int, last: int) -> list[SpillLine]:
     return [
         SpillLine(path, number, line)
-        for start, block in spill_blocks(reader, path)
+        for start, block in spill_blocks(reader.scope, path)
         if start <= last and start + block.count("\n") >= first
         for number, line in enumerate(block.split("\n"), start)
         if first <= number <= last
@@ -72,7 +74,7 @@ def is_spill_citation(citation: str) -> bool:
     return _CITATION.fullmatch(citation.strip()) is not None
 
 
-def around_spill_line(reader: Reader, citation: str, before: int, after: int) -> tuple[Session, list[SpillLine]]:
+def around_spill_line(reader: "Reader", citation: str, before: int, after: int) -> tuple[Session, list[SpillLine]]:
     """The cited line and its neighbours, if a session that this reader may see names the file."""
     found = _CITATION.fullmatch(citation.strip())
     assert found
@@ -88,7 +90,7 @@ def around_spill_line(reader: Reader, citation: str, before: int, after: int) ->
     raise NotFoundError(tr("No session that may be read refers to {path}.", path=path))
 
 
-def _possible_owners(reader: Reader, path: Path) -> Iterator[Session]:
+def _possible_owners(reader: "Reader", path: Path) -> Iterator[Session]:
     for session in reader.sessions(all=True):
         named_after_it = path.parent.name == f"session-{_folder_hash(session.session_id)}"
         if session.source == "dsh" and (named_after_it or path.name.startswith("dsh-subprocess-")):

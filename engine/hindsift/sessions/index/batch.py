@@ -25,7 +25,7 @@ def read_rows(db: sqlite3.Connection, after: int, through: int = NO_END, limit: 
     return np.fromiter(found, ROW)
 
 
-def read_stored_texts(db: sqlite3.Connection, ids: list[int]) -> dict[int, str | bytes]:
+def read_stored_texts(db: sqlite3.Connection, ids: list[int]) -> dict[int, bytes]:
     query = "SELECT messages.id, text FROM json_each(?) CROSS JOIN messages ON messages.id = value"
     return dict(db.execute(query, (json.dumps(ids),)))
 

@@ -14,6 +14,8 @@ from hindsift.settings.store import Settings
 # Raise the number when folding, grams or a part's files change. Parts of another layout are built again.
 LAYOUT = f"3/{unidata_version}"
 
+TOLERATED_STEP_BYTES = 1 << 21  # this much is quicker to scan than to index
+
 SCHEMA = """
 CREATE TABLE index_state (epoch INTEGER NOT NULL);  -- changes with the list of parts
 INSERT INTO index_state VALUES (random());
@@ -25,6 +27,15 @@ CREATE TABLE index_parts (
     messages INTEGER NOT NULL,
     text_bytes INTEGER NOT NULL,
     full INTEGER NOT NULL,                    -- it is never merged with another
+    seal TEXT NOT NULL
+);
+CREATE TABLE step_parts (
+    after INTEGER PRIMARY KEY,                -- it covers the blocks with ids above this one, up to `through`
+    through INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    layout TEXT NOT NULL,
+    blocks INTEGER NOT NULL,
+    text_bytes INTEGER NOT NULL,
     seal TEXT NOT NULL
 );
 CREATE TABLE index_tombstones (
@@ -41,7 +52,8 @@ CREATE TABLE session_changes (stamp INTEGER PRIMARY KEY AUTOINCREMENT, session I
 CREATE TRIGGER session_added AFTER INSERT ON sessions BEGIN
     INSERT INTO session_changes (session) VALUES (new.number);
 END;
-CREATE TRIGGER session_changed AFTER UPDATE OF title, titled, cwd, updated_ms, subagent, shown ON sessions BEGIN
+CREATE TRIGGER session_changed AFTER UPDATE OF title, titled, cwd, later_folders, updated_ms, subagent, shown
+ON sessions BEGIN
     DELETE FROM session_changes WHERE session = new.number;
     INSERT INTO session_changes (session) VALUES (new.number);
 END;
@@ -60,6 +72,19 @@ class PartRecord(NamedTuple):
     messages: int
     text_bytes: int
     full: bool
+    seal: Seal
+
+    def is_usable(self, folder: Path) -> bool:
+        return self.layout == LAYOUT and is_intact(folder / self.name, self.seal)
+
+
+class StepPartRecord(NamedTuple):
+    after: int
+    through: int
+    name: str
+    layout: str
+    blocks: int
+    text_bytes: int
     seal: Seal
 
     def is_usable(self, folder: Path) -> bool:
@@ -86,6 +111,23 @@ def read_parts(db: sqlite3.Connection) -> list[PartRecord]:
     return [PartRecord._make([*columns, json.loads(seal)]) for *columns, seal in rows]
 
 
+def read_step_parts(db: sqlite3.Connection) -> list[StepPartRecord]:
+    rows = db.execute("SELECT * FROM step_parts ORDER BY after")
+    return [StepPartRecord._make([*columns, json.loads(seal)]) for *columns, seal in rows]
+
+
+def all_parts(db: sqlite3.Connection) -> list[PartRecord | StepPartRecord]:
+    return [*read_parts(db), *read_step_parts(db)]
+
+
+def unindexed_step_bytes(db: sqlite3.Connection) -> int:
+    query = """
+        SELECT total(size) FROM blobs INDEXED BY blocks
+        WHERE is_block AND id > (SELECT coalesce(max(through), 0) FROM step_parts)
+    """
+    return int(db.execute(query).fetchone()[0])
+
+
 def demand_erasure(db: sqlite3.Connection) -> None:
     """Have the next update remove from the index's files every message deleted so far."""
     db.execute("UPDATE index_tombstones SET erase = 1 WHERE NOT erase")
@@ -93,21 +135,22 @@ def demand_erasure(db: sqlite3.Connection) -> None:
 
 def needs_repair(db: sqlite3.Connection, folder: Path) -> bool:
     erasing = db.execute("SELECT 1 FROM index_tombstones WHERE erase LIMIT 1").fetchone()
-    return bool(erasing) or not all(part.is_usable(folder) for part in read_parts(db))
+    return bool(erasing) or not all(part.is_usable(folder) for part in all_parts(db))
 
 
 def damaged_text_bytes(db: sqlite3.Connection, folder: Path) -> int:
-    return sum(part.text_bytes for part in read_parts(db) if not part.is_usable(folder))
+    return sum(part.text_bytes for part in all_parts(db) if not part.is_usable(folder))
 
 
 def summary(db: sqlite3.Connection, folder: Path) -> Summary:
     parts = read_parts(db)
     usable = [part for part in parts if part.is_usable(folder)]
+    sound = [part for part in all_parts(db) if part.is_usable(folder)]
     covered = parts[-1].through if parts else 0
     return Summary(
         parts=len(usable),
         messages=sum(part.messages for part in usable),
-        bytes_on_disk=sum(size for part in usable for size, _, _ in part.seal.values()),
+        bytes_on_disk=sum(size for part in sound for size, _, _ in part.seal.values()),
         backlog_messages=db.execute("SELECT count(session) FROM messages WHERE id > ?", (covered,)).fetchone()[0],
-        damaged=len(usable) < len(parts),
+        damaged=len(sound) < len(all_parts(db)),
     )

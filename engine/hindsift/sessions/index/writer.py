@@ -32,7 +32,7 @@ from hindsift.sessions.store.texts import text_of
 from hindsift.system.state_folder import private_folder, write_failure
 from hindsift.text.folding import fold
 
-_PART_NAME = re.compile(r"part-[0-9a-f]{16}")
+_PART_NAME = re.compile(r"(?:part|steps)-[0-9a-f]{16}")
 _READ_BYTES = 1 << 19
 # Each part repeats the dictionary of grams, so a new one takes in those before it that are not much larger.
 _MERGE_RATIO = 4
@@ -45,7 +45,6 @@ class Backlog(IntEnum):
     """How many bytes of unindexed text are worth a new part."""
 
     ANY = 1
-    LARGE = 1 << 19
     FULL_PART = 1 << 27
 
 
@@ -72,7 +71,7 @@ class IndexWriter:
         """Repair, erase and compact, then index the backlog if it is that large. True if anything was built."""
         # Messages that arrive meanwhile wait for the next call, so that this one ends.
         newest = self._number("SELECT max(id) FROM messages")
-        meter = _Meter(progress, cancel)
+        meter = Meter(progress, cancel)
         try:
             self._sweep()
             while job := self._repair_job() or self._backlog_job(backlog, newest):
@@ -129,7 +128,7 @@ class IndexWriter:
             after, messages, text_bytes = part.after, messages + part.messages, text_bytes + part.text_bytes
         return _PartPlan(after, through)
 
-    def _erase(self, part: PartRecord, meter: "_Meter") -> bool:
+    def _erase(self, part: PartRecord, meter: "Meter") -> bool:
         """False if the part must be built again instead. The tombstones stay, since the rows do."""
         query = "SELECT message FROM index_tombstones WHERE erase AND message > ? AND message <= ?"
         ids = self._db.execute(query, (part.after, part.through)).fetchall()
@@ -151,7 +150,7 @@ class IndexWriter:
             self._db.executemany("UPDATE index_tombstones SET erase = 0 WHERE erase AND message = ?", ids)
         return True
 
-    def _run(self, job: _PartPlan, meter: "_Meter", newest: int) -> None:
+    def _run(self, job: _PartPlan, meter: "Meter", newest: int) -> None:
         # Whatever was deleted before the rows are read cannot be in the new part; later tombstones must stay.
         settled = self._number("SELECT max(stamp) FROM index_tombstones")
         rows = read_rows(self._db, job.after, job.through)
@@ -182,7 +181,7 @@ class IndexWriter:
     def _new_folder(self) -> Path:
         return private_folder(private_folder(self._folder) / f"part-{os.urandom(8).hex()}")
 
-    def _build(self, job: _PartPlan, rows: Rows, meter: "_Meter") -> Iterator[PartRecord]:
+    def _build(self, job: _PartPlan, rows: Rows, meter: "Meter") -> Iterator[PartRecord]:
         folder = self._new_folder()
         grouped, text_bytes, done = by_session(rows), int(rows["size"].sum()), meter.done
         try:
@@ -201,18 +200,18 @@ class IndexWriter:
         yield from self._build(replace(job, through=middle, full=True), rows[:half], meter)
         yield from self._build(replace(job, after=middle, full=True), rows[half:], meter)
 
-    def _folded_texts(self, rows: Rows, meter: "_Meter") -> Iterator[str]:
+    def _folded_texts(self, rows: Rows, meter: "Meter") -> Iterator[str]:
         for start, end in pairwise(run_edges(rows["size"].cumsum() // _READ_BYTES)):
             ids = rows["id"][start:end].tolist()
             stored = read_stored_texts(self._db, ids)
             for message in ids:
-                yield fold(text_of(stored.get(message, "")))
+                yield fold(text_of(stored[message])) if message in stored else ""
             # Reading is about half of the work; writing the grams is the rest.
             meter.reach(meter.done + int(rows["size"][start:end].sum()) // 2)
 
     def _sweep(self) -> None:
         """Remove replaced parts and those that a crash left unfinished."""
-        remove_parts(self._folder, spared={part.name for part in read_parts(self._db)})
+        remove_parts(self._folder, {part.name for part in read_parts(self._db)}, "part")
 
     def _covered(self) -> int:
         return self._number("SELECT max(through) FROM index_parts")
@@ -222,8 +221,8 @@ class IndexWriter:
         return int(row[0] or 0) if row else 0
 
 
-def remove_parts(index: Path, spared: Collection[str] = ()) -> None:
-    for folder in index.glob("part-*"):
+def remove_parts(index: Path, spared: Collection[str] = (), prefix: str = "*") -> None:
+    for folder in index.glob(f"{prefix}-*"):
         if _PART_NAME.fullmatch(folder.name) and folder.name not in spared:
             shutil.rmtree(folder, ignore_errors=True)
             # Windows keeps a file that a reader has open. Emptied, it holds no text, and the reader moves on.
@@ -232,7 +231,7 @@ def remove_parts(index: Path, spared: Collection[str] = ()) -> None:
                     os.truncate(path, 0)
 
 
-class _Meter:
+class Meter:
     """Progress in bytes of text, and the points at which work can be cancelled."""
 
     def __init__(self, progress: Callable[[int, int], None] | None, cancel: Cancel | None) -> None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,12 @@ def write_note(connection: sqlite3.Connection, name: str, value: object) -> None
     connection.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
 
 
+def _schema() -> str:
+    from hindsift.sessions.index.schema import SCHEMA as INDEX_TABLES
+
+    return TABLES + INDEX_TABLES
+
+
 class Database:
     def __init__(self, home: Path) -> None:
         self.path = private_folder(home) / FILE_NAME
@@ -56,7 +62,9 @@ class Database:
             if not self.path.exists():
                 self._create()
             with self.reading() as connection:
-                self._check_version(connection)
+                version = self._checked_version(connection)
+            if version < VERSION:
+                self._migrate()
         except BaseException:
             self.close()
             raise
@@ -123,8 +131,6 @@ class Database:
         """Built aside and moved in whole, so that no other process ever opens half a library."""
         from filelock import FileLock
 
-        from hindsift.sessions.index.schema import SCHEMA as INDEX_TABLES
-
         draft = self.path.with_suffix(".new")
         try:
             with FileLock(self.path.with_suffix(".lock"), mode=0o600), self.translating():
@@ -138,8 +144,8 @@ class Database:
                 try:
                     connection.executescript(
                         "PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;"
-                        f"BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {TABLES}"
-                        f"{INDEX_TABLES}"
+                        f"BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
+                        f"{_schema()}"
                         "COMMIT; PRAGMA journal_mode = WAL"
                     )
                 finally:
@@ -148,13 +154,29 @@ class Database:
         except OSError as error:
             raise write_failure(self.path, error) from error
 
-    def _check_version(self, connection: sqlite3.Connection) -> None:
-        if connection.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+    def _migrate(self) -> None:
+        from filelock import FileLock
+
+        from hindsift.sessions.store.migration import migrate
+
+        try:
+            with FileLock(self.path.with_suffix(".lock"), mode=0o600), self.connection() as connection:
+                if self._checked_version(connection) < VERSION:  # another process may have been first
+                    migrate(connection, _schema())
+                    with suppress(sqlite3.OperationalError):  # it only wins back room, which may be lacking
+                        connection.execute("VACUUM")
+        except OSError as error:
+            raise write_failure(self.path, error) from error
+
+    def _checked_version(self, connection: sqlite3.Connection) -> int:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > VERSION:
             raise NewerLibrary(
                 tr("{path} was written by a newer Hindsift and was left untouched. Update Hindsift.", path=self.path)
             )
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise self._damage()
+        return version
 
     def _damage(self) -> StorageError:
         return StorageError(

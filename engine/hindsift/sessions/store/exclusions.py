@@ -1,6 +1,7 @@
 """Sessions that the user wants neither read nor shown."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -28,8 +29,9 @@ class Exclusions:
     def note(self, connection: sqlite3.Connection) -> None:
         write_note(connection, "exclusions", [self.sessions, self.projects])
 
-    def cover(self, connection: sqlite3.Connection, source: str, tag: int, cwd: str | None) -> bool:
-        if any(_is_in_project(cwd, project) for project in self.projects):
+    def cover(self, connection: sqlite3.Connection, source: str, tag: int, folders: Sequence[str | None]) -> bool:
+        """Whether the session is named, was started by one that is, or worked in an excluded project at any time."""
+        if any(_is_in_project(folder, project) for project in self.projects for folder in folders):
             return True
         return bool(self.sessions) and not _tags(source, self.sessions).isdisjoint(lineage(connection, tag))
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hindsift.errors import InputError, NotFoundError
@@ -13,7 +13,10 @@ from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 
-_COLUMNS = "number, id, source, title, cwd, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag"
+_COLUMNS = """
+number, id, source, title, cwd, later_folders, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag,
+branch, step_count
+"""
 _SHORTEST_PREFIX = 4
 _SHORTEST_ABBREVIATED_ID = 20  # "s-1" is another session than "s-10", not short for it
 _NAMED_CANDIDATES = 5
@@ -24,15 +27,45 @@ def select_sessions(
 ) -> Iterator[Session]:
     """Latest activity first."""
     query = f"SELECT {_COLUMNS} FROM sessions WHERE {condition} ORDER BY updated_ms DESC, number DESC"
-    for number, id_, source, title, cwd, created, updated, parent, *flags, length, tag in connection.execute(
-        query, values
-    ):
-        if scope.allows(source, cwd):
-            subagent, archived, kept = map(bool, flags)
-            title = scope.masked(title)
+    for number, id_, source, title, cwd, later_folders, *columns in connection.execute(query, values):
+        created, updated, parent, subagent, archived, kept, length, tag, branch, step_count = columns
+        if heading := scope.heading(source, title, folders_of(cwd, later_folders)):
+            flags = bool(subagent), bool(archived), bool(kept)
             yield Session(
-                number, id_, source, title, cwd, created, updated, parent, subagent, archived, kept, length, tag
+                number, id_, source, *heading, created, updated, parent, *flags, length, tag, branch, step_count
             )
+
+
+def folders_of(cwd: str | None, later_folders: str | None) -> tuple[str | None, ...]:
+    """From those columns of `sessions`: every folder in which the session worked, the first one first."""
+    return (cwd, *json.loads(later_folders)) if later_folders else (cwd,)
+
+
+def hidden_places(connection: sqlite3.Connection, scope: Scope, session: int) -> list[int]:
+    """The session's places that lie outside the scope. 0 stands for events that record no place."""
+    if scope.projects is None:
+        return []
+    query = """
+        SELECT 0, source, cwd FROM sessions WHERE number = :session UNION ALL
+        SELECT places.id, sessions.source, coalesce(places.cwd, sessions.cwd) FROM sessions
+        CROSS JOIN copies ON session = number CROSS JOIN places ON places.copy = copies.id WHERE number = :session
+    """
+    places = connection.execute(query, {"session": session})
+    return [place for place, source, folder in places if not scope.allows(source, folder)]
+
+
+def hidden_messages(connection: sqlite3.Connection, scope: Scope, sessions: Iterable[int]) -> list[int]:
+    """The ids of these sessions' messages that were said in a folder outside the scope."""
+    query = """
+        SELECT message FROM sessions CROSS JOIN entries USING (copy)
+        WHERE number = ? AND coalesce(place, 0) IN (SELECT value FROM json_each(?))
+    """
+    return [
+        message
+        for session in sessions
+        if (places := hidden_places(connection, scope, session))
+        for (message,) in connection.execute(query, (session, json.dumps(places)))
+    ]
 
 
 def find_session(connection: sqlite3.Connection, scope: Scope, ref: SessionRef, hidden_too: bool = False) -> Session:

@@ -1,33 +1,29 @@
 """Adding one library to another. Its sessions arrive as kept copies, so the longer of two is shown as ever."""
 
 import sqlite3
+from functools import partial
 from typing import Any
 
 from hindsift.sessions.scope import EVERYTHING
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Annotation, SessionFacts
+from hindsift.sessions.store.copy_events import rows_of_copy
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.store.erasure import forget_family
+from hindsift.sessions.store.erasure import forget_family, without_forgotten
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.lookup import select_sessions
-from hindsift.sessions.store.prepared_rows import PreparedLink, PreparedMessage, PreparedRows
-from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.sessions.store.schema import TRAIL_SOURCE, CopyState
 from hindsift.sessions.store.writer import LibraryWriter, writing_library
 
 _MESSAGES_AT_ONCE = 5000
-_COPIES = """
-SELECT copies.id, copies.source, sessions.source, tag, copies.length, opening, steps, noted_title, noted_archived,
+_COPIES = f"""
+SELECT copies.id, copies.source, sessions.source, tag, copies.length, noted_title, noted_archived,
     sessions.id, copies.title, copies.cwd, copies.created_ms, copies.updated_ms, copies.parent_id, copies.subagent,
-    copies.archived
-FROM copies JOIN sessions ON number = session WHERE spoken ORDER BY copies.created_ms
-"""
-_MESSAGES = """
-SELECT key, role, time_ms, size, text, seq, inherited, steps, coalesce(tool, ''), json
-FROM entries CROSS JOIN messages ON messages.id = entries.message LEFT JOIN details ON details.message = messages.id
-WHERE copy = ? AND position >= ? AND position < ? ORDER BY position
+    copies.archived, sequel
+FROM copies JOIN sessions ON number = session WHERE copies.length AND state != {CopyState.UNION:d}
+ORDER BY copies.created_ms
 """
 _DELEGATIONS = "SELECT child, parent FROM delegations"
-_LINKS = "SELECT position - ? + 1, page, fetched, url FROM links WHERE copy = ? AND position >= ? AND position < ?"
 
 
 def merge_library(other: Database, database: Database, forgotten_too: bool) -> tuple[int, int]:
@@ -41,6 +37,7 @@ def merge_library(other: Database, database: Database, forgotten_too: bool) -> t
             ours.executemany("INSERT OR IGNORE INTO delegations VALUES (?, ?)", theirs.execute(_DELEGATIONS))
             if forgotten_too:
                 ours.executemany("DELETE FROM forgotten WHERE tag = ?", [(tag,) for tag in tags])
+                ours.executemany("DELETE FROM forgotten_events WHERE tag = ?", [(tag,) for tag in tags])
             _merge_forgotten(theirs, writer)
             refused = {tag for tag in tags if is_forgotten(ours, tag)}
         waiting = [row for row in waiting if row[3] not in refused]
@@ -66,9 +63,13 @@ def _merge_forgotten(theirs: sqlite3.Connection, writer: LibraryWriter) -> None:
 
 def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict[int | None, int | None]:
     numbers: dict[int | None, int | None] = {None: None}
-    for number, *row in theirs.execute("SELECT id, format, root, imported, keep, min(removed, 1) FROM sources"):
+    for number, *row in theirs.execute(
+        "SELECT id, format, root, imported, keep, talk_only, min(removed, 1) FROM sources"
+    ):
         ours.execute(
-            "INSERT OR IGNORE INTO sources (format, root, imported, keep, removed) VALUES (?, ?, ?, ?, ?)", row
+            "INSERT OR IGNORE INTO sources (format, root, imported, keep, talk_only, removed)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            row,
         )
         (numbers[number],) = ours.execute("SELECT id FROM sources WHERE format = ? AND root = ?", row[:2]).fetchone()
     return numbers
@@ -77,7 +78,7 @@ def _merge_sources(theirs: sqlite3.Connection, ours: sqlite3.Connection) -> dict
 def _merge_copy(
     theirs: sqlite3.Connection, writer: LibraryWriter, sources: dict[int | None, int | None], row: Any
 ) -> int:
-    their_copy, their_source, agent, tag, length, opening, steps, noted_title, noted_archived, *described = row
+    their_copy, their_source, agent, tag, length, noted_title, noted_archived, *described = row
     facts, execute = SessionFacts(*described), writer.connection.execute
     # A trail that has grown on both sides gets the entries of both.
     trail = their_source is None and execute("SELECT copy FROM sessions WHERE tag = ?", (tag,)).fetchone()
@@ -87,15 +88,8 @@ def _merge_copy(
         copy = writer.new_copy(agent, facts.id, sources[their_source])
         writer.describe(copy, facts)
         writer.annotate(copy, Annotation(noted_title, noted_archived))
-    for start in range(0, length, _MESSAGES_AT_ONCE):
-        span = their_copy, start, start + _MESSAGES_AT_ONCE
-        drafts = PreparedRows(
-            [PreparedMessage(*each) for each in theirs.execute(_MESSAGES, span)],
-            [PreparedLink(*each) for each in theirs.execute(_LINKS, (start, *span))],
-            opening,
-            steps if start + _MESSAGES_AT_ONCE >= length else 0,
-        )
-        writer.append(copy, drafts, agent in FORMATS and FORMATS[agent].marks_copies)
+    for rows in rows_of_copy(theirs, their_copy, agent, partial(without_forgotten, writer.connection)):
+        writer.append(copy, rows, agent in FORMATS and FORMATS[agent].marks_copies)
     if trail:
         execute("UPDATE entries SET seq = position WHERE copy = ?", (copy,))
     return int(length)

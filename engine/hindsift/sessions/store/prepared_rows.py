@@ -1,20 +1,29 @@
 """Events made ready to store. This is the slow part of storing, so it happens outside any transaction."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hindsift.sessions.actions import Fetch, event_type
 from hindsift.sessions.citations import digest, key_salt
 from hindsift.sessions.read_rules import is_own_tool
+from hindsift.sessions.records import Aside
 from hindsift.sessions.sources.base import SPOKEN, Event, EventKind
+from hindsift.sessions.store.blocks import Blob, StepContent, block_blob, image_blob, pack_fields, split_into_blocks
 from hindsift.sessions.store.schema import Role
-from hindsift.sessions.store.texts import TextPacker, first_line
+from hindsift.sessions.store.texts import first_line, pack
 from hindsift.text.urls import find_urls, page_key
 
-ROLES = {EventKind(role.label): int(role) for role in Role}
+Place = tuple[str | None, str | None]  # a folder and a branch
+
+# It may quote a session that is later forgotten, or no longer shared, so it is never stored.
+OWN_REPLY = "[Hindsift's own reply]"
+
+_ROLES = {EventKind(role.label): int(role) for role in Role}
 _FETCHING_TOOL = re.compile(r"fetch|brows|crawl|scrape|navigat|extract|summari[sz]e|verify|url|^web", re.IGNORECASE)
 _FETCHING_COMMAND = re.compile(r"\b(?:curl|wget|Invoke-(?:WebRequest|RestMethod))\b")
+_SPILL_CUES = ("result stored at: ", "full output: ", "dsh-subprocess-")  # one is in any text that names a spill file
 
 
 class PreparedMessage(NamedTuple):
@@ -22,16 +31,39 @@ class PreparedMessage(NamedTuple):
     role: int
     time_ms: int
     size: int
-    text: str | bytes
+    text: bytes
     seq: int
     inherited: bool
-    steps: int
+    aside: Aside
+    place: Place
     tool: str = ""
     detail: str | None = None
+    action: bytes | None = None
+
+
+class PreparedStep(NamedTuple):
+    after: int  # how many of the prepared messages come before it
+    key: int
+    role: int
+    type: str
+    seq: int
+    time_ms: int
+    inherited: bool
+    aside: Aside
+    place: Place
+    call: int | None
+    failed: bool
+    spilled: bool
+    image: Blob | None
+
+
+class PreparedBlock(NamedTuple):
+    blob: Blob
+    steps: list[PreparedStep]  # by slot
 
 
 class PreparedLink(NamedTuple):
-    after: int  # how many of the drafts come before it, its own message included
+    after: int  # how many of the prepared messages come before it, its own included
     page: int
     fetched: bool
     url: str
@@ -40,40 +72,86 @@ class PreparedLink(NamedTuple):
 @dataclass(slots=True)
 class PreparedRows:
     messages: list[PreparedMessage] = field(default_factory=list)
+    blocks: list[PreparedBlock] = field(default_factory=list)
     links: list[PreparedLink] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)  # each once, in order
     opening: str | None = None  # the start of the first prompt among them
-    steps: int = 0  # after the last message
 
 
 def page_digest(url: str) -> int:
     return digest(page_key(url))
 
 
-def prepare_rows(
-    events: Iterable[Event], source: str, stored_kinds: Collection[EventKind], packer: TextPacker
-) -> PreparedRows:
-    drafts, salt, steps = PreparedRows(), key_salt(source), 0
+def prepare_rows(events: Iterable[Event], source: str, talk_only: bool = False) -> PreparedRows:
+    """`source` is the name of the events' format. With `talk_only`, steps leave only the pages that they fetched."""
+    rows, salt = PreparedRows(), key_salt(source)
+    steps: list[PreparedStep] = []
+    contents: list[StepContent] = []
+    places: dict[Place, None] = {}
     for event in events:
-        kind, text = event.kind, event.text
-        if kind in stored_kinds and not (event.tool and is_own_tool(event.tool)):
-            size, packed = packer.pack(text)
-            key, role = event.key ^ salt, ROLES[kind]
-            drafts.messages.append(
-                PreparedMessage(key, role, event.time_ms, size, packed, event.seq, event.inherited, steps, event.tool)
-            )
-            steps = 0
-            if drafts.opening is None and kind is EventKind.USER:
-                drafts.opening = first_line(text)
-        elif kind in (EventKind.REASONING, EventKind.TOOL_CALL):
-            steps += 1
-        if "://" in text and (kind in SPOKEN or _fetches(event)):
-            after, fetched = len(drafts.messages), kind not in SPOKEN
-            drafts.links += (PreparedLink(after, page_digest(url), fetched, url) for url in find_urls(text))
-    drafts.steps = steps
-    return drafts
+        places[event.cwd, event.branch] = None
+        if event.kind in SPOKEN:
+            rows.messages.append(_message(event, salt))
+            if rows.opening is None and event.kind is EventKind.USER:
+                rows.opening = first_line(event.text)
+        elif not talk_only:
+            steps.append(_step(event, salt, len(rows.messages), may_spill=source == "dsh"))
+            contents.append(_content(event))
+        if (event.kind in SPOKEN or event.kind is EventKind.TOOL_CALL) and "://" in event.text:
+            rows.links += _links(event, len(rows.messages))
+    start = 0
+    for block in split_into_blocks(contents):
+        rows.blocks.append(PreparedBlock(block_blob(block), steps[start : start + len(block)]))
+        start += len(block)
+    rows.places = list(places)
+    return rows
 
 
-def _fetches(event: Event) -> bool:
-    return event.kind is EventKind.TOOL_CALL and bool(
-        _FETCHING_TOOL.search(event.tool) or _FETCHING_COMMAND.search(event.text)
+def _message(event: Event, salt: int) -> PreparedMessage:
+    encoded = event.text.encode()
+    return PreparedMessage(
+        event.key ^ salt,
+        _ROLES[event.kind],
+        event.time_ms,
+        len(encoded),
+        pack(encoded),
+        event.seq,
+        event.inherited,
+        "withdrawn" if event.withdrawn else "",
+        (event.cwd, event.branch),
+        event.tool,
+        action=bytes(pack_fields(event.action)) if event.action else None,
     )
+
+
+def _step(event: Event, salt: int, after: int, may_spill: bool) -> PreparedStep:
+    return PreparedStep(
+        after,
+        event.key ^ salt,
+        _ROLES[event.kind],
+        event_type(event.kind, event.action),
+        event.seq,
+        event.time_ms,
+        event.inherited,
+        "withdrawn" if event.withdrawn else "",
+        (event.cwd, event.branch),
+        digest(event.call_id) if event.call_id else None,
+        failed=bool(event.outcome and event.outcome.failed),
+        spilled=may_spill and any(cue in event.text for cue in _SPILL_CUES),
+        image=image_blob(event.image) if event.image else None,
+    )
+
+
+def _content(event: Event) -> StepContent:
+    text = OWN_REPLY if event.kind is EventKind.TOOL_RESULT and is_own_tool(event.tool) else event.text
+    return StepContent(text, event.tool, event.call_id, pack_fields(event.action), pack_fields(event.outcome))
+
+
+def _links(event: Event, after: int) -> list[PreparedLink]:
+    """The pages that a message cites, or that a call fetches."""
+    is_call = event.kind is EventKind.TOOL_CALL
+    if is_call and not (
+        isinstance(event.action, Fetch) or _FETCHING_TOOL.search(event.tool) or _FETCHING_COMMAND.search(event.text)
+    ):
+        return []
+    return [PreparedLink(after, page_digest(url), is_call, url) for url in find_urls(event.text)]

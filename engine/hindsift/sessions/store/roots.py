@@ -56,16 +56,21 @@ def list_sources(connection: sqlite3.Connection) -> list[Source]:
         Source(
             number,
             name,
-            FORMATS[name].label,
+            FORMATS[name].label if name in FORMATS else name,
             Path(os.fsdecode(root)),
             bool(keep),
             counts.get(number, 0),
-            problem and unpack_message(problem),
+            (problem and unpack_message(problem)) if name in FORMATS else _unknown_format(),
+            bool(talk_only),
         )
-        for number, name, root, keep, problem in connection.execute(
-            "SELECT id, format, root, keep, problem FROM sources WHERE NOT removed ORDER BY id"
+        for number, name, root, keep, problem, talk_only in connection.execute(
+            "SELECT id, format, root, keep, problem, talk_only FROM sources WHERE NOT removed ORDER BY id"
         )
     ]
+
+
+def _unknown_format() -> str:
+    return tr("This version of Hindsift cannot read it. Its stored sessions stay searchable. Update Hindsift.")
 
 
 def change_source(database: Database, source_id: int, column: str, value: int) -> None:

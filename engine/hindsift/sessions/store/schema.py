@@ -1,24 +1,35 @@
-"""The library's tables. A change to them needs a new VERSION and an upgrade from every older one."""
+"""The library's tables, which docs/architecture.md explains. A change needs a new VERSION and a migration."""
 
 from enum import IntEnum
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = 0x48534654  # "HSFT"
 TRAIL_SOURCE = "hindsift"
 ERASURE_DUE = "erasure_due"  # a note, so that the next holder of the lock finishes what a crash cut short
 
 
 class Role(IntEnum):
-    """Named like the kinds of events that the library stores."""
+    """The stored number of each kind of event. The first two are messages, and the rest are steps."""
 
     USER = 1
     ASSISTANT = 2
     TOOL_CALL = 3
     TOOL_RESULT = 4
+    IMAGE = 5
+    REASONING = 6
+    INJECTED = 7
+    SUMMARY = 8
 
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+class CopyState(IntEnum):
+    WHOLE = 0
+    UNFINISHED = 1  # its log is still being read; shown only while the session has no other copy
+    OUTDATED = 2  # made by an older reader or under other settings; it goes once its log has been read again
+    UNION = 3  # made from the session's other copies when none of them holds everything
 
 
 TABLES = """
@@ -32,6 +43,7 @@ CREATE TABLE sources (
     root BLOB NOT NULL,                       -- paths are stored in the file system's bytes
     imported INTEGER NOT NULL,                -- an export, not an agent's live history
     keep INTEGER NOT NULL,                    -- a session outlives its file
+    talk_only INTEGER NOT NULL DEFAULT 0,     -- no steps are stored
     removed INTEGER NOT NULL DEFAULT 0,       -- remembered, so that discovery does not bring it back
     problem TEXT,
     annotations TEXT,                         -- a digest of those last applied
@@ -44,7 +56,9 @@ CREATE TABLE logs (
     size INTEGER,                             -- when it was last read to its end
     modified_ns INTEGER,
     cursor TEXT,
+    reader INTEGER NOT NULL DEFAULT 0,        -- the Format.version that read it; 0 once the settings have changed
     bad_lines INTEGER NOT NULL DEFAULT 0,
+    unknown_records TEXT,                     -- JSON: how many of each kind
     problem TEXT,
     stale INTEGER NOT NULL DEFAULT 0,         -- to be read even if it has not changed
     retry INTEGER NOT NULL DEFAULT 0,         -- its problem may pass without a change, as a permission does
@@ -55,12 +69,14 @@ CREATE TABLE logs (
 CREATE TABLE sessions (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     tag INTEGER NOT NULL UNIQUE,              -- a digest of source and id, used in citations
-    source TEXT NOT NULL,
+    source TEXT NOT NULL,                     -- the format's name
     id TEXT NOT NULL,
     copy INTEGER,                             -- the copy that readers see; the next columns follow it
     title TEXT NOT NULL DEFAULT '',
     titled INTEGER NOT NULL DEFAULT 0,        -- otherwise the title is only the start of the first prompt
     cwd TEXT,
+    later_folders TEXT,                       -- JSON: those other than cwd in which it went on, if any
+    branch TEXT,                              -- the last one that it was on
     created_ms INTEGER NOT NULL DEFAULT 0,
     updated_ms INTEGER NOT NULL DEFAULT 0,
     parent_id TEXT,
@@ -68,6 +84,7 @@ CREATE TABLE sessions (
     archived INTEGER NOT NULL DEFAULT 0,
     kept INTEGER NOT NULL DEFAULT 0,
     length INTEGER NOT NULL DEFAULT 0,
+    step_count INTEGER NOT NULL DEFAULT 0,
     excluded INTEGER NOT NULL DEFAULT 0,
     shown INTEGER NOT NULL DEFAULT 0,         -- neither blank nor excluded
     forks INTEGER NOT NULL DEFAULT 0          -- shown sessions that hold messages which count under this one
@@ -75,15 +92,17 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_id ON sessions (id);
 CREATE INDEX sessions_by_time ON sessions (updated_ms);
 CREATE TABLE forgotten (tag INTEGER PRIMARY KEY);
+CREATE TABLE forgotten_events (key INTEGER PRIMARY KEY, tag INTEGER NOT NULL);  -- refused in later forks too
 CREATE TABLE delegations (child INTEGER PRIMARY KEY, parent INTEGER NOT NULL);  -- tags, of refused subagents too
 CREATE INDEX delegations_by_parent ON delegations (parent);
 
--- One reading of a session from one file. Copies share their messages, and the longest is shown.
+-- One reading of a session from one file. Copies share their messages and blobs.
 CREATE TABLE copies (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     session INTEGER NOT NULL,
     source INTEGER,                           -- null for a trail
-    log INTEGER,                              -- null for a trail, and once the file is gone
+    log INTEGER,                              -- null for a trail or a union, and once the file no longer holds it
+    state INTEGER NOT NULL DEFAULT 0,         -- see CopyState
     title TEXT,
     opening TEXT,                             -- the start of the first prompt
     cwd TEXT,
@@ -92,22 +111,26 @@ CREATE TABLE copies (
     parent_id TEXT,
     subagent INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
+    sequel INTEGER NOT NULL DEFAULT 0,        -- it opens in mid-conversation
     noted_title TEXT,                         -- what the agent keeps outside the log
     noted_archived INTEGER NOT NULL DEFAULT 0,
-    length INTEGER NOT NULL DEFAULT 0,
-    spoken INTEGER NOT NULL DEFAULT 0,
-    steps INTEGER NOT NULL DEFAULT 0          -- tool calls and reasoning after the last entry
+    length INTEGER NOT NULL DEFAULT 0,        -- how many entries it has
+    step_count INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX copies_by_session ON copies (session);
 CREATE INDEX copies_by_log ON copies (log);
+CREATE TABLE places (id INTEGER PRIMARY KEY, copy INTEGER NOT NULL, cwd TEXT, branch TEXT);  -- in order of arrival
+CREATE INDEX places_by_copy ON places (copy);
 
+-- The talk of a copy.
 CREATE TABLE entries (
     copy INTEGER NOT NULL,
     position INTEGER NOT NULL,                -- from 0, without gaps
     message INTEGER NOT NULL,
     seq INTEGER NOT NULL,
     inherited INTEGER NOT NULL,
-    steps INTEGER NOT NULL,                   -- tool calls and reasoning just before it, left in the file
+    aside TEXT NOT NULL DEFAULT '',           -- see records.Aside
+    place INTEGER,
     PRIMARY KEY (copy, position)
 ) WITHOUT ROWID;
 CREATE INDEX entries_by_message ON entries (message);
@@ -120,14 +143,57 @@ CREATE TABLE messages (
     role INTEGER NOT NULL,
     time_ms INTEGER NOT NULL,
     size INTEGER NOT NULL,                    -- of its text in UTF-8
-    text NOT NULL                             -- see texts.py
+    text BLOB NOT NULL                        -- see texts.py
 );
 CREATE INDEX messages_by_key ON messages (key);
 CREATE TABLE details (
     message INTEGER PRIMARY KEY,
-    tool TEXT NOT NULL,                       -- a tool's name, or the kind of a trail's entry
-    json TEXT
+    tool TEXT NOT NULL,                       -- the kind of a trail's entry
+    json TEXT,                                -- what else a trail's entry holds
+    action BLOB                               -- see blocks.py
 );
+
+-- The work of a copy: every event that is not talk.
+CREATE TABLE steps (
+    copy INTEGER NOT NULL,
+    position INTEGER NOT NULL,                -- of the entry that comes after it
+    number INTEGER NOT NULL,                  -- from 0, in reading order
+    key INTEGER NOT NULL,
+    role INTEGER NOT NULL,
+    type TEXT NOT NULL,                       -- see actions.event_type
+    seq INTEGER NOT NULL,
+    time_ms INTEGER NOT NULL,
+    inherited INTEGER NOT NULL,
+    aside TEXT NOT NULL,
+    place INTEGER,
+    call INTEGER,                             -- a digest of the call's id, on the call and on its result
+    failed INTEGER NOT NULL,                  -- on both, too
+    spilled INTEGER NOT NULL,                 -- its text may name a file that holds more of it
+    block INTEGER NOT NULL,                   -- the blob that holds its text and fields
+    slot INTEGER NOT NULL,                    -- its index in that block
+    image INTEGER,                            -- the blob of an image
+    PRIMARY KEY (copy, position, number)
+) WITHOUT ROWID;
+CREATE INDEX steps_by_key ON steps (key);
+CREATE INDEX steps_by_block ON steps (block, slot);
+CREATE INDEX steps_by_image ON steps (image) WHERE image NOT NULL;
+CREATE INDEX steps_spilled ON steps (copy) WHERE spilled;
+
+-- Blocks of steps, and images. Stored once, under a digest of their content.
+CREATE TABLE blobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    digest BLOB NOT NULL UNIQUE,
+    is_block INTEGER NOT NULL,
+    size INTEGER NOT NULL,                    -- before compression
+    content BLOB NOT NULL                     -- see blocks.py
+);
+CREATE INDEX blocks ON blobs (id, size) WHERE is_block;
+CREATE TABLE changed_paths (
+    block INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    path TEXT NOT NULL,                       -- as the agent wrote it, so perhaps relative to the step's folder
+    PRIMARY KEY (block, slot, path)
+) WITHOUT ROWID;
 
 CREATE TABLE links (
     copy INTEGER NOT NULL,

@@ -1,7 +1,8 @@
-"""The `text` column of messages: short text as it is, long text compressed."""
+"""Stored text and its checksum. Short text is a zero byte, its CRC-32 and its UTF-8; the rest is one zstd frame."""
 
 import string
 import threading
+import zlib
 
 import zstandard
 
@@ -9,37 +10,50 @@ from hindsift.errors import StorageError
 from hindsift.i18n import tr
 
 _WORTH_COMPRESSING = 400  # bytes
+_LEVEL = 2
+_HEADER_BYTES = 5
+_LARGEST_CONTENT = 1 << 30  # above any line of a log: a frame that claims more is damaged
 _LINE_LENGTH = 100
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_-+="
 
 
-class TextPacker:
-    """For one thread."""
-
+class DamagedText(StorageError):
     def __init__(self) -> None:
-        self._compress = zstandard.ZstdCompressor(level=1).compress
-
-    def pack(self, text: str) -> tuple[int, str | bytes]:
-        """Its size in UTF-8, and what to store."""
-        encoded = text.encode()
-        return len(encoded), text if len(encoded) < _WORTH_COMPRESSING else self._compress(encoded)
+        super().__init__(tr("Some text in the library is damaged. `hindsift index` repairs it."))
 
 
-class _Unpacker(threading.local):
+class _Codec(threading.local):
     def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True).compress
         self.decompress = zstandard.ZstdDecompressor().decompress
 
 
-_unpacker = _Unpacker()
+_codec = _Codec()
 
 
-def text_of(stored: str | bytes) -> str:
+def pack(content: bytes) -> bytes:
+    return _header(content) + content if len(content) < _WORTH_COMPRESSING else _codec.compress(content)
+
+
+def unpack(stored: bytes) -> bytes:
+    """Raises DamagedText unless the content is just what was packed."""
     try:
-        return stored if isinstance(stored, str) else _unpacker.decompress(stored).decode()
-    except (zstandard.ZstdError, UnicodeError) as error:
-        raise StorageError(
-            tr("A message in the library is damaged. Delete the index and refresh, so that it is read again.")
-        ) from error
+        if stored[0] == 0:
+            if stored[:_HEADER_BYTES] == _header(content := stored[_HEADER_BYTES:]):
+                return content
+        elif zstandard.frame_content_size(stored) <= _LARGEST_CONTENT:
+            return _codec.decompress(stored)
+    except (zstandard.ZstdError, IndexError, TypeError) as error:
+        raise DamagedText from error
+    raise DamagedText
+
+
+def text_of(stored: bytes) -> str:
+    return unpack(stored).decode()
+
+
+def _header(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(_HEADER_BYTES)
 
 
 def first_line(text: str) -> str:

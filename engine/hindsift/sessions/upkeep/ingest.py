@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from hindsift.errors import HindsiftError, os_reason
 from hindsift.i18n import tr
-from hindsift.sessions.read_rules import read_rules, stored_kinds
+from hindsift.sessions.read_rules import read_rules
 from hindsift.sessions.records import Progress, SyncCounts
-from hindsift.sessions.sources.base import Annotation, Chunk, EventKind
+from hindsift.sessions.sources.base import Annotation, Chunk
 from hindsift.sessions.store.database import Database, advance_revision
+from hindsift.sessions.store.erasure import without_forgotten
 from hindsift.sessions.store.prepared_rows import PreparedRows, prepare_rows
-from hindsift.sessions.store.texts import TextPacker
 from hindsift.sessions.store.writer import LibraryWriter, writing_library
 from hindsift.sessions.upkeep.log_import import LogImport, retire_log
 from hindsift.sessions.upkeep.scan import Changed, Root, SourceScan
@@ -33,10 +33,7 @@ class Step(NamedTuple):
 class Ingest:
     def __init__(self, database: Database, settings: Settings, scan: SourceScan, counts: SyncCounts) -> None:
         self._database, self._scan, self._counts = database, scan, counts
-        self._stored = stored_kinds(settings)
-        # Reasoning and calls are counted, and calls show what was fetched.
-        self._rules = read_rules(settings, self._stored | {EventKind.REASONING, EventKind.TOOL_CALL})
-        self._packer = TextPacker()
+        self._rules = read_rules(settings)
         self._batch: list[tuple[LogImport, tuple[Chunk, PreparedRows] | None]] = []  # None ends a reading
 
     def steps(self) -> Iterator[Step]:
@@ -68,14 +65,17 @@ class Ingest:
         root, log = changed
         with self._database.connection() as connection:
             (cursor,) = connection.execute(
-                "SELECT max(cursor) FROM logs WHERE source = ? AND path = ?", (root.id, os.fsencode(log.location))
+                "SELECT max(cursor) FROM logs WHERE source = ? AND path = ? AND reader = ?",
+                (root.id, os.fsencode(log.location), root.format.version),
             ).fetchone()
         reading = LogImport(root, log, resumed=cursor is not None)
         try:
             for count, chunk in enumerate(root.format.read(log.path, self._rules, cursor)):
-                drafts = prepare_rows(chunk.events, root.format.name, self._stored, self._packer)
+                with self._database.connection() as connection:
+                    events = without_forgotten(connection, chunk.events, root.format.name)
+                rows = prepare_rows(events, root.format.name, root.talk_only)
                 chunk.events = []
-                self._batch.append((reading, (chunk, drafts)))
+                self._batch.append((reading, (chunk, rows)))
                 # Never at the first chunk, which is usually all: a log that keeps growing must get to its end.
                 yield False, bool(count and chunk.cursor and not reading.refused)
         except FileNotFoundError:

@@ -1,17 +1,25 @@
 """One read of one log, and what it does to the copies of the sessions in it."""
 
+import json
 import os
+from collections import Counter
 from dataclasses import dataclass, field
 
 from hindsift.i18n import pack_message
 from hindsift.sessions.citations import session_tag
 from hindsift.sessions.sources.base import Annotation, Chunk, Log
+from hindsift.sessions.store.copies import covers
 from hindsift.sessions.store.erasure import forget_family
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.prepared_rows import PreparedRows
 from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
+from hindsift.sessions.store.schema import CopyState
 from hindsift.sessions.store.writer import LibraryWriter
 from hindsift.sessions.upkeep.scan import Gone, Root
+
+_COPIES_OF_LOG = """
+SELECT copies.id, tag, state FROM copies JOIN sessions ON number = session WHERE log = ? ORDER BY copies.id DESC
+"""
 
 
 @dataclass(slots=True)
@@ -24,6 +32,7 @@ class LogImport:
     problem: str | None = None
     retry: bool = False
     _log_id: int = 0
+    _has_shrunk: bool = False
     _seen: set[int] = field(default_factory=set)  # tags of sessions
     _made: set[int] = field(default_factory=set)  # copies
     _wanted: bool = False  # whether any of them is stored
@@ -34,11 +43,11 @@ class LogImport:
         """Whether nothing stored so far, the cursor included, will spare a later read."""
         return not self._wanted or self._astray
 
-    def store(self, writer: LibraryWriter, chunk: Chunk, drafts: PreparedRows) -> int:
+    def store(self, writer: LibraryWriter, chunk: Chunk, rows: PreparedRows) -> int:
         """Returns how many messages were new."""
-        execute, format_, facts = writer.connection.execute, self.root.format, chunk.session
-        log, tag, added = self._row(writer), session_tag(format_.name, facts.id), 0
-        afresh = chunk.restart and not self._seen
+        format_, facts = self.root.format, chunk.session
+        log, tag, added = self._open(writer), session_tag(format_.name, facts.id), 0
+        is_from_the_start = chunk.restart and not self._seen
         self._seen.add(tag)
         if writer.note_delegation(format_.name, facts) and is_forgotten(writer.connection, tag):
             forget_family(writer, tag)  # its own subagents may have been read before it
@@ -46,66 +55,90 @@ class LogImport:
         if not refused:
             facts.updated_ms = facts.updated_ms or self.log.modified_ns // 1_000_000
             if chunk.restart:
-                self._made.add(made := writer.new_copy(format_.name, facts.id, self.root.id, log))
-                if facts.sequel and self.root.keep:
-                    writer.go_on_from_earlier(made, facts.created_ms)
-            copy = self._copy(writer, tag)
-            if copy:
+                self._made.add(writer.new_copy(format_.name, facts.id, self.root.id, log))
+            if copy := self._latest_copy(writer, tag):
                 writer.describe(copy, facts)
                 writer.annotate(copy, self.root.annotations.get(facts.id, Annotation()))
-                added = writer.append(copy, drafts, format_.marks_copies)
+                added = writer.append(copy, rows, format_.marks_copies)
+                for first_seq, last_seq in chunk.withdrawals:
+                    writer.withdraw(copy, first_seq, last_seq)
             self._wanted = True
             self._astray |= not copy
+        if is_from_the_start:
+            writer.connection.execute("UPDATE logs SET bad_lines = 0, unknown_records = NULL WHERE id = ?", (log,))
+        self._count_unknown_records(writer, chunk.unknown_records)
         # A cursor can quote its session's title, so none is kept for a refused one.
-        cursor = None if self.refused else chunk.cursor
-        execute(
-            "UPDATE logs SET cursor = ?, stale = 1, bad_lines = bad_lines * ? + ?, skipped = skipped OR ? WHERE id = ?",
-            (cursor, not afresh, chunk.bad_lines, refused, log),
+        writer.connection.execute(
+            "UPDATE logs SET cursor = ?, stale = 1, bad_lines = bad_lines + ?, skipped = skipped OR ? WHERE id = ?",
+            (None if self.refused else chunk.cursor, chunk.bad_lines, refused, log),
         )
         return added
 
     def finish(self, writer: LibraryWriter) -> None:
-        execute, log = writer.connection.execute, self._row(writer)
-        stamp = self.log.size, self.log.modified_ns
-        if not self.problem and not self._astray:
-            *before, bad_lines = execute(
-                "SELECT size, modified_ns, bad_lines FROM logs WHERE id = ?", (log,)
-            ).fetchone()
-            # An export saved under the same name may be an older one, and damage is no edit.
-            doubtful = tuple(before) != stamp and (self.root.imported or (self.root.keep and bad_lines > 0))
-            self._retire_earlier_copies(writer, doubtful)
-        execute(
+        log = self._open(writer)
+        self._retire_earlier_copies(writer)
+        problem = self.problem and pack_message(self.problem)
+        writer.connection.execute(
             "UPDATE logs SET size = ?, modified_ns = ?, stale = ?, problem = ?, retry = ? WHERE id = ?",
-            (*stamp, self._astray and self.resumed, self.problem and pack_message(self.problem), self.retry, log),
+            (self.log.size, self.log.modified_ns, self._astray and self.resumed, problem, self.retry, log),
         )
 
-    def _retire_earlier_copies(self, writer: LibraryWriter, only_if_shorter: bool) -> None:
-        current = set()
-        for copy, tag in writer.connection.execute(
-            "SELECT copies.id, tag FROM copies JOIN sessions ON number = session WHERE log = ? ORDER BY copies.id DESC",
-            (self._log_id,),
-        ).fetchall():
+    def _retire_earlier_copies(self, writer: LibraryWriter) -> None:
+        """Leave each session with one copy from this log: the one that was read last."""
+        was_read_whole = not (self.problem or self._astray)
+        # An emptied log is a cut one, not a deleted one.
+        was_emptied = self._has_shrunk and not self._seen and not self.root.keep
+        latest: dict[int, int] = {}  # by tag
+        for copy, tag, state in writer.connection.execute(_COPIES_OF_LOG, (self._log_id,)).fetchall():
             if tag not in self._seen:
-                _lose_file(writer, self.root, copy)
-            elif tag not in current:
-                current.add(tag)
-            elif only_if_shorter or copy in self._made:  # an archive can hold a session twice
-                writer.detach(copy)
-            else:
+                if was_read_whole and not was_emptied:
+                    _lose_file(writer, self.root, copy)
+            elif tag not in latest:
+                latest[tag] = copy
+                if state == CopyState.UNFINISHED:
+                    writer.update(copy, state=CopyState.WHOLE)
+            elif was_read_whole and self._replaces(writer, latest[tag], copy, state):
                 writer.drop(copy)
+            else:
+                writer.detach(copy)
 
-    def _copy(self, writer: LibraryWriter, tag: int) -> int | None:
+    def _replaces(self, writer: LibraryWriter, new: int, earlier: int, state: CopyState) -> bool:
+        """Whether the earlier copy goes even if it holds something that the new one does not."""
+        if state == CopyState.OUTDATED:
+            return True
+        if self.root.keep or self.root.imported or earlier in self._made:  # an archive can hold a session twice
+            return False
+        # Where sessions leave with their files, an edit of the file is followed too. A cut is not an edit.
+        return not (self._has_shrunk and covers(writer.connection, earlier, new))
+
+    def _latest_copy(self, writer: LibraryWriter, tag: int) -> int | None:
         copy: int | None = writer.connection.execute(
             "SELECT max(copies.id) FROM sessions CROSS JOIN copies ON session = number WHERE tag = ? AND +log = ?",
             (tag, self._log_id),
         ).fetchone()[0]
         return copy
 
-    def _row(self, writer: LibraryWriter) -> int:
-        if not self._log_id:
-            execute, place = writer.connection.execute, (self.root.id, os.fsencode(self.log.location))
-            execute("INSERT OR IGNORE INTO logs (source, path) VALUES (?, ?)", place)
-            (self._log_id,) = execute("SELECT id FROM logs WHERE source = ? AND path = ?", place).fetchone()
+    def _count_unknown_records(self, writer: LibraryWriter, counts: dict[str, int]) -> None:
+        if counts:
+            execute = writer.connection.execute
+            (earlier,) = execute("SELECT unknown_records FROM logs WHERE id = ?", (self._log_id,)).fetchone()
+            total = Counter(json.loads(earlier or "{}")) + Counter(counts)
+            execute("UPDATE logs SET unknown_records = ? WHERE id = ?", (json.dumps(total), self._log_id))
+
+    def _open(self, writer: LibraryWriter) -> int:
+        """The log's row. The first call compares the log with what was read of it before."""
+        if self._log_id:
+            return self._log_id
+        execute, place = writer.connection.execute, (self.root.id, os.fsencode(self.log.location))
+        execute("INSERT OR IGNORE INTO logs (source, path) VALUES (?, ?)", place)
+        query = "SELECT id, coalesce(size, 0), reader FROM logs WHERE source = ? AND path = ?"
+        log_id, earlier_size, reader = execute(query, place).fetchone()
+        self._log_id = int(log_id)
+        self._has_shrunk = self.log.size < earlier_size
+        if reader < self.root.format.version:
+            execute("UPDATE logs SET reader = ?, cursor = NULL WHERE id = ?", (self.root.format.version, self._log_id))
+            if not self._has_shrunk:
+                execute("UPDATE copies SET state = ? WHERE log = ?", (CopyState.OUTDATED, self._log_id))
         return self._log_id
 
 
@@ -127,7 +160,7 @@ def _lose_file(writer: LibraryWriter, root: Root, copy: int) -> None:
         "SELECT id, log FROM copies WHERE source = ? AND session = (SELECT session FROM copies WHERE id = ?)",
         (root.id, copy),
     ).fetchall()
-    if root.keep or any(log is not None and sibling != copy for sibling, log in siblings):
+    if siblings and (root.keep or any(log is not None and sibling != copy for sibling, log in siblings)):
         writer.detach(copy)
     else:
         for sibling, _ in siblings:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from hindsift.errors import os_reason
 from hindsift.i18n import pack_message, tr
 from hindsift.sessions.citations import digest
-from hindsift.sessions.index.schema import index_folder, needs_repair
+from hindsift.sessions.index.schema import TOLERATED_STEP_BYTES, index_folder, needs_repair, unindexed_step_bytes
+from hindsift.sessions.options import INDEX_TOOLS
 from hindsift.sessions.read_rules import reading_settings
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Annotation, Format, Log
@@ -34,6 +35,7 @@ class Root:
     path: Path
     imported: bool
     keep: bool
+    talk_only: bool
     removed: int
     problem: str | None
     noted: str | None  # the digest of the annotations last applied
@@ -73,11 +75,16 @@ class SourceScan:
 
 
 def roots_of(database: Database) -> list[Root]:
+    """Without those of a format that only a newer Hindsift knows, whose sessions stay as they are."""
     with database.connection() as connection:
         rows = connection.execute(
-            "SELECT id, format, root, imported, keep, removed, problem, annotations FROM sources"
+            "SELECT id, format, root, imported, keep, talk_only, removed, problem, annotations FROM sources"
         ).fetchall()
-    return [Root(number, FORMATS[name], Path(os.fsdecode(root)), *rest) for number, name, root, *rest in rows]
+    return [
+        Root(number, FORMATS[name], Path(os.fsdecode(root)), *rest)
+        for number, name, root, *rest in rows
+        if name in FORMATS
+    ]
 
 
 def needs_upkeep(database: Database, settings: Settings) -> bool:
@@ -92,7 +99,8 @@ def index_needs_work(database: Database, settings: Settings) -> bool:
     """Asked without loading the indexer. A little text is quicker to scan than to index."""
     with database.reading() as connection:
         (backlog,) = connection.execute(_BACKLOG).fetchone()
-        return backlog > _TOLERATED_BACKLOG_BYTES or needs_repair(connection, index_folder(settings))
+        has_new_steps = settings.get(INDEX_TOOLS) and unindexed_step_bytes(connection) > TOLERATED_STEP_BYTES
+        return backlog > _TOLERATED_BACKLOG_BYTES or has_new_steps or needs_repair(connection, index_folder(settings))
 
 
 def scan_sources(database: Database, touched: Collection[str] | None = None) -> SourceScan:
@@ -124,7 +132,9 @@ def _scan_known_logs(database: Database, root: Root, paths: list[str], scan: Sou
 def _scan_root(database: Database, root: Root, scan: SourceScan) -> None:
     with database.connection() as connection:
         rows = connection.execute(
-            "SELECT path, id, CASE WHEN NOT stale THEN size END, modified_ns FROM logs WHERE source = ?", (root.id,)
+            "SELECT path, id, CASE WHEN NOT stale AND reader >= ? THEN size END, modified_ns"
+            " FROM logs WHERE source = ?",
+            (root.format.version, root.id),
         )
         known = {row[0]: row for row in rows}
     problem = None

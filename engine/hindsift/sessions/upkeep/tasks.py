@@ -11,6 +11,7 @@ from pathlib import Path
 from hindsift.errors import Cancelled, HindsiftError, StorageError
 from hindsift.i18n import pack_message
 from hindsift.sessions.index.schema import damaged_text_bytes, index_folder
+from hindsift.sessions.options import INDEX_TOOLS
 from hindsift.sessions.read_rules import reading_settings
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
@@ -113,19 +114,30 @@ class Upkeep:
         return damaged <= _REPAIRED_BYTES_A_SECOND * max(until - time.monotonic(), 0.1)
 
     def _index(self, monitor: Monitor, whole_backlog: bool = True) -> None:
+        """Talk first, which most searches need."""
+        from hindsift.sessions.index.step_writer import StepIndexWriter
         from hindsift.sessions.index.writer import Backlog, IndexWriter
 
-        backlog = Backlog.ANY if whole_backlog else Backlog.FULL_PART
+        def report(done: int, total: int) -> None:
+            monitor.report(Progress("indexing", done, total))
+
+        backlog, folder = Backlog.ANY if whole_backlog else Backlog.FULL_PART, index_folder(self._settings)
         with self._database.connection() as connection:
-            index = IndexWriter(connection, index_folder(self._settings))
-            if index.update(backlog, lambda done, total: monitor.report(Progress("indexing", done, total)), monitor):
+            if IndexWriter(connection, folder).update(backlog, report, monitor):
                 advance_revision(connection)
+            steps, erasing = StepIndexWriter(connection, folder), bool(read_note(connection, ERASURE_DUE))
+            if self._settings.get(INDEX_TOOLS):
+                steps.update(backlog, erasing, report, monitor)
+            else:
+                steps.clear()
 
     def _clear_index(self) -> None:
+        from hindsift.sessions.index.step_writer import StepIndexWriter
         from hindsift.sessions.index.writer import IndexWriter
 
         with self._database.connection() as connection:
             IndexWriter(connection, index_folder(self._settings)).clear()
+            StepIndexWriter(connection, index_folder(self._settings)).clear()
 
     def _clear_texts(self, monitor: Monitor) -> None:
         """Drop only what is certain to be in an agent's file right now."""
@@ -190,7 +202,7 @@ class Upkeep:
                 remove_parts(Path(old_place[1]))
         with self._database.writing() as connection:
             if old_rules != rules:
-                connection.execute("UPDATE logs SET stale = 1, cursor = NULL")
+                connection.execute("UPDATE logs SET reader = 0")
             write_note(connection, "rules", rules)
             write_note(connection, "index_folder", place)
 
