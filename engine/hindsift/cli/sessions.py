@@ -1,57 +1,17 @@
 """Commands that read sessions."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from hindsift.cli import terminal
 from hindsift.cli.open_library import catch_up
-from hindsift.cli.terminal import counted, facts, local_time, marked, safe, styled
+from hindsift.cli.terminal import facts, local_time, marked, safe, styled
 from hindsift.errors import InputError
-from hindsift.serialize.sessions import of_event, of_found, of_hit, of_session, of_spill_line
+from hindsift.serialize.sessions import of_event, of_found, of_session, of_spill_line
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Message, Session
-
-if TYPE_CHECKING:
-    from hindsift.sessions.find.hits import Hit
-
-
-def find(options: Namespace) -> int:
-    with Library.open() as library:
-        complete = catch_up(library)
-        hits = library.find(
-            options.text,
-            options.limit,
-            options.all,
-            offset=options.offset,
-            sort=options.sort,
-            tools=options.tools,
-            workspace=_working_folder(),
-        )
-        is_empty = not (hits or library.sessions(limit=1) or library.sources())
-    if options.json:
-        found = [of_hit(hit) for hit in hits]
-        terminal.print_json({"hits": found, "more": hits.more, "complete": complete, "notes": hits.notes})
-        return 0 if hits else 1
-    if hits:
-        print("\n\n".join(map(_hit, hits)))
-    for line in hits.notes:
-        terminal.note(line)
-    if hits.damaged:
-        terminal.note("`hindsift index` rebuilds it now.")
-    if hits.more:
-        terminal.note(f"There are more: add --offset {options.offset + len(hits)}.")
-    elif is_empty:
-        terminal.note("No sessions yet. Add an agent's folder or an export with `hindsift add PATH`.")
-    elif not hits:
-        terminal.note(
-            f"No session holds “{options.text}”."
-            + ("" if options.tools else " --tools searches commands and their output too.")
-        )
-    return 0 if hits else 1
 
 
 def grep(options: Namespace) -> int:
@@ -136,24 +96,6 @@ def resume(options: Namespace) -> int:
     if not way:
         raise InputError("No agent holds this session, so it cannot be resumed. `hindsift export` prints it.")
     return terminal.report(options.json, {"command": way}, way)
-
-
-def _working_folder() -> str | None:
-    try:
-        return os.getcwd()
-    except FileNotFoundError:  # deleted since the shell entered it
-        return None
-
-
-def _hit(hit: "Hit") -> str:
-    labels = [hit.archived and "archived", hit.kept and "kept copy", hit.subagent and "subagent"]
-    about = facts(
-        hit.source, hit.cwd, local_time(hit.time_ms), hit.matches and counted(hit.matches, "match", "matches"), *labels
-    )
-    return (
-        f"{marked(hit.title, hit.title_marks, 'bold')}\n  {marked(hit.snippet, hit.marks)}\n  {about}\n"
-        f"  {styled(hit.citation, 'blue')}  {facts(hit.session_id)}"
-    )
 
 
 def _heading(session: Session) -> str:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from hindsift.serialize import Json
-from hindsift.serialize.sessions import of_hit
+from hindsift.serialize.hits import of_hit
 
 if TYPE_CHECKING:
     from hindsift.research.briefs import Brief

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from hindsift.serialize import Json
 
 if TYPE_CHECKING:
-    from hindsift.sessions.find.hits import Hit
     from hindsift.sessions.grep.lines import Found
     from hindsift.sessions.grep.spills import SpillLine
     from hindsift.sessions.records import Message, Session
@@ -14,23 +13,6 @@ if TYPE_CHECKING:
 
 def moment(time_ms: int) -> str | None:
     return datetime.fromtimestamp(time_ms // 1000, UTC).isoformat() if time_ms else None
-
-
-def of_hit(hit: "Hit") -> Json:
-    names = (
-        "session_id",
-        "source",
-        "title",
-        "cwd",
-        "matches",
-        "role",
-        "snippet",
-        "citation",
-        "archived",
-        "kept",
-        "subagent",
-    )
-    return {name: getattr(hit, name) for name in names} | {"time": moment(hit.time_ms)}
 
 
 def of_session(session: "Session") -> Json:

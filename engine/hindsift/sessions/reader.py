@@ -51,6 +51,13 @@ class Reader:
         follow_exclusions(self._database, self.settings)
         return self._finder().find(self, query, limit, all, scope=self.scope, **options)
 
+    def recall(self, query: str, limit: int = 50, all: bool = False, **options: Any) -> "Hits":
+        """One ranked list for whatever is typed, exact or not. For `options`, see recall.search.recall."""
+        from hindsift.sessions.recall.search import recall
+
+        follow_exclusions(self._database, self.settings)
+        return recall(self._finder(), self, query, limit, all, scope=self.scope, **options)
+
     def matching_positions(
         self, ref: SessionRef | Transcript, query: "Query | str", filters: "Filters | None" = None
     ) -> list[int]:

@@ -11,7 +11,8 @@ from hindsift.agents.mcp.context import CallContext, ServerContext
 from hindsift.agents.mcp.paging import REPLY_BYTES, ReplyPage, clipped
 from hindsift.errors import InputError
 from hindsift.serialize import Json
-from hindsift.serialize.sessions import of_event, of_found, of_hit, of_session, of_spill_line
+from hindsift.serialize.hits import of_hit
+from hindsift.serialize.sessions import of_event, of_found, of_session, of_spill_line
 from hindsift.sessions.find.filters import parse_moment
 from hindsift.sessions.grep import spills
 from hindsift.sessions.grep.matcher import matcher

@@ -5,7 +5,7 @@ import sys
 from typing import NoReturn
 
 from hindsift import __version__
-from hindsift.cli.arguments import agents, config, research, sessions, upkeep
+from hindsift.cli.arguments import agents, config, research, search, sessions, upkeep
 from hindsift.cli.arguments.shared import Adder
 from hindsift.errors import InputError
 
@@ -22,8 +22,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
     if argv[1:] == ["-h"]:
         argv[1] = "--help"
     own = argv[: argv.index("--")] if "--" in argv else argv
-    options, words = parser.parse_known_args(own if argv[:1] in (["find"], ["grep"]) else argv)
-    if options.command in ("find", "grep"):
+    options, words = parser.parse_known_args(own if argv[:1] in (["recall"], ["find"], ["grep"]) else argv)
+    if options.command in ("recall", "find", "grep"):
         # People search for `--force` and `rm -rf`, so whatever is not an option of ours is text.
         options.text = " ".join(words + argv[len(own) + 1 :])
     elif "words" in options and not any(word.startswith("-") for word in words):
@@ -55,6 +55,6 @@ def build() -> argparse.ArgumentParser:
         one.add_argument("--json", action="store_true", help="print JSON")
         return one.add_argument
 
-    for group in (sessions, research, upkeep, config, agents):
+    for group in (search, sessions, research, upkeep, config, agents):
         group.declare(command)
     return parser

@@ -7,12 +7,6 @@ _KINDS = tuple(kind.value for kind in EventKind)
 
 
 def declare(command: NewCommand) -> None:
-    add = command("sessions", "find", "find sessions by any phrase", "hindsift find [options] QUERY")
-    add("--limit", type=count(1), default=20, metavar="N", help="most sessions to list (20)")
-    add("--offset", type=count(0), default=0, metavar="N", help="skip the first N")
-    add("--all", action="store_true", help="also subagent and other automated threads")
-    add("--tools", action="store_true", help="also search commands and tool output")
-    add("--sort", choices=("relevance", "date"), default="relevance")
     add = command("sessions", "grep", "list matching lines, tool output included", "hindsift grep [options] PATTERN")
     add("--regex", action="store_true", help="the pattern is a regular expression (RE2)")
     add("--session", metavar="ID", help="only this session")

@@ -1,0 +1,1 @@
+"""Finding a session from what one half remembers."""
