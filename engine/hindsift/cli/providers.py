@@ -42,7 +42,7 @@ def requests(options: Namespace) -> int:
         print_json({"requests": [asdict(one) | {"time": one.time.isoformat(timespec="seconds")} for one in logged]})
     else:
         for one in logged:
-            when, about = f"{one.time:%Y-%m-%d %H:%M:%S}", facts(one.outcome, f"{one.ms} ms", one.detail)
+            when, about = f"{one.time:%Y-%m-%d %H:%M:%S}", facts(one.outcome, f"{one.ms} ms", one.session, one.detail)
             print(styled(when, "dim"), styled(one.provider, "bold"), safe(one.query), about, sep="\t")
         if not logged:
             note("The request log is empty.")

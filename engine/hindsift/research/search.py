@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from hindsift import research
-from hindsift.errors import InputError
+from hindsift.errors import InputError, NotFoundError
 from hindsift.i18n import tr
 from hindsift.research import session_context
 from hindsift.research.options import EXCERPT_LENGTH, EXCERPTS, RERANK, REWRITE
@@ -17,7 +18,7 @@ from hindsift.sessions.reader import Reader
 from hindsift.system.threads import off_loop
 from hindsift.text.masking import without_keys
 from hindsift.web.options import DEEP_QUERIES
-from hindsift.web.records import Fused, WebFilters
+from hindsift.web.records import Asker, Fused, WebFilters
 from hindsift.web.service import Web
 
 _EXCERPT_SECONDS = 10
@@ -42,7 +43,11 @@ class Searcher:
         origin: str,
         seconds: float | None,
         on_update: Callable[[Findings], object] | None,
+        asker: Asker | None = None,
+        excerpts: int | None = None,
     ) -> Findings:
+        """`excerpts` is how many top pages of a Deep search are read for one; the setting decides when it is None."""
+        asker = asker or await self.asker(origin)
         typed = [words for query in queries if (words := without_keys(query).strip())]
         if not typed and any(query.strip() for query in queries):
             raise InputError(tr("That looks like a key or password, so it was not sent to any provider."))
@@ -69,6 +74,7 @@ class Searcher:
                     fresh=fresh,
                     public_only=self._public_only,
                     count=count,
+                    asker=asker,
                     on_update=show,
                 )
         except TimeoutError:
@@ -78,13 +84,21 @@ class Searcher:
             raise
         await warming
         findings = await off_loop(self._finish, latest, sent, typed[0], history, origin)
-        if deep and (top := findings.results[: self._settings.get(EXCERPTS)]):
+        if deep and (top := findings.results[: self._settings.get(EXCERPTS) if excerpts is None else excerpts]):
             if on_update:
                 on_update(replace(findings, done=False))
             findings = replace(findings, results=await self._with_excerpts(top) + findings.results[len(top) :])
         if on_update:
             on_update(findings)
         return findings
+
+    async def asker(self, origin: str) -> Asker:
+        """For a search from the session `origin`, or from none. Only an agent can have a session and not say."""
+        sessions: tuple[str, ...] = ()
+        if origin:
+            with suppress(NotFoundError, InputError):
+                sessions = ((await off_loop(self._reader.session, origin)).ref,)
+        return Asker(sessions, known=bool(sessions) or not (origin or self._public_only))
 
     def _warm_up(self) -> None:
         """The site rules and the ranker load while the providers work."""

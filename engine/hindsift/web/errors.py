@@ -5,7 +5,7 @@ HindsiftError
 └── ProviderError       one provider failed; a search reports it as that provider's outcome
     ├── NoCredit        the balance or plan is spent; never retried
     ├── Unreachable     no reply came
-    ├── Blocked         a challenge or refusal; the provider rests
+    ├── Blocked         a challenge or refusal; a cooldown follows
     └── Transient       worth another try
         └── Throttled   asked to slow down
 """

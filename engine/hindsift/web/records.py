@@ -1,7 +1,7 @@
 """What searches and fetches take and give. All text in them is plain text, never markup."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
@@ -97,6 +97,15 @@ class Page:
     title: str = ""  # a PDF's own
 
 
+@dataclass(frozen=True, eq=False)
+class Asker:
+    """On whose behalf one search is made. Sessions are named as `source:id`."""
+
+    sessions: tuple[str, ...] = ()  # the calling session first, then any whose words are in the query
+    known: bool = False  # False when a session that is not listed may have asked
+    sent_at: list[float] = field(default_factory=list)  # when each of the search's logged requests went out
+
+
 @dataclass(frozen=True)
 class LoggedRequest:
     time: datetime
@@ -105,3 +114,4 @@ class LoggedRequest:
     outcome: str  # an Outcome's, or "cancelled"
     detail: str
     ms: int
+    session: str = ""  # the one that asked, as `source:id`, where known

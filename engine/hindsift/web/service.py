@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Self
 
 from hindsift.errors import InputError, LimitError
 from hindsift.i18n import tr
-from hindsift.settings.credentials import Credentials, KeyStatus
+from hindsift.settings.credentials import Credentials, KeyStatus, tidy_key
 from hindsift.settings.store import Settings
 from hindsift.system.threads import off_loop
 from hindsift.text.urls import typed_url
 from hindsift.web.errors import FetchError
 from hindsift.web.http.fetch import fetch_page
 from hindsift.web.options import DEEP_HITS, DEEP_KEPT, DEEP_QUERIES, RESULTS
-from hindsift.web.records import Fused, LoggedRequest, Outcome, Page, WebFilters
+from hindsift.web.records import Asker, Fused, LoggedRequest, Outcome, Page, WebFilters
 from hindsift.web.search.channels import CHANNELS, Channel, channels_of, is_secret_variable
 from hindsift.web.search.dispatch import Dispatcher
 from hindsift.web.search.keys import secret_name
 from hindsift.web.search.provider_query import ProviderQuery
-from hindsift.web.search.provider_selection import lineup, provider_named
+from hindsift.web.search.provider_selection import providers_to_ask, provider_named
 from hindsift.web.search.quick_and_deep import Search
 from hindsift.web.search.singleflight import SingleFlight
 from hindsift.web.search.transport import CallTransport
@@ -74,6 +74,7 @@ class Web:
         fresh: bool = False,
         public_only: bool = False,
         count: int | None = None,
+        asker: Asker | None = None,
         on_update: Callable[[Fused], object] | None = None,
     ) -> Fused:
         """A provider's failure is an outcome, never an exception.
@@ -83,7 +84,7 @@ class Web:
         get = self.settings.get
         tidy = _tidy_queries([queries] if isinstance(queries, str) else queries, get(DEEP_QUERIES))
         kept = max(1, count or get(DEEP_KEPT if deep else RESULTS))
-        inquiry = ProviderQuery(
+        provider_query = ProviderQuery(
             self.settings,
             self.credentials,
             self._dispatcher,
@@ -92,8 +93,9 @@ class Web:
             named=bool(providers),
             fresh=fresh,
             public_only=public_only,
+            asker=asker or Asker(),
         )
-        search = Search(inquiry, tidy, lineup(self.settings, providers, deep), kept, on_update)
+        search = Search(provider_query, tidy, providers_to_ask(self.settings, providers, deep), kept, on_update)
         return await self._searches.share(search, lambda: search.run(deep))
 
     async def fetch(self, url: str) -> Page:
@@ -108,9 +110,9 @@ class Web:
         url = typed_url(typed)
         if url is None:
             raise FetchError(tr("Only http and https addresses can be read."), "refused")
-        network = await self._transport.network()
+        http_client = await self._transport.http_client()
         return await self._fetches.share(
-            (url, trust_host), lambda: fetch_page(network, self.settings, url, trust_host=trust_host)
+            (url, trust_host), lambda: fetch_page(http_client, self.settings, url, trust_host=trust_host)
         )
 
     async def key_status(self, name: str) -> KeyStatus:
@@ -130,11 +132,18 @@ class Web:
         await self.credentials.remove(provider_named(self.settings, name).name)
         return await self.key_status(name)
 
-    async def test_key(self, name: str) -> Outcome:
-        """One request, past the cache and any rest. A provider without a key is simply tried."""
-        await self.key_status(name)  # waits for a slow keyring, as a search would not
-        inquiry = ProviderQuery(self.settings, self.credentials, self._dispatcher, count=1, named=True)
-        return await inquiry.test(provider_named(self.settings, name))
+    async def test_key(self, name: str, typed: str = "") -> Outcome:
+        """One request, past the cache and any cooldown, with the `typed` key or else the one in use.
+
+        A typed key is not saved. A provider without a key is simply tried.
+        """
+        trial_key = tidy_key(typed)
+        if not trial_key:
+            await self.key_status(name)  # waits for a slow keyring, as a search would not
+        provider_query = ProviderQuery(
+            self.settings, self.credentials, self._dispatcher, count=1, named=True, asker=Asker(known=True), trial_key=trial_key
+        )
+        return await provider_query.test(provider_named(self.settings, name))
 
     async def keyring_problem(self) -> str:
         return await self.credentials.problem()
@@ -142,6 +151,10 @@ class Web:
     async def requests(self, limit: int = 500) -> list[LoggedRequest]:
         """Newest first."""
         return await self._dispatcher.log.latest(limit)
+
+    async def name_session(self, asker: Asker, session: str) -> None:
+        """Put a finished search's requests under one more session, such as the trail that it began."""
+        await self._dispatcher.log.name_session(asker, session)
 
     async def clear_requests(self) -> None:
         """Erase the request log, and the cached results with it."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from hindsift.web.providers import PROVIDERS
 from hindsift.web.search.channels import channels_of
-from hindsift.web.search.provider_selection import lineup
+from hindsift.web.search.provider_selection import providers_to_ask
 from hindsift_desktop.settings.channel import ChannelDialog
 from hindsift_desktop.settings.key import KeyRow, TrialRow
 from tests.desktop.browsing import click, files_holding, prompt, type_in, until
@@ -19,7 +19,7 @@ KEY = "made-up-key-0123456789abcdef"
 
 
 def asked(settings, deep=False):
-    return [provider.name for provider in lineup(settings, (), deep)]
+    return [provider.name for provider in providers_to_ask(settings, (), deep)]
 
 
 def key_row(qtbot, page, name):

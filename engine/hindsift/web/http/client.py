@@ -1,6 +1,6 @@
 """One HTTP exchange, within limits, through the user's proxy and with the system's certificates.
 
-Importing this and making a `Network` both take a while; do them off the loop.
+Importing this and making a `HttpClient` both take a while; do them off the loop.
 """
 
 import asyncio
@@ -82,7 +82,7 @@ class HttpClient:
     ) -> Reply:
         """POST `json` or `data` if there is any, else GET. `inspect` may refuse a reply before its body is read.
 
-        Raises FetchError. The caller sets the time limit.
+        Raises FetchError. The caller sets the timeout.
         """
         sent = {
             "User-Agent": user_agent(self._settings, as_browser),

@@ -1,6 +1,6 @@
 """What a provider is: a few facts, a function that words the request, and one that reads the reply.
 
-Providers do no I/O. Pacing, retries, caching, time limits and logging are shared, in `hindsift.web.search.dispatch`.
+Providers do no I/O. Pacing, retries, caching, timeouts and logging are shared, in `hindsift.web.search.dispatch`.
 """
 
 import json

@@ -25,7 +25,7 @@ class Cache:
             row = db.execute("SELECT hits FROM cache WHERE key = ?", (key,)).fetchone()
             return [ProviderHit(**fields) for fields in json.loads(row[0])] if row else None
 
-        return await self._state_db.ask(read, in_memory=private)
+        return await self._state_db.run(read, in_memory=private)
 
     def put(self, provider: str, key: str, hits: list[ProviderHit], *, private: bool) -> None:
         entries = self._settings.get(CACHE_ENTRIES)
@@ -37,8 +37,8 @@ class Cache:
             db.execute(f"DELETE FROM cache WHERE rowid IN ({surplus})", (provider, entries))
 
         if entries and self._settings.get(CACHE_SECONDS):
-            self._state_db.tell(write, in_memory=private)
+            self._state_db.submit(write, in_memory=private)
 
     async def clear(self) -> None:
         for in_memory in (False, True):
-            await self._state_db.ask(lambda db: db.execute("DELETE FROM cache").rowcount, in_memory=in_memory)
+            await self._state_db.run(lambda db: db.execute("DELETE FROM cache").rowcount, in_memory=in_memory)

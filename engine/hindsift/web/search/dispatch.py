@@ -1,4 +1,4 @@
-"""The one mechanism behind every provider: cache, sharing, pacing, retries, rest, time limits and the log."""
+"""The one mechanism behind every provider: cache, sharing, pacing, retries, cooldowns, timeouts and the log."""
 
 import asyncio
 import hashlib
@@ -15,7 +15,7 @@ from hindsift.web.errors import Blocked, NoCredit, ProviderError, Throttled, Tra
 from hindsift.web.options import COOLDOWN_SECONDS, LONGEST_WAIT, PROVIDER_SECONDS, PROXY, RETRIES
 from hindsift.web.providers.base import Call, Pace, Provider, ProviderRequest, Reply
 from hindsift.web.providers.parsing import unreadable
-from hindsift.web.records import ProviderHit
+from hindsift.web.records import Asker, ProviderHit
 from hindsift.web.search.cache import Cache
 from hindsift.web.search.pacing import Pacer
 from hindsift.web.search.request_log import RequestLog
@@ -26,7 +26,7 @@ from hindsift.web.search.transport import CallTransport
 _UNSTATED_PAUSE = 1.0
 _UNSTATED_COOLDOWN = 60.0
 _SHORTEST_REAL_KEY = 8
-_LITTLE_JSON = 32_000
+_SMALL_JSON_BYTES = 32_000
 
 
 def _digest(*parts: object) -> str:
@@ -35,24 +35,28 @@ def _digest(*parts: object) -> str:
 
 @dataclass(frozen=True)
 class Job:
+    """One call to one provider."""
+
     provider: Provider
     ask: ProviderRequest
     call: Call
+    asker: Asker
     is_test: bool = False
 
     @cached_property
     def account(self) -> str:
-        """Whom the service limits. A new address, key or proxy starts afresh."""
+        """What pacing and cooldowns are counted for. A new address, key or proxy starts afresh."""
         return _digest(self.provider.name, self.ask.base_url, self.ask.key, self.ask.settings.get(PROXY))
 
     @cached_property
     def key(self) -> str:
+        """Equal for jobs that would get the same reply."""
         return _digest(self.account, self.ask.public_only, self.call.identity())
 
 
 class Dispatcher:
-    def __init__(self, settings: Settings, wire: CallTransport, private: Callable[[], bool]) -> None:
-        self._settings, self._transport, self._private = settings, wire, private
+    def __init__(self, settings: Settings, transport: CallTransport, private: Callable[[], bool]) -> None:
+        self._settings, self._transport, self._private = settings, transport, private
         self._state_db = StateDatabase(settings.home)
         self.cache = Cache(settings, self._state_db)
         self.log = RequestLog(self._state_db)
@@ -66,7 +70,8 @@ class Dispatcher:
         private = self._private()
         if not fresh and (hits := await self.cache.get(job.key, private=private)) is not None:
             return hits, True
-        return await self._in_flight.share((job.key, private), lambda: self._fetch(job, private)), False
+        identity = (job.key, private, job.asker.sessions)  # each session's request is logged under its own name
+        return await self._in_flight.share(identity, lambda: self._fetch(job, private)), False
 
     async def aclose(self) -> None:
         await self._in_flight.aclose()
@@ -81,32 +86,32 @@ class Dispatcher:
 
     async def _by_suitable_route(self, job: Job, private: bool) -> list[ProviderHit]:
         if job.call.otherwise is None:
-            return await self._persist(job, private)
+            return await self._with_retries(job, private)
         if job.account not in self._rerouted or job.is_test:
             try:
-                return await self._persist(job, private)
+                return await self._with_retries(job, private)
             except ProviderError as error:
                 if not isinstance(error, NoCredit) and error.status not in (403, 404):
                     raise
         self._rerouted.add(job.account)
         try:
-            return await self._persist(replace(job, call=job.call.otherwise), private)
+            return await self._with_retries(replace(job, call=job.call.otherwise), private)
         except ProviderError:
             self._rerouted.discard(job.account)
             raise
 
-    async def _persist(self, job: Job, private: bool) -> list[ProviderHit]:
-        own = job.call.retry_policy
-        retries = own.retries if own else self._settings.get(RETRIES)
-        seconds = own.seconds if own else self._settings.get(PROVIDER_SECONDS)
+    async def _with_retries(self, job: Job, private: bool) -> list[ProviderHit]:
+        policy = job.call.retry_policy
+        retries = policy.retries if policy else self._settings.get(RETRIES)
+        seconds = policy.seconds if policy else self._settings.get(PROVIDER_SECONDS)
         deadline = time.monotonic() + seconds
         while True:
             try:
                 return await self._attempt(job, private, deadline, seconds)
             except ProviderError as error:
-                pause = (own.pause if own else _UNSTATED_PAUSE) if error.wait is None else error.wait
-                is_transient = isinstance(error, (Transient, Unreachable) if own else Transient)
-                if own:
+                pause = (policy.pause if policy else _UNSTATED_PAUSE) if error.wait is None else error.wait
+                is_transient = isinstance(error, (Transient, Unreachable) if policy else Transient)
+                if policy:
                     deadline = time.monotonic() + pause + seconds
                 can_wait = pause <= self._settings.get(LONGEST_WAIT) and time.monotonic() + pause < deadline
                 if not (retries and is_transient and can_wait):
@@ -117,12 +122,14 @@ class Dispatcher:
             await asyncio.sleep(pause)
 
     def _give_up(self, job: Job, error: ProviderError) -> ProviderError:
+        """Start the cooldown that the error calls for, and return the error to report."""
         if error.status == 401 and not job.ask.key:
             return ProviderError(tr("It wants a key or a sign-in (401). Check this provider in Settings."))
-        rest = self._settings.get(COOLDOWN_SECONDS)
-        usual = (
-            rest if isinstance(error, Blocked) else min(rest, _UNSTATED_COOLDOWN) if isinstance(error, Throttled) else 0
-        )
+        usual = 0.0
+        if isinstance(error, Blocked):
+            usual = self._settings.get(COOLDOWN_SECONDS)
+        elif isinstance(error, Throttled):
+            usual = min(self._settings.get(COOLDOWN_SECONDS), _UNSTATED_COOLDOWN)
         if seconds := usual if error.wait is None else error.wait:
             self._pacer.cool_down(job.account, seconds, error.message)
         if not error.wait:
@@ -163,19 +170,19 @@ class Dispatcher:
             raise
         finally:
             if started and not (private or self._private()):
-                self.log.add(started, provider.name, job.call.query, outcome, detail)
+                self.log.add(job.asker, started, provider.name, job.call.query, outcome, detail)
         if job.is_test:
-            self._pacer.end_rest(job.account)
+            self._pacer.end_cooldown(job.account)
         if job.call.backoff and (backoff := job.call.backoff(reply)):
             self._pacer.cool_down(job.account, backoff, tr("It asked for a pause."))
         return hits
 
 
 async def _read(call: Call, reply: Reply) -> list[ProviderHit]:
-    """A little JSON is read in less time than it takes to hand it to a thread."""
-    is_little = len(reply.body) < _LITTLE_JSON and reply.body.startswith(b"{")
+    """A small JSON reply is read in less time than it takes to hand it to a thread."""
+    is_small = len(reply.body) < _SMALL_JSON_BYTES and reply.body.startswith(b"{")
     try:
-        return call.read(reply) if is_little else await off_loop(call.read, reply)
+        return call.read(reply) if is_small else await off_loop(call.read, reply)
     except (ValueError, TypeError, LookupError, RecursionError) as error:  # one odd reply must not end the search
         raise unreadable() from error
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hindsift.i18n import tr
-from hindsift.settings.credentials import Credentials, is_sendable
+from hindsift.settings.credentials import Credentials, KeyStatus, is_sendable
 from hindsift.settings.store import Settings
 from hindsift.web.errors import ProviderError
 from hindsift.web.providers.base import Provider
@@ -22,14 +22,15 @@ def secret_name(provider: str, variable: str) -> str:
 
 
 async def access_to(
-    provider: Provider, credentials: Credentials, settings: Settings, *, named: bool, public_only: bool
+    provider: Provider, credentials: Credentials, settings: Settings, *, named: bool, public_only: bool, trial_key: str = ""
 ) -> Access:
+    """Raises ProviderError when a key that the provider needs cannot be had. `trial_key` replaces the saved one."""
     if provider.key == "none" or (public_only and provider.key_sees_private):
         return Access()
     consent = provider.uses_environment_key
     variables = provider.variables if named or consent is None or settings.get(consent) else ()
     needed = provider.key == "required"
-    status = await credentials.key_for_request(provider.name, variables, needed=needed)
+    status = KeyStatus("run", trial_key) if trial_key else await credentials.key_for_request(provider.name, variables, needed=needed)
     if needed and not status.key:
         raise _missing(next(iter(provider.variables), ""), status.problem)
     if not is_sendable(status.key):

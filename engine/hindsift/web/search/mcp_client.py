@@ -51,58 +51,58 @@ class _McpConnection:
 class McpClient:
     """Calls that overlap share one connection, which closes with the last of them: no process is left idling."""
 
-    def __init__(self, settings: Settings, network: HttpClient) -> None:
-        self._settings, self._network = settings, network
-        self._sessions: dict[Hashable, _McpConnection] = {}
+    def __init__(self, settings: Settings, http_client: HttpClient) -> None:
+        self._settings, self._http_client = settings, http_client
+        self._connections: dict[Hashable, _McpConnection] = {}
         self._owners: set[asyncio.Task[None]] = set()
 
     async def call(self, call: ToolCall) -> Reply:
         server = (call.url, call.command, *call.headers.items(), *call.environment.items())
-        if server not in self._sessions or self._sessions[server].owner.done():
-            self._sessions[server] = self._open(call)
-        session = self._sessions[server]
-        session.callers += 1
+        if server not in self._connections or self._connections[server].owner.done():
+            self._connections[server] = self._open(call)
+        connection = self._connections[server]
+        connection.callers += 1
         try:
-            return await _call_tool(session, call)
+            return await _call_tool(connection, call)
         finally:
-            session.callers -= 1
-            if not session.callers:
-                # A moment's grace lets a call that was queued behind this one join the session.
-                asyncio.get_running_loop().call_later(0.05, self._close_if_idle, server, session)
+            connection.callers -= 1
+            if not connection.callers:
+                # A moment's grace lets a call that was queued behind this one join the connection.
+                asyncio.get_running_loop().call_later(0.05, self._close_if_idle, server, connection)
 
     async def aclose(self) -> None:
-        for session in self._sessions.values():
-            session.scope.cancel()
+        for connection in self._connections.values():
+            connection.scope.cancel()
         if self._owners:
             await asyncio.wait(self._owners)
 
-    def _close_if_idle(self, server: Hashable, session: _McpConnection) -> None:
-        if not session.callers:
-            session.scope.cancel()
-            if self._sessions.get(server) is session:
-                del self._sessions[server]
+    def _close_if_idle(self, server: Hashable, connection: _McpConnection) -> None:
+        if not connection.callers:
+            connection.scope.cancel()
+            if self._connections.get(server) is connection:
+                del self._connections[server]
 
     def _open(self, call: ToolCall) -> _McpConnection:
-        session = _McpConnection()
-        session.owner = asyncio.create_task(self._hold(session, call))
-        self._owners.add(session.owner)
-        session.owner.add_done_callback(self._owners.discard)
-        return session
+        connection = _McpConnection()
+        connection.owner = asyncio.create_task(self._hold(connection, call))
+        self._owners.add(connection.owner)
+        connection.owner.add_done_callback(self._owners.discard)
+        return connection
 
-    async def _hold(self, session: _McpConnection, call: ToolCall) -> None:
+    async def _hold(self, connection: _McpConnection, call: ToolCall) -> None:
         try:
-            with session.scope:
+            with connection.scope:
                 async with AsyncExitStack() as stack:
-                    session.client.set_result(await self._connect(session, call, stack))
+                    connection.client.set_result(await self._connect(connection, call, stack))
                     await anyio.Event().wait()  # `sleep_forever` overflows qasync's timer
         except Exception as error:  # the callers report it
-            session.fault = error
+            connection.fault = error
 
-    async def _connect(self, session: _McpConnection, call: ToolCall, stack: AsyncExitStack) -> Client:
+    async def _connect(self, connection: _McpConnection, call: ToolCall, stack: AsyncExitStack) -> Client:
         async def note_refusal(response: httpx2.Response) -> None:
             if response.request.method == "POST" and response.is_error:
                 sent = json.dumps(dig(json.loads(await response.request.aread()), "params", "arguments"))
-                session.refusals[sent] = Reply(response.status_code, await response.aread(), dict(response.headers))
+                connection.refusals[sent] = Reply(response.status_code, await response.aread(), dict(response.headers))
 
         if call.command:
             proxies = {name: value for name, value in os.environ.items() if name.upper().endswith("_PROXY")}
@@ -116,8 +116,8 @@ class McpClient:
         else:
             http = httpx2.AsyncClient(
                 headers={"User-Agent": user_agent(self._settings), **call.headers},
-                verify=self._network.certificates,
-                proxy=await self._network.proxy(call.url),
+                verify=self._http_client.certificates,
+                proxy=await self._http_client.proxy(call.url),
                 trust_env=False,
                 timeout=None,
                 event_hooks={"response": [note_refusal]},
@@ -135,18 +135,18 @@ async def _close_despite_cancel(http: httpx2.AsyncClient) -> None:
         await http.aclose()
 
 
-async def _call_tool(session: _McpConnection, call: ToolCall) -> Reply:
-    connected_or_failed: list[asyncio.Future[Any]] = [session.client, session.owner]
+async def _call_tool(connection: _McpConnection, call: ToolCall) -> Reply:
+    connected_or_failed: list[asyncio.Future[Any]] = [connection.client, connection.owner]
     await asyncio.wait(connected_or_failed, return_when=asyncio.FIRST_COMPLETED)
-    fault = session.fault
+    fault = connection.fault
     arguments = {**call.arguments, **({call.random_argument: uuid.uuid4().hex} if call.random_argument else {})}
-    if session.client.done() and not session.owner.done():
+    if connection.client.done() and not connection.owner.done():
         try:
-            result = await session.client.result().call_tool(call.tool, arguments)
+            result = await connection.client.result().call_tool(call.tool, arguments)
             return Reply(200, result.model_dump_json(by_alias=True).encode())
         except Exception as error:  # the package passes on errors of pydantic, anyio and httpx2 too
             fault = error
-    if refusal := session.refusals.pop(json.dumps(arguments), None) or session.refusals.get(json.dumps(None)):
+    if refusal := connection.refusals.pop(json.dumps(arguments), None) or connection.refusals.get(json.dumps(None)):
         return refusal
     while isinstance(fault, BaseExceptionGroup):
         fault = fault.exceptions[0]

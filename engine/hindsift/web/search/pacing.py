@@ -1,4 +1,4 @@
-"""Token buckets and rests, shared by all of Hindsift's processes."""
+"""Token buckets and cooldowns, shared by all of Hindsift's processes."""
 
 import asyncio
 import math
@@ -12,7 +12,7 @@ from hindsift.web.errors import Blocked
 from hindsift.web.providers.base import Pace
 from hindsift.web.search.state_db import StateDatabase
 
-_LONGEST_REST = 86_400
+_LONGEST_COOLDOWN = 86_400
 
 
 class Pacer:
@@ -27,7 +27,7 @@ class Pacer:
         async with self._queues[account, len(paces)]:
             while True:
                 async with self._gate:
-                    wait, reason = await self._state_db.ask(lambda db: _take(db, account, paces, despite_cooldown))
+                    wait, reason = await self._state_db.run(lambda db: _take(db, account, paces, despite_cooldown))
                 if not wait:
                     return
                 if wait > longest:
@@ -36,18 +36,18 @@ class Pacer:
 
     def cool_down(self, account: str, seconds: float, reason: str) -> None:
         now = time.time()
-        row = (account, now, now + min(seconds, _LONGEST_REST), pack_message(reason))
+        row = (account, now, now + min(seconds, _LONGEST_COOLDOWN), pack_message(reason))
 
         def write(db: sqlite3.Connection) -> None:
             db.execute(
                 "DELETE FROM rests WHERE account = ? AND (since > ? OR until < ?)", (account, time.time(), row[2])
             )
-            db.execute("INSERT OR IGNORE INTO rests VALUES (?, ?, ?, ?)", row)  # a longer rest stands
+            db.execute("INSERT OR IGNORE INTO rests VALUES (?, ?, ?, ?)", row)  # a longer cooldown stands
 
-        self._state_db.tell(write)
+        self._state_db.submit(write)
 
-    def end_rest(self, account: str) -> None:
-        self._state_db.tell(lambda db: db.execute("DELETE FROM rests WHERE account = ?", (account,)))
+    def end_cooldown(self, account: str) -> None:
+        self._state_db.submit(lambda db: db.execute("DELETE FROM rests WHERE account = ?", (account,)))
 
 
 def _refusal(wait: float, reason: str) -> str:
@@ -58,12 +58,13 @@ def _refusal(wait: float, reason: str) -> str:
 
 
 def _take(db: sqlite3.Connection, account: str, paces: Sequence[Pace], despite_cooldown: bool) -> tuple[float, str]:
-    """Take a token from every bucket, or say how long to wait and, for a rest, why."""
+    """Take a token from every bucket, or say how long to wait and, for a cooldown, why."""
     now = time.time()
     # A time in the future means that the clock was set back; such records count for nothing.
-    rest = db.execute("SELECT until, reason FROM rests WHERE account = ? AND since <= ?", (account, now)).fetchone()
-    if rest and rest[0] > now and not despite_cooldown:
-        return rest[0] - now, rest[1]
+    cooldown = db.execute("SELECT until, reason FROM rests WHERE account = ? AND since <= ?", (account, now)).fetchone()
+    until, reason = cooldown or (0, "")
+    if until > now and not despite_cooldown:
+        return until - now, reason
     levels = {f"{account}/{pace.bucket}": _level(db, f"{account}/{pace.bucket}", pace, now) for pace in paces}
     if wait := max(wait for _, _, wait in levels.values()):
         return wait, ""

@@ -10,7 +10,7 @@ from hindsift.settings.store import Settings
 from hindsift.text.urls import host_of, within
 from hindsift.web.errors import ProviderError
 from hindsift.web.providers.base import Provider, ProviderRequest
-from hindsift.web.records import Outcome, ProviderHit, WebFilters
+from hindsift.web.records import Asker, Outcome, ProviderHit, WebFilters
 from hindsift.web.search.dispatch import Dispatcher, Job
 from hindsift.web.search.fusion import distinct
 from hindsift.web.search.keys import access_to
@@ -40,13 +40,15 @@ class ProviderQuery:
     named: bool = False
     fresh: bool = False
     public_only: bool = False
+    asker: Asker = field(default_factory=Asker)
+    trial_key: str = field(default="", repr=False)  # a key that is being tested before it is saved
 
     async def ask(self, provider: Provider, query: str) -> Answer:
         if not self._covers_sites(provider):
             return Answer(note=tr("It does not cover the chosen sites, so it was not asked."))
         try:
             ask, note = await self._prepare(provider, query)
-            jobs = [Job(provider, ask, call) for call in provider.request(ask)]
+            jobs = [Job(provider, ask, call, self.asker) for call in provider.request(ask)]
         except ProviderError as error:
             return Answer(errors=(error,))
         tasks = [asyncio.create_task(self._run(job)) for job in jobs]
@@ -75,7 +77,7 @@ class ProviderQuery:
         try:
             ask, note = await self._prepare(provider, "wikipedia")
             calls = [provider.check(ask)] if provider.check and ask.key else provider.request(ask)
-            await self.dispatcher.run(Job(provider, ask, calls[0], is_test=True), fresh=True)
+            await self.dispatcher.run(Job(provider, ask, calls[0], self.asker, is_test=True), fresh=True)
         except ProviderError as error:
             return Outcome(provider.name, error.outcome, error.message, label=provider.label)
         detail = tr("The key works.") if ask.key else note or tr("It answers without a key.")
@@ -85,7 +87,7 @@ class ProviderQuery:
         if lacks_address(provider, self.settings):
             raise ProviderError(tr("It has no address yet. Set providers.{name}.base_url.", name=provider.name))
         access = await access_to(
-            provider, self.credentials, self.settings, named=self.named, public_only=self.public_only
+            provider, self.credentials, self.settings, named=self.named, public_only=self.public_only, trial_key=self.trial_key
         )
         address = address_of(provider, self.settings)
         ask = ProviderRequest(

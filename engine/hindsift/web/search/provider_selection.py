@@ -35,7 +35,7 @@ def lacks_address(provider: Provider, settings: Settings) -> bool:
     return provider.address == "" and not address_of(provider, settings)
 
 
-def lineup(settings: Settings, names: Sequence[str], deep: bool) -> list[Provider]:
+def providers_to_ask(settings: Settings, names: Sequence[str], deep: bool) -> list[Provider]:
     if names:
         return list({provider.name: provider for provider in (provider_named(settings, n) for n in names)}.values())
     everyone = providers_of(settings)

@@ -17,13 +17,13 @@ from hindsift.web.search.singleflight import cancel_all
 class Search:
     def __init__(
         self,
-        inquiry: ProviderQuery,
+        provider_query: ProviderQuery,
         queries: Sequence[str],
         providers: Sequence[Provider],
         kept: int,
         on_update: Callable[[Fused], object] | None,
     ) -> None:
-        self._inquiry, self._queries, self._providers = inquiry, queries, providers
+        self._provider_query, self._queries, self._providers = provider_query, queries, providers
         self._kept, self._on_update = kept, on_update
         self._answers: dict[tuple[Provider, str], Answer | None] = {}  # None while awaited
         self._update: asyncio.Handle | None = None
@@ -34,7 +34,7 @@ class Search:
         else:
             work = [self._go_down_the_order(query) for query in self._queries]
         tasks = [asyncio.create_task(piece) for piece in work]
-        seconds = self._inquiry.settings.get(SEARCH_SECONDS)
+        seconds = self._provider_query.settings.get(SEARCH_SECONDS)
         try:
             finished, _ = await asyncio.wait(tasks, timeout=seconds, return_when=asyncio.FIRST_EXCEPTION)
         finally:
@@ -51,7 +51,7 @@ class Search:
 
     async def _ask(self, provider: Provider, query: str) -> bool:
         self._note(provider, query, None)
-        answer = await self._inquiry.ask(provider, query)
+        answer = await self._provider_query.ask(provider, query)
         self._note(provider, query, answer)
         return bool(answer.pages)
 
@@ -59,7 +59,7 @@ class Search:
         """The first results win. A free provider may start early; a paid one waits until all before it have failed."""
         queue = list(self._providers)
         running: dict[asyncio.Task[bool], Provider] = {}
-        hedge = self._inquiry.settings.get(HEDGE)
+        hedge = self._provider_query.settings.get(HEDGE)
         try:
             while queue or running:
                 if provider := await self._next_to_start(queue, list(running.values())):
@@ -82,7 +82,7 @@ class Search:
             if provider is queue[0] and all(position(other) > position(provider) for other in running):
                 return provider
             with suppress(ProviderError):
-                if not await self._inquiry.bills(provider):
+                if not await self._provider_query.bills(provider):
                     return provider
         return None
 

@@ -23,7 +23,7 @@ async def cancel_all(tasks: Iterable["asyncio.Task[Any]"]) -> None:
 @dataclass
 class _SharedCall(Generic[T]):
     task: asyncio.Task[T]
-    passengers: int = 0
+    callers: int = 0
 
 
 class SingleFlight(Generic[T]):
@@ -34,21 +34,21 @@ class SingleFlight(Generic[T]):
         self._unfinished: set[asyncio.Task[T]] = set()  # with those that are cancelled and still tidying up
 
     async def share(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        flight = self._in_flight.get(key)
-        if flight is None or flight.task.done():
-            flight = self._in_flight[key] = _SharedCall(asyncio.create_task(work()))
-            self._unfinished.add(flight.task)
-            flight.task.add_done_callback(self._unfinished.discard)
-        flight.passengers += 1
+        shared = self._in_flight.get(key)
+        if shared is None or shared.task.done():
+            shared = self._in_flight[key] = _SharedCall(asyncio.create_task(work()))
+            self._unfinished.add(shared.task)
+            shared.task.add_done_callback(self._unfinished.discard)
+        shared.callers += 1
         try:
-            await asyncio.wait([flight.task])
-            return flight.task.result()
+            await asyncio.wait([shared.task])
+            return shared.task.result()
         finally:
-            flight.passengers -= 1
-            if not flight.passengers:
-                if self._in_flight.get(key) is flight:
+            shared.callers -= 1
+            if not shared.callers:
+                if self._in_flight.get(key) is shared:
                     del self._in_flight[key]
-                await cancel_all([flight.task])
+                await cancel_all([shared.task])
 
     async def aclose(self) -> None:
         await cancel_all(self._unfinished)

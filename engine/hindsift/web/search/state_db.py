@@ -4,9 +4,10 @@ Nothing in it is precious. A damaged file is replaced, and while it cannot be us
 """
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +18,7 @@ from hindsift.system.state_folder import private_folder
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
-FILE_NAME = "web-1.sqlite"  # the number is the schema's version, so that two releases never share a file
+FILE_NAME = "web-1.sqlite"  # the number goes up when a table changes; a new table harms no older release
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 PRAGMA journal_mode = TRUNCATE;
@@ -29,6 +30,8 @@ CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, provider TEXT, at REAL, 
 CREATE INDEX IF NOT EXISTS cache_by_age ON cache (provider, at);
 CREATE INDEX IF NOT EXISTS cache_by_time ON cache (at);
 CREATE TABLE IF NOT EXISTS requests (at REAL, provider TEXT, query TEXT, outcome TEXT, detail TEXT, ms INTEGER);
+-- The sessions behind the request that was sent `at`. A row with '' says that there are no others.
+CREATE TABLE IF NOT EXISTS askers (at REAL, session TEXT, UNIQUE (at, session));
 """
 
 
@@ -37,17 +40,19 @@ class StateDatabase:
 
     def __init__(self, home: Path) -> None:
         self._path = home / FILE_NAME
-        self._worker = ThreadPoolExecutor(1, "hindsift-state_db")
+        self._worker = ThreadPoolExecutor(1, "hindsift-state-db")
         self._connections: dict[str, sqlite3.Connection] = {}
 
-    async def ask(self, work: Work[T], *, in_memory: bool = False) -> T:
+    async def run(self, work: Work[T], *, in_memory: bool = False) -> T:
+        """The work's result."""
         return await asyncio.wrap_future(self._worker.submit(self._run, work, in_memory))
 
-    def tell(self, work: Work[object], *, in_memory: bool = False) -> None:
-        self._worker.submit(self._run, work, in_memory)
+    def submit(self, work: Work[object], *, in_memory: bool = False) -> None:
+        """Queue the work and return at once. A failure is logged."""
+        self._worker.submit(self._run, work, in_memory).add_done_callback(_log_failure)
 
     def erase(self, work: Work[object]) -> None:
-        """Blocks, and closes the state_db. Compacting removes the stale copies that SQLite leaves of moved rows."""
+        """Blocks, and closes the database. Compacting removes the stale copies that SQLite leaves of moved rows."""
 
         def thoroughly(db: sqlite3.Connection) -> None:
             work(db)
@@ -92,3 +97,8 @@ class StateDatabase:
         for place in places:
             if connection := self._connections.pop(place, None):
                 connection.close()
+
+
+def _log_failure(done: Future[object]) -> None:
+    if error := done.exception():  # its message could quote a query
+        logging.getLogger(__name__).error("A write to %s failed: %s", FILE_NAME, type(error).__name__)

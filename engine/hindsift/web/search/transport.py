@@ -21,28 +21,28 @@ if TYPE_CHECKING:
 class CallTransport:
     def __init__(self, settings: Settings, dialer: "Dialer | None") -> None:
         self._settings, self._dialer = settings, dialer
-        self._network: Future[HttpClient] | None = None
-        self._tools: McpClient | None = None
+        self._http_client: Future[HttpClient] | None = None
+        self._mcp_client: McpClient | None = None
 
-    async def network(self) -> "HttpClient":
+    async def http_client(self) -> "HttpClient":
         def build() -> "HttpClient":
             from hindsift.web.http.client import HttpClient
 
             return HttpClient(self._settings, self._dialer)
 
-        self._network = self._network or in_background(build)
-        return self._network.result() if self._network.done() else await asyncio.wrap_future(self._network)
+        self._http_client = self._http_client or in_background(build)
+        return self._http_client.result() if self._http_client.done() else await asyncio.wrap_future(self._http_client)
 
     async def prepare(self, call: Call) -> None:
         """Load what the call needs, so that loading counts against neither its pacing nor its time."""
-        await (self._tool_caller() if isinstance(call, ToolCall) else self.network())
+        await (self._loaded_mcp_client() if isinstance(call, ToolCall) else self.http_client())
 
     async def send(self, call: Call) -> Reply:
         if isinstance(call, ToolCall):
-            return await (await self._tool_caller()).call(call)
+            return await (await self._loaded_mcp_client()).call(call)
         assert isinstance(call, HttpCall)
         try:
-            return await (await self.network()).exchange(
+            return await (await self.http_client()).exchange(
                 call.url,
                 guard=None,  # the user configured this address
                 follows=lambda target: bool(call.follows_within) and within(host_of(target), call.follows_within),
@@ -56,17 +56,17 @@ class CallTransport:
             raise Unreachable(error.message) from error
 
     async def aclose(self) -> None:
-        if self._tools:
-            await self._tools.aclose()
-        if self._network and self._network.done():
-            await self._network.result().aclose()
+        if self._mcp_client:
+            await self._mcp_client.aclose()
+        if self._http_client and self._http_client.done():
+            await self._http_client.result().aclose()
 
-    async def _tool_caller(self) -> "McpClient":
-        if self._tools is None:
-            network = await self.network()
+    async def _loaded_mcp_client(self) -> "McpClient":
+        if self._mcp_client is None:
+            http_client = await self.http_client()
             module = await off_loop(import_module, "hindsift.web.search.mcp_client")
-            self._tools = self._tools or module.McpClient(self._settings, network)
-        return self._tools
+            self._mcp_client = self._mcp_client or module.McpClient(self._settings, http_client)
+        return self._mcp_client
 
 
 def _filled(fields: Mapping[str, Any] | None) -> dict[str, Any] | None:
