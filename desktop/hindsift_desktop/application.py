@@ -5,17 +5,26 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QObject, Qt, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import (
+    QFileSystemWatcher,
+    QLibraryInfo,
+    QMessageLogContext,
+    QObject,
+    Qt,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication, QDialog
 
 from hindsift import __version__
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
 from hindsift.sessions.library import Library
-from hindsift.settings.window import LANGUAGE
+from hindsift.settings.window import LANGUAGE, THEME
 from hindsift.system.state_folder import state_folder
 from hindsift.system.threads import off_loop
 from hindsift_desktop.crash import CrashNotice
@@ -40,6 +49,10 @@ class Application(QObject):
         self._language = Language(self)
         self._closing: set[asyncio.Task[None]] = set()
         self.window: MainWindow | None = None
+        self._applied: dict[str, str] = {}  # the theme and language in force
+        # The settings file is replaced on each change, which ends a watch on the file itself.
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.directoryChanged.connect(self._follow_settings_file)
 
     def open(self, demo: bool) -> None:
         """A window on the user's library or on the samples, in place of any other."""
@@ -48,6 +61,8 @@ class Application(QObject):
         if previous:
             previous.save_state()
         self._language.apply(library.settings.get(LANGUAGE))
+        self._applied = {setting.key: library.settings.get(setting) for setting in (THEME, LANGUAGE)}
+        self._watcher.addPath(str(library.settings.home))
         self.window = window = MainWindow(Services(library), demo)
         window.library_requested.connect(self.open, Qt.ConnectionType.QueuedConnection)
         window.close_requested.connect(self.quit)
@@ -73,9 +88,25 @@ class Application(QObject):
             self._close(window).add_done_callback(lambda _: QApplication.exit())
 
     def _follow_language(self, key: str) -> None:
-        if key == LANGUAGE.key and self.window:
+        if key != LANGUAGE.key or not self.window:
+            return
+        if self.window.services.settings.get(LANGUAGE) != self._applied[key]:
+            in_settings = any(dialog.isVisible() for dialog in self.window.findChildren(QDialog, "settings"))
             self.open(self.window.demo)
-            self.window.show_settings("general")
+            if in_settings:
+                self.window.show_settings("general")
+
+    def _follow_settings_file(self) -> None:
+        """Apply a theme or language that another process set, as `hindsift config set` does."""
+        if not self.window:
+            return
+        services = self.window.services
+        with suppress(HindsiftError):  # a damaged file is reported by whatever next needs a setting
+            if (theme := services.settings.get(THEME)) != self._applied[THEME.key]:
+                self._applied[THEME.key] = theme
+                services.setting_changed.emit(THEME.key)
+            if services.settings.get(LANGUAGE) != self._applied[LANGUAGE.key]:
+                services.setting_changed.emit(LANGUAGE.key)
 
     def _close(self, window: MainWindow) -> asyncio.Task[None]:
         async def in_stages() -> None:

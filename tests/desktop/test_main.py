@@ -12,13 +12,15 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QLocale
 
 from hindsift import Library
+from hindsift.i18n import tr
 from hindsift.sessions.options import INDEX_FOLDER
-from hindsift.settings.window import LANGUAGE
+from hindsift.settings.window import LANGUAGE, THEME
 from hindsift_desktop.application import Application
 from hindsift_desktop.crash import CrashNotice
 from hindsift_desktop.system import platform_advice, prepare_input_method
 from tests.desktop.browsing import click, prompt, until
 from tests.desktop.steps import chatter, find, land, landed_text
+from tests.support.commands import hindsift
 from tests.support.logs import write_dsh
 
 COMMAND = [sys.executable, "-m", "hindsift_desktop.main"]
@@ -135,3 +137,15 @@ def test_a_missing_library_is_named(tmp_path):
 def test_fcitx_is_reached_through_its_ibus_portal(given, modules):
     prepare_input_method(given)
     assert (given.get("QT_IM_MODULES"), given.get("IBUS_USE_PORTAL")) == (modules, modules and "1")
+
+
+def test_a_theme_and_a_language_set_by_command_apply_at_once(qtbot, application):
+    application.open(demo=False)
+    first = application.window
+    with qtbot.waitSignal(first.services.theme.changed):
+        assert hindsift("config", "set", THEME.key, "dark").status == 0
+    assert hindsift("config", "set", LANGUAGE.key, "zh_CN").status == 0
+    until(qtbot, lambda: application.window is not first)
+    assert tr("Settings") == "设置"
+    assert hindsift("config", "set", LANGUAGE.key, "en").status == 0
+    until(qtbot, lambda: tr("Settings") == "Settings")

@@ -6,6 +6,7 @@ from urllib.parse import unquote_plus
 import pytest
 
 from hindsift.web import PROVIDERS, WebFilters
+from hindsift.web.options import RETRIES
 from hindsift.web.providers import github, zai
 from tests.support.loopback import Reply
 from tests.support.providers import ROUTES, query_of, route, serve
@@ -201,3 +202,63 @@ async def test_zai_retries_transient_failures_three_times(messages, server):
 async def test_zai_shows_permanent_errors_without_retrying(messages, server, reply, words):
     assert words in (await messages(reply)).outcomes[0].detail
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "filters", "expected"),
+    [
+        ("duckduckgo", "tides", WebFilters(language="ja"), ["kl=jp-jp"]),
+        ("duckduckgo", "tides", WebFilters(language="fa"), ["kl=wt-wt"]),
+        ("bing", "tides", WebFilters(language="vi"), ["vi-VN"]),
+        ("brave", "tides", WebFilters(language="no"), ["search_lang': 'nb"]),
+        ("zai", "tides", WebFilters(), ['"search_intent":false']),
+        ("arxiv", "BERT OR GPT", WebFilters(), ["'all:BERT OR all:GPT'"]),
+        ("arxiv", "OR deep nets NOT vision", WebFilters(), ["'(all:deep AND all:nets) ANDNOT all:vision'"]),
+        ("arxiv", 'au:Lee ti:"deep nets" cat:cs.CL', WebFilters(), ['au:Lee AND ti:"deep nets" AND cat:cs.CL']),
+        ("wikipedia", "tides", WebFilters(sites=("de.wikipedia.org",)), ["'Accept-Language', 'de'"]),
+        (
+            "stackexchange",
+            "tides",
+            WebFilters(sites=("superuser.com", "mathoverflow.net")),
+            ["superuser.com", "mathoverflow.net"],
+        ),
+    ],
+)
+async def test_requests_follow_each_services_rules(web, server, name, query, filters, expected):
+    asked = serve(server, name)
+    await web.search(query, providers=[name], filters=filters)
+    sent = " ".join(f"{one.query} {one.body.decode()} {list(one.headers.items())}" for one in asked)
+    assert [piece for piece in expected if piece not in sent] == []
+
+
+async def test_brave_is_not_sent_a_language_that_it_refuses(web, server):
+    asked = serve(server, "brave")
+    [outcome] = (await web.search("tides", providers=["brave"], filters=WebFilters(language="el"))).outcomes
+    assert "search_lang" not in asked[0].query and "cannot filter" in outcome.detail
+
+
+_UNLIMITED_MONTH = {"X-RateLimit-Limit": "50, 0", "X-RateLimit-Remaining": "0, 0", "X-RateLimit-Reset": "1, 900000"}
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "status", "headers", "outcome", "words"),
+    [
+        ("brave", {}, 429, _UNLIMITED_MONTH, "blocked", "wait of 1 s"),
+        ("searxng", "", 302, {"Location": "/searxng/"}, "blocked", "pass_ip"),
+        ("searxng", "", 429, {}, "blocked", "pass_ip"),
+        ("zai", {"error": {"code": "9999"}}, 429, {}, "blocked", "limiting"),
+        ("zai", {"error": {"code": "1703"}}, 400, {}, "empty", ""),
+        ("zai", {"error": {"code": "1318"}}, 429, {}, "error", "quota"),
+        ("zai", "<html>", 200, {}, "error", "/api/paas/v4/web_search"),
+        ("github", {"incomplete_results": True, "items": []}, 200, {}, "error", "timed out"),
+        ("github", {"message": "Validation Failed", "errors": [{"message": "No such user"}]}, 422, {}, "error", "such"),
+        ("wikipedia", {"error": {"code": "cirrussearch-too-busy-error"}}, 200, {}, "error", "unavailable"),
+    ],
+)
+async def test_failures_are_named_by_their_cause(web, server, settings, name, body, status, headers, outcome, words):
+    settings.set(RETRIES, 0)
+    settings.set(github.KINDS, ["repositories"])
+    settings.set(zai.ROUTE, "plain")
+    route(server, name, lambda _: Reply(body, status, headers))
+    [found] = (await web.search("tides", providers=[name])).outcomes
+    assert found.outcome == outcome and words in found.detail

@@ -49,6 +49,7 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self._services = services
         self.pages: dict[str, FormPage] = {}
+        self.setObjectName("settings")
         self.setWindowTitle(tr("Settings"))
         self.setMinimumSize(740, 440)
         self.resize(880, min(680, self.screen().availableGeometry().height() - 60))

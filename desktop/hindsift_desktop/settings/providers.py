@@ -64,9 +64,10 @@ class ProviderRow(FoldingRow):
 
     def _details(self) -> Card:
         services, provider, card = self._services, self.provider, Card()
-        if provider.key != "none":
-            card.add(KeyRow(services, provider))
-        card.add(TrialRow(services, provider))
+        key = KeyRow(services, provider) if provider.key != "none" else None
+        if key:
+            card.add(key)
+        card.add(TrialRow(services, provider, key))
         if provider.name not in PROVIDERS:
             self.edit_channel = button(tr("Edit"), on_click=self._edit_channel)
             self.drop_channel = button(tr("Remove"), "danger", self._confirm_removal)

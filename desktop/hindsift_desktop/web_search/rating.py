@@ -37,7 +37,7 @@ class RatingPopup(Popup):
     def __init__(self, services: Services, rating: "Rating", parent: QWidget) -> None:
         super().__init__(parent, tr("Why this rating?"), 360)
         self._services, self._rating = services, rating
-        badge = BadgeButton(credibility_badge(rating.level))
+        badge = BadgeButton(credibility_badge(rating.level, rating.rated))
         badge.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         badge.unsetCursor()
         heading = QHBoxLayout()

@@ -13,7 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hindsift.errors import NotFoundError
 from hindsift.i18n import phrase, tr
+from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.web_search.result_labels import provider_labels
 from hindsift_desktop.widgets.empty import EmptyState
@@ -21,6 +23,7 @@ from hindsift_desktop.widgets.styled import button, label, plain_tip
 from hindsift_desktop.widgets.time_labels import clock_time
 
 _DETAIL = Qt.ItemDataRole.UserRole
+_SESSION_WIDTH = 180
 _OUTCOMES = {
     "results": phrase("Found results"),
     "empty": phrase("Nothing found"),
@@ -37,12 +40,14 @@ class RequestLogDialog(QDialog):
         self._loading = Latest(services, self)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Request log"))
-        self.resize(800, 500)
+        self.resize(900, 500)
         self.table = QTreeWidget()
         self.table.setAccessibleName(tr("Request log"))
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
-        self.table.setHeaderLabels([tr("Time"), tr("Provider"), tr("Query sent"), tr("Outcome"), tr("Took")])
+        self.table.setHeaderLabels(
+            [tr("Time"), tr("Provider"), tr("Query sent"), tr("Outcome"), tr("Took"), tr("Session")]
+        )
         header = self.table.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -80,6 +85,7 @@ class RequestLogDialog(QDialog):
             await web.clear_requests()
         requests = await web.requests()
         labels = provider_labels(self._services.settings)
+        titles = await off_loop(lambda: {ref: self._title_of(ref) for ref in {one.session for one in requests}})
         self.table.clear()
         for request in requests:
             cells = [
@@ -88,9 +94,17 @@ class RequestLogDialog(QDialog):
                 request.query,
                 tr(_OUTCOMES.get(request.outcome, request.outcome)),
                 tr("{milliseconds} ms", milliseconds=round(request.ms)),
+                self.fontMetrics().elidedText(titles[request.session], Qt.TextElideMode.ElideRight, _SESSION_WIDTH),
             ]
             row = QTreeWidgetItem(self.table, cells)
             row.setData(0, _DETAIL, str(request.detail))
             row.setToolTip(2, plain_tip(request.query))
             row.setToolTip(3, plain_tip(request.detail))
+            row.setToolTip(5, plain_tip(request.session))
         self._views.setCurrentIndex(0 if requests else 1)
+
+    def _title_of(self, ref: str) -> str:
+        try:
+            return self._services.library.session(ref).title if ref else ""
+        except NotFoundError:
+            return ref

@@ -39,7 +39,9 @@ class ResultRows(QStyledItemDelegate):
         inside = row.adjusted(_SIDE, _TOP, -_SIDE, -_TOP)
         places: dict[Part, QRect] = {}
         if self.badges:
-            places["badge"] = QRect(inside.topLeft(), credibility_badge(result.rating.level).size())
+            places["badge"] = QRect(
+                inside.topLeft(), credibility_badge(result.rating.level, result.rating.rated).size()
+            )
         if result.cited_in:
             places["cited"] = self._origin_places(inside, result)[1]
         return places
@@ -54,7 +56,9 @@ class ResultRows(QStyledItemDelegate):
         wide, (origin, link) = inside.width() >= _WIDE, self._origin_places(inside, result)
         address = QRect(inside)
         if self.badges:
-            badge = credibility_badge(result.rating.level).paint(painter, QPointF(inside.topLeft()))
+            badge = credibility_badge(result.rating.level, result.rating.rated).paint(
+                painter, QPointF(inside.topLeft())
+            )
             address.setLeft(round(badge.right()) + 8)
         if wide:
             address.setRight(origin.left() - 12)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from hindsift.i18n import phrase, tr
+from hindsift.research.ratings.rating import LEVEL_LABELS, UNRATED_LABEL, Level
 from hindsift_desktop.theme.colours import Tone, colours
 from hindsift_desktop.theme.fonts import font
 
@@ -79,11 +80,7 @@ class Badge:
             painter.drawPie(circle, 90 * 16, 180 * 16)
 
 
-_LEVELS = {
-    "high": (phrase("High"), Tone.GOOD, Shape.DISC),
-    "medium": (phrase("Medium"), Tone.WARN, Shape.HALF),
-    "low": (phrase("Low"), Tone.BAD, Shape.RING),
-}
+_LEVEL_LOOKS = {"high": (Tone.GOOD, Shape.DISC), "medium": (Tone.WARN, Shape.HALF), "low": (Tone.BAD, Shape.RING)}
 _VERDICTS = {
     "supported": (phrase("Supported"), Tone.GOOD, Shape.CHECK),
     "partial": (phrase("Partial"), Tone.WARN, Shape.HALF),
@@ -95,9 +92,10 @@ _VERDICTS = {
 }
 
 
-def credibility_badge(level: str) -> Badge:
-    word, tone, shape = _LEVELS[level]
-    return Badge(tr(word), tone, shape)
+def credibility_badge(level: Level, rated: bool = True) -> Badge:
+    if not rated:
+        return Badge(tr(UNRATED_LABEL), Tone.NEUTRAL, Shape.DASH)
+    return Badge(tr(LEVEL_LABELS[level]), *_LEVEL_LOOKS[level])
 
 
 def verdict_badge(status: str) -> Badge:

@@ -67,6 +67,8 @@ async def _remove(web: Web, provider: Provider, as_json: bool) -> int:
 
 async def _check(web: Web, provider: Provider, as_json: bool) -> int:
     state = await web.key_status(provider.name)
+    if state.origin == "none" and state.unreadable:
+        raise HindsiftError(state.problem)
     if state.origin == "none":
         remedy = state.problem or f"Save one with `hindsift keys set {provider.name}`."
         raise HindsiftError(f"{provider.label} has no key. {remedy}")

@@ -1,6 +1,7 @@
 """The one web search that every interface calls: rewrite, ask, rerank, rate, and tie the results to past sessions."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -47,7 +48,8 @@ class Searcher:
         excerpts: int | None = None,
     ) -> Findings:
         """`excerpts` is how many top pages of a Deep search are read for one; the setting decides when it is None."""
-        asker = asker or await self.asker(origin)
+        asker = asker or replace(await self.asker(origin), known=False)
+        started = time.monotonic()
         typed = [words for query in queries if (words := without_keys(query).strip())]
         if not typed and any(query.strip() for query in queries):
             raise InputError(tr("That looks like a key or password, so it was not sent to any provider."))
@@ -87,7 +89,11 @@ class Searcher:
         if deep and (top := findings.results[: self._settings.get(EXCERPTS) if excerpts is None else excerpts]):
             if on_update:
                 on_update(replace(findings, done=False))
-            findings = replace(findings, results=await self._with_excerpts(top) + findings.results[len(top) :])
+            left = _EXCERPT_SECONDS if seconds is None else max(1, started + seconds - time.monotonic())
+            findings = replace(
+                findings,
+                results=await self._with_excerpts(top, min(left, _EXCERPT_SECONDS)) + findings.results[len(top) :],
+            )
         if on_update:
             on_update(findings)
         return findings
@@ -148,8 +154,8 @@ class Searcher:
     def _arranged(results: list[RatedResult]) -> list[RatedResult]:
         return arrange(results, lambda result: result.rating)
 
-    async def _with_excerpts(self, results: list[RatedResult]) -> list[RatedResult]:
-        copies = await self._page_cache.attempt_all((result.url for result in results), _EXCERPT_SECONDS)
+    async def _with_excerpts(self, results: list[RatedResult], seconds: float) -> list[RatedResult]:
+        copies = await self._page_cache.attempt_all((result.url for result in results), seconds)
         length = self._settings.get(EXCERPT_LENGTH)
         return [
             replace(result, excerpt=copy.article.text[:length]) if isinstance(copy, CachedPage) else result

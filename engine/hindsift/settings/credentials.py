@@ -7,8 +7,9 @@ import threading
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
-from dataclasses import dataclass, field
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -24,12 +25,17 @@ T = TypeVar("T")
 
 SERVICE = "hindsift"
 LONGEST_KEY = 4096
+_PROBE_SECONDS = 0.5
 _UNSAFE_BACKEND = re.compile(r"^keyrings\.alt\.|^keyring\.backends\.(fail|null)\.|plaintext", re.IGNORECASE)
 _INVISIBLE = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]")
 
 
 class KeyringUnusable(HindsiftError):
-    pass
+    """The keyring is locked, silent or broken."""
+
+
+class NoKeyring(KeyringUnusable):
+    """The system has no keyring that is safe to use."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class KeyStatus:
     key: str = field(default="", repr=False)
     variable: str = ""
     problem: str = ""  # why the keyring could not be used
+    unreadable: bool = False  # there is a keyring, which may hold a key
 
     @property
     def masked(self) -> str:
@@ -45,6 +52,8 @@ class KeyStatus:
 
     @property
     def summary(self) -> str:
+        if self.unreadable and not self.key:
+            return self.problem
         return {
             "keyring": tr("Saved in the system keyring."),
             "environment": tr("Taken from the environment variable {variable}.", variable=self.variable),
@@ -76,6 +85,8 @@ class Credentials:
         self._for_this_run: dict[str, str] = {}
         self._readings: dict[str, tuple[bytes, Future[str | None]]] = {}
         self._turn = threading.Lock()
+        self._left_unanswered = False  # a caller stopped waiting for the keyring
+        self._timed_out = False  # and had waited the whole timeout
 
     async def status(self, name: str, variables: Sequence[str] = ()) -> KeyStatus:
         """Asks the keyring afresh."""
@@ -102,6 +113,7 @@ class Credentials:
             backend.set_password(SERVICE, name, key)
             self._mark(name)
 
+        await self._abandon_stuck_calls()
         try:
             await self._wait(in_background(self._use_keyring, write), self._timeout)
         except KeyringUnusable as error:
@@ -119,6 +131,7 @@ class Credentials:
             self._marker_path(name).unlink(missing_ok=True)
 
         self._for_this_run.pop(name, None)
+        await self._abandon_stuck_calls()
         try:
             await self._wait(in_background(self._use_keyring, erase), self._timeout)
         except KeyringUnusable:
@@ -134,7 +147,7 @@ class Credentials:
     async def _find(self, name: str, variables: Sequence[str], timeout: float) -> KeyStatus:
         if name in self._for_this_run:
             return KeyStatus("run", self._for_this_run[name])
-        problem = ""
+        await self._abandon_stuck_calls()
         try:
             saved = await self._wait(self._reading(name), timeout)
             if key := tidy_key(saved or ""):
@@ -143,8 +156,22 @@ class Credentials:
                         await off_loop(self._mark, name)
                 return KeyStatus("keyring", key)
         except KeyringUnusable as error:
-            problem = error.message
-        return _from_environment(variables, problem)
+            unreadable = not isinstance(error, NoKeyring)
+            return replace(_from_environment(variables), problem=error.message, unreadable=unreadable)
+        return _from_environment(variables)
+
+    async def _abandon_stuck_calls(self) -> None:
+        """A call can wait for ever on a prompt, even after the keyring was unlocked elsewhere.
+
+        While the keyring is known to be locked the call stays, so that prompts do not pile up.
+        """
+        if not self._left_unanswered:
+            return
+        locked = await _is_locked()
+        if self._left_unanswered and (locked is False or (locked is None and self._timed_out)):
+            self._left_unanswered = self._timed_out = False
+            self._turn = threading.Lock()
+            self._readings = {name: known for name, known in self._readings.items() if known[1].done()}
 
     def _reading(self, name: str) -> Future[str | None]:
         """One question to the keyring serves all who ask until the key changes. A failure is not remembered."""
@@ -167,15 +194,15 @@ class Credentials:
     def _mark(self, name: str) -> None:
         write_atomically(self._marker_path(name), uuid.uuid4().hex.encode())
 
-    @staticmethod
-    async def _wait(answer: Future[T], seconds: float) -> T:
+    async def _wait(self, answer: Future[T], seconds: float) -> T:
         try:
             async with asyncio.timeout(seconds):
                 return await asyncio.wrap_future(answer)
         except TimeoutError:
-            raise KeyringUnusable(
-                tr("The system keyring is not answering. If it is asking for a password, unlock it and try again.")
-            ) from None
+            self._timed_out |= seconds >= self._timeout
+            raise KeyringUnusable(await why_keyring_waits()) from None
+        finally:
+            self._left_unanswered |= not answer.done()
 
     def _use_keyring(self, action: "Callable[[KeyringBackend], T]") -> T:
         from keyring.errors import KeyringLocked
@@ -187,7 +214,7 @@ class Credentials:
         except HindsiftError:
             raise
         except KeyringLocked:
-            raise KeyringUnusable(tr("The system keyring is locked. Unlock it and try again.")) from None
+            raise KeyringUnusable(_locked_message()) from None
         except Exception as error:
             raise KeyringUnusable(
                 tr(
@@ -195,6 +222,33 @@ class Credentials:
                     kind=type(error).__name__,
                 )
             ) from None
+
+
+async def why_keyring_waits() -> str:
+    """In words, for a keyring that has not answered."""
+    if await _is_locked():
+        return _locked_message()
+    return tr("The system keyring is not answering. If it is locked, unlock it and try again.")
+
+
+def _locked_message() -> str:
+    return tr("The system keyring is locked. Unlock it and try again.")
+
+
+async def _is_locked() -> bool | None:
+    """Asked without a prompt, which only the Secret Service allows. None where it cannot be told."""
+
+    def ask() -> bool | None:
+        if type(_safe_backend()).__module__ != "keyring.backends.SecretService":
+            return None
+        secretstorage = import_module("secretstorage")  # installed on Linux only
+        with closing(secretstorage.dbus_init()) as bus:
+            return bool(secretstorage.Collection(bus).is_locked())
+
+    try:
+        return await asyncio.wait_for(off_loop(ask), _PROBE_SECONDS)
+    except Exception:  # whatever the platform raises, the answer is unknown
+        return None
 
 
 def _safe_backend() -> "KeyringBackend":
@@ -205,13 +259,13 @@ def _safe_backend() -> "KeyringBackend":
     for backend in candidates:
         if not _UNSAFE_BACKEND.search(f"{type(backend).__module__}.{type(backend).__name__}"):
             return backend
-    raise KeyringUnusable(
+    raise NoKeyring(
         tr("No secure system keyring was found. Install GNOME Keyring or KWallet, or use an environment variable.")
     )
 
 
-def _from_environment(variables: Sequence[str], problem: str = "") -> KeyStatus:
+def _from_environment(variables: Sequence[str]) -> KeyStatus:
     for variable in variables:
         if key := tidy_key(os.environ.get(variable, "")):
-            return KeyStatus("environment", key, variable, problem)
-    return KeyStatus(problem=problem)
+            return KeyStatus("environment", key, variable)
+    return KeyStatus()

@@ -19,7 +19,7 @@ from hindsift.web.search.channels import CHANNELS, Channel, channels_of, is_secr
 from hindsift.web.search.dispatch import Dispatcher
 from hindsift.web.search.keys import secret_name
 from hindsift.web.search.provider_query import ProviderQuery
-from hindsift.web.search.provider_selection import providers_to_ask, provider_named
+from hindsift.web.search.provider_selection import provider_named, providers_to_ask
 from hindsift.web.search.quick_and_deep import Search
 from hindsift.web.search.singleflight import SingleFlight
 from hindsift.web.search.transport import CallTransport
@@ -141,7 +141,13 @@ class Web:
         if not trial_key:
             await self.key_status(name)  # waits for a slow keyring, as a search would not
         provider_query = ProviderQuery(
-            self.settings, self.credentials, self._dispatcher, count=1, named=True, asker=Asker(known=True), trial_key=trial_key
+            self.settings,
+            self.credentials,
+            self._dispatcher,
+            count=1,
+            named=True,
+            asker=Asker(known=True),
+            trial_key=trial_key,
         )
         return await provider_query.test(provider_named(self.settings, name))
 

@@ -73,6 +73,22 @@ def test_without_a_keyring_a_key_is_held_for_the_run_and_can_be_tested(page, ser
     until(qtbot, lambda: row.status.origin == "none" and row.save.isVisible())
 
 
+def test_the_key_in_the_box_is_tested_and_a_change_clears_the_result(page, server, monkeypatch, qtbot):
+    monkeypatch.setenv("BRAVE_API_KEY", "the-older-key")
+    requests = serve(server, "brave")
+    row = key_row(qtbot, page, "brave")
+    until(qtbot, lambda: row.status)
+    click(qtbot, row.replace)
+    qtbot.keyClicks(row.field, KEY)
+    trial = row.parent().findChild(TrialRow)
+    click(qtbot, trial.test)
+    until(qtbot, lambda: trial.problem.text() == "The key works.")
+    assert [request.headers["X-Subscription-Token"] for request in requests] == [KEY]
+    assert row.status.origin == "environment"
+    qtbot.keyClicks(row.field, "x")
+    assert not trial.problem.text()
+
+
 def test_a_key_in_the_environment_says_so_and_switches_nothing_on(page, settings, monkeypatch, qtbot):
     monkeypatch.setenv("BRAVE_API_KEY", KEY)
     row = key_row(qtbot, page, "brave")

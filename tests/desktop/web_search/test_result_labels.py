@@ -22,7 +22,7 @@ def test_breadcrumb(url, expected):
     [
         ("the pool", "The Pools of a whirlpool", ["Pools"]),
         ("c++ go", "C++ is good to go", ["C++", "go"]),
-        ("连接池", "数据库连接池满", ["连接", "接池"]),
+        ("连接池", "数据库连接池满", ["连接池"]),
         ("(", "a (b)", []),
     ],
 )

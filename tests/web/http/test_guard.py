@@ -137,3 +137,19 @@ async def test_the_guard_holds_behind_a_proxy(web, stub, settings, host, refused
     stub.names["mixed.example"] = [PUBLIC, "10.0.0.1"]
     assert await is_refused(web.fetch(f"http://{host}/")) is refused
     assert stub.connected == ([] if refused else ["10.9.9.9"])
+
+
+@pytest.mark.parametrize(
+    ("host", "answers", "refused"),
+    [
+        ("site.example", ["198.18.0.7", "fdfe:dcba:9876::7"], False),
+        ("site.example", ["198.19.1.2", "fc00::12"], False),
+        ("site.example", ["198.18.0.7", "10.0.0.1"], True),
+        ("site.example", [PUBLIC, "fd00::7"], True),
+        ("nas.lan", ["198.18.0.7", "fd00::7"], True),
+    ],
+)
+async def test_a_fake_ip_proxy_may_answer_in_both_families(web, stub, settings, host, answers, refused):
+    settings.set(options.PROXY, "10.9.9.9:3128")
+    stub.names[host] = answers
+    assert await is_refused(web.fetch(f"http://{host}/")) is refused

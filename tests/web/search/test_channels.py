@@ -7,8 +7,10 @@ import pytest
 
 from hindsift.errors import InputError
 from hindsift.web import Channel, channels_of, options
+from hindsift.web.errors import ProviderError
 from hindsift.web.providers import molasearch, tool_results
 from hindsift.web.providers.base import Reply
+from hindsift.web.search.channels import CHANNELS
 from tests.support.providers import serve, tool_text
 from tests.web.search.channel_server import notes_channel
 from tests.web.waiting import until
@@ -120,6 +122,21 @@ def test_the_shapes_that_tools_answer_in(result):
 def test_a_rule_in_free_text_does_not_start_a_record():
     [hit] = read(tool_text("Title: A\nURL: https://a.example\nHighlights:\none\n---\ntwo"))
     assert hit.snippet == "one --- two"
+
+
+def test_molasearch_says_why_it_declines():
+    refusal = {"verdict": "ABSTAIN", "citations": [], "abstainReason": "The query is against policy"}
+    with pytest.raises(ProviderError, match="against policy"):
+        read(tool_text("<none/>", isError=True, structuredContent=refusal))
+
+
+def test_a_saved_channel_that_the_detector_now_objects_to_still_opens(settings):
+    old = {"old": {"command": "notes", "tool": "search", "env": {"DB_PASS": "hunter" + "22"}}}
+    settings.home.mkdir(parents=True, exist_ok=True)
+    settings.path.write_text(json.dumps({CHANNELS.key: old}))
+    settings.set(CHANNELS, old | {"new": {"command": "notes", "tool": "search"}})
+    with pytest.raises(InputError, match="would leave a key"):
+        settings.set(CHANNELS, {"renamed": old["old"]})
 
 
 def test_molasearch_abstains_when_it_finds_nothing():

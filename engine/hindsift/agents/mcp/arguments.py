@@ -1,7 +1,7 @@
 """Tool arguments as models write them: a usual name for one is understood, and anything else is refused in words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pydantic import BeforeValidator, ValidationError
 
@@ -19,6 +19,7 @@ _SYNONYMS = [
         "limit count top top_n top_k max_results num_results",
         "types type",
         "sites site",
+        "providers provider channels channel",
         "from_seq seq_from start_seq seq_start min_seq",
         "to_seq seq_to end_seq seq_end max_seq",
         "after since from_time",
@@ -29,7 +30,8 @@ _SYNONYMS = [
 ]
 
 
-def under_own_names(arguments: Json, parameters: Sequence[str]) -> Json:
+def under_own_names(arguments: Json, parameters: Sequence[str], required: Collection[str] = ()) -> Json:
+    """The arguments by the tool's own names, without nulls. In a `required` one, "null" is a word like any other."""
     if "claims" in parameters and "claim" in arguments:
         return {"claims": [arguments]}
     named: Json = {}
@@ -40,9 +42,18 @@ def under_own_names(arguments: Json, parameters: Sequence[str]) -> Json:
             raise InputError(f"This tool has no argument `{given}`. It takes: {', '.join(parameters)}.")
         if parameter in named:
             raise InputError(f"`{given}` repeats `{parameter}`. Give it once.")
-        if value is not None:  # models write null for what they mean to leave out
+        if parameter not in required and isinstance(value, list) and value:
+            value = [item for item in value if not _is_null(item)] or None
+        if value is not None and (parameter in required or not _is_null(value)):
             named[parameter] = value
     return named
+
+
+def _is_null(value: object) -> bool:
+    """Models write null for what they mean to leave out, and some clients pass that on as text."""
+    return value is None or (
+        isinstance(value, str) and value.strip() in ("null", "None", "undefined", "[null]", '["null"]')
+    )
 
 
 def complaint(error: ValidationError) -> str:

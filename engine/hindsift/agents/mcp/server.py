@@ -69,7 +69,7 @@ class _Server(MCPServer):
 
     def __init__(self, *tools: Callable[..., Any]) -> None:
         super().__init__("hindsift", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-        self._parameters = {tool.__name__: list(inspect.signature(tool).parameters) for tool in tools}
+        self._parameters = {tool.__name__: inspect.signature(tool).parameters for tool in tools}
         for tool in tools:
             hints = ToolAnnotations(read_only_hint=True, open_world_hint=inspect.iscoroutinefunction(tool))
             self.add_tool(_guarded(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False)
@@ -78,8 +78,10 @@ class _Server(MCPServer):
         if name not in self._parameters:
             raise ToolError(f"There is no tool `{name}`. There are: {', '.join(self._parameters)}.")
         CALL.set(LoggedCall(name, arguments))
+        parameters = self._parameters[name]
+        required = [one.name for one in parameters.values() if one.default is one.empty]
         try:
-            return await super().call_tool(name, under_own_names(arguments, self._parameters[name]), context)
+            return await super().call_tool(name, under_own_names(arguments, list(parameters), required), context)
         except InputError as error:
             raise ToolError(mask(error.message)) from error
         except ToolError as error:

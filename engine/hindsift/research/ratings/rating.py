@@ -11,6 +11,7 @@ Level = Literal["high", "medium", "low"]
 Choice = Literal["block", "lower", "raise", "pin"]
 
 LEVEL_LABELS: dict[Level, str] = {"high": phrase("High"), "medium": phrase("Medium"), "low": phrase("Low")}
+UNRATED_LABEL = phrase("Unrated")
 _SHAPES: dict[Level, str] = {"high": "●", "medium": "◐", "low": "○"}
 CHOICES: dict[Choice, tuple[Level, str]] = {
     "block": ("low", phrase("You blocked {site}.")),
@@ -27,6 +28,7 @@ class Rating:
     reason: str
     site: str = ""
     choice: Choice | None = None
+    rated: bool = True  # False when nothing is known of the site; its level is then medium
 
     @property
     def label(self) -> str:
@@ -35,7 +37,7 @@ class Rating:
     @property
     def badge(self) -> str:
         """As plain text."""
-        return f"{_SHAPES[self.level]} {self.label}"
+        return f"{_SHAPES[self.level]} {self.label}" if self.rated else f"– {tr(UNRATED_LABEL)}"
 
     @property
     def pinned(self) -> bool:

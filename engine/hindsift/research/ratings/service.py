@@ -33,7 +33,7 @@ class Ratings:
     def rate(self, url: str) -> Rating:
         address = address_of(url)
         if address is None:
-            return Rating("medium", tr("This is not a web address, so it is not rated."))
+            return Rating("medium", tr("This is not a web address, so it is not rated."), rated=False)
         saved = self._store.saved()
         if site := _chosen_site(saved, address):
             level, reason = CHOICES[saved.choices[site]]
@@ -43,7 +43,9 @@ class Ratings:
             reason = tr("{site} is on “{name}”, a list that you subscribe to.", site=address.site, name=listing.name)
             return Rating(listing.level, reason, address.site)
         kind = KINDS[rule.kind]
-        return Rating(kind.level, tr(kind.reason, site=rule.domain, name=rule.name), address.site)
+        return Rating(
+            kind.level, tr(kind.reason, site=rule.domain, name=rule.name), address.site, rated=rule.kind != "unknown"
+        )
 
     def choices(self) -> dict[str, Choice]:
         return dict(self._store.saved().choices)

@@ -42,6 +42,10 @@ _PAID_PATH = re.compile(r"/(?:sponsored|sponsored-content|paid-?post|partner-?co
 _SHOP_PATH = re.compile(r"/(?:shop/|collections/[^/]+/products/)")
 _RELEASE_PATH = re.compile(r"/(?:press-?releases?|newswire|prnewswire)/")
 _COURSEWORK_PATH = re.compile(r"/(?:free-essays?|essay-(?:examples?|samples?)|homework-help|flash-?cards)/")
+_BLOG_NAME = re.compile(r"blogs?$|^(?:myblog|blogof)|musings|ramblings")
+_POST_PATH = re.compile(r"/(?:[a-z]{2}/)?(?:blog|posts?|til|notes|archives|(?:19|20)\d\d/\d\d?)/")
+_PERSONAL_PAGES = (".github.io", ".gitlab.io", ".gitee.io", ".codeberg.page")
+_PERSONAL_ENDINGS = frozenset({"me", "name", "im", "xyz", "top", "site", "page", "space", "moe", "ink"})
 _CONTRIBUTED_PATH = re.compile(r"/[^/]+/[^/]+/(?:issues|pulls?|discussions|wiki|commits?)/")
 
 
@@ -78,6 +82,8 @@ class SiteTable:
     def rule_for(self, address: Address) -> Rule:
         suffix = self._suffixes.publicsuffix(address.site) or address.site
         rule = self._named(address, suffix) or self._by_suffix(address, suffix)
+        if rule.kind in ("unknown", "hosted") and _is_personal_blog(rule, address):
+            return Rule("personal", address.site, address.path)
         if rule.kind == "unknown":
             return _by_purpose(rule, address)
         return _within_site(rule, address) if KINDS[rule.kind].level == "high" else rule
@@ -99,6 +105,17 @@ class SiteTable:
         if _ACADEMIC.search(registry):
             return Rule("academic", owner)
         return Rule("hosted", suffix) if suffix not in (registry, address.site) else Rule("unknown", address.site)
+
+
+def _is_personal_blog(rule: Rule, address: Address) -> bool:
+    """A post alone is no sign, since companies and newspapers have posts too."""
+    name, _, ending = address.site.rpartition(".")
+    if address.path.startswith("/~") or ending == "blog" or _BLOG_NAME.search(name.rpartition(".")[2]):
+        return True
+    is_post = address.site.startswith("blog.") or bool(_POST_PATH.match(address.path))
+    return is_post and (
+        address.host.endswith(_PERSONAL_PAGES) or (rule.kind == "unknown" and ending in _PERSONAL_ENDINGS)
+    )
 
 
 def _by_purpose(rule: Rule, address: Address) -> Rule:

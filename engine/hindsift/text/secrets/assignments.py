@@ -48,7 +48,7 @@ _SHORTEST_RANDOM = 16
 _NEARBY = 80  # characters after a name in which a random string counts as its value
 
 _CHINESE_PASSWORDS = "密码|密碼|口令"
-_CHINESE_LABEL = f"(?P<password>{_CHINESE_PASSWORDS})|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|授权码"
+_CHINESE_LABEL = f"(?P<password>{_CHINESE_PASSWORDS})|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|授权码|(?P<phrase>助记词)"
 _CHINESE_LINK = (
     r"""["'`*）)】\]]{0,2}[ \t]*"""
     r"(?P<sign>(?:[就还都也已]?(?:[修更]?改|[设設]置?|重置|换)?[成为為是]了?|[:：=|]){1,2})?"
@@ -259,6 +259,10 @@ def chinese_labelled(text: str) -> Iterator[Span]:
     for label in compiled(_CHINESE_LABEL).finditer(text):
         link = compiled(_CHINESE_LINK).match(text, label.end())
         assert link
+        if label["phrase"]:
+            words = compiled(r"[a-z]{3,8}(?: [a-z]{3,8}){5,23}").match(text, link.end())
+            yield from [words.span()] if words else []
+            continue
         found = compiled(_VALUE).match(text, link.end())
         value = found[found.lastgroup or 0] if found else ""
         least = 4 if label["password"] and link["sign"] else 6 if label["password"] else 8

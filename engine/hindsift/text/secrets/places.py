@@ -132,9 +132,8 @@ _COMMANDS = [
     _option(r"redis-cli|valkey-cli", "-a", f" {_ARGUMENT}"),
     _option(r"ldap(?:search|add|modify|delete|whoami)|add-generic-password", "-w", f" {_ARGUMENT}"),
     _option(r"ssh-keygen", "-N|-P", f" {_ARGUMENT}"),
-    _option(
-        r"curl|lftp|http|https|etcdctl", "-u|--user|-U|--proxy-user|-a|--auth", f"{_USER}[:,]{_PASSWORD_AFTER_USER}"
-    ),
+    _option("curl|lftp|etcdctl", "-u|--user|-U|--proxy-user", f"{_USER}[:,]{_PASSWORD_AFTER_USER}"),
+    _option("https?|xh", "-a|--auth", f"{_USER}:{_PASSWORD_AFTER_USER}"),
     _option(r"curl", "-b|--cookie", r""" \\?["']?([\w.-]{1,100}=[^\n"'\\]{6,})"""),
     _option(r"smbclient|rpcclient", "-U", f"{_USER}%{_PASSWORD_AFTER_USER}"),
     _option("gh secret set", "-b|--body"),
@@ -154,7 +153,7 @@ _CODE_AND_FILES = [
     ),
     _after(
         r"(?i)(?:seed|recovery) phrase|mnemonic",
-        r"""["']?(?: is|[ \t]*[:=])[\s"']{1,4}((?:[a-z]{3,8} ){11,23}[a-z]{3,8})""",
+        r"""["']?(?: is|[ \t]*[:=])[\s"']{1,4}((?:[a-z]{3,8} ){5,23}[a-z]{3,8})""",
     ),
     _after(r":(?:5432|6432):", r"[\w*-]{1,63}:[\w*.@-]{1,63}:(\S{3,300})"),  # .pgpass
     _after(r"Private-Lines: \d+\s+", r"((?:[A-Za-z\d+/=]{16,}\r?\n)*[A-Za-z\d+/=]{16,})"),  # PuTTY

@@ -13,6 +13,7 @@ from hindsift.web.errors import FetchError
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 _FAKE_IP = ipaddress.ip_network("198.18.0.0/15")  # what proxies such as Clash answer for every public name
+_UNIQUE_LOCAL = ipaddress.ip_network("fc00::/7")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _LOCAL_DOMAINS = ("localhost", "local", "localdomain", "internal", "intranet", "lan", "home", "corp", "home.arpa")
 
@@ -54,6 +55,9 @@ class Guard:
 
     def admit_through_proxy(self, host: str, port: int, addresses: Sequence[Address]) -> None:
         """A proxy picks the address, so all must pass. It may also know names that this machine cannot resolve."""
+        if any(address in _FAKE_IP for address in addresses) and not _looks_local(host.rstrip(".")):
+            # Such a resolver makes up the IPv6 answer too, in a unique local range of the user's choice.
+            addresses = [address for address in addresses if address not in _UNIQUE_LOCAL]
         if addresses:
             if len(self.admit(host, port, addresses)) < len(addresses):
                 raise _refusal(host)

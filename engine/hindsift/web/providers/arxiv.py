@@ -15,19 +15,45 @@ from hindsift.web.providers.parsing import (
 from hindsift.web.providers.query_syntax import keywords, shorten
 from hindsift.web.records import ProviderHit
 
+_FIELDS = ("ti", "au", "abs", "co", "jr", "cat", "rn", "id", "all")
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
 
 
 def request(ask: ProviderRequest) -> list[Call]:
-    parts = [re.findall(r"\w+(?:\.\w+)*", keyword) for keyword in keywords(shorten(ask.query, 300))]
-    clauses = [f'all:"{" ".join(part)}"' if part[1:] else f"all:{part[0]}" for part in parts if part]
-    if not clauses:
+    query = _search_query(shorten(ask.query, 300))
+    if not query:
         return []
     if since := ask.filters.since:
-        clauses.append(f"submittedDate:[{since:%Y%m%d}0000 TO {since.year + 2}01010000]")
-    query = " AND ".join(clauses)
+        terms = f"({query})" if " OR " in query else query
+        query = f"{terms} AND submittedDate:[{since:%Y%m%d}0000 TO {since.year + 2}01010000]"
     params = {"search_query": query, "max_results": ask.count, "sortBy": "relevance"}
     return [HttpCall(query=query, read=read, url=f"{ask.base_url}/api/query", params=params)]
+
+
+def _search_query(typed: str) -> str:
+    """Every keyword must match, unless an operator stands between two. Field prefixes such as `au:` are kept."""
+    pieces = re.split(r"(?:^|\s)(AND NOT|ANDNOT|AND|OR|NOT)(?=\s|$)", typed)
+    query = ""
+    for operator, piece in zip(["AND", *pieces[1::2]], pieces[::2], strict=True):
+        clauses = [clause for keyword in keywords(piece) if (clause := _clause(keyword))]
+        if not clauses:
+            continue
+        group = " AND ".join(clauses)
+        if clauses[1:] and pieces[1:]:
+            group = f"({group})"
+        query = f"{query} {'ANDNOT' if 'NOT' in operator else operator} {group}" if query else group
+    return query
+
+
+def _clause(keyword: str) -> str:
+    field, colon, value = keyword.lstrip("(").partition(":")
+    if not (colon and field in _FIELDS):
+        field, value = "all", keyword
+    words = re.findall(r"\w[\w.*-]*" if field in ("cat", "id") else r"\w+(?:\.\w+)*", value)
+    if not words:
+        return ""
+    text = " ".join(words)
+    return f'{field}:"{text}"' if words[1:] or text in ("AND", "OR", "ANDNOT") else f"{field}:{text}"
 
 
 def read(reply: Reply) -> list[ProviderHit]:

@@ -154,6 +154,7 @@ class Provider:
     family: str = ""  # providers that draw on one index do not confirm each other
     home: tuple[str, ...] = ()  # the only domains that it finds pages on
     lacks: tuple[Literal["time_range", "language"], ...] = ()
+    languages: frozenset[str] | None = None  # the only ones that it can filter by, where it has a list
     options: tuple[Setting[Any], ...] = ()
 
     @property

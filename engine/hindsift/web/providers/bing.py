@@ -7,7 +7,7 @@ from functools import partial
 
 from hindsift.i18n import phrase, tr
 from hindsift.text.urls import host_of, site_of, within
-from hindsift.text.words import terms, words
+from hindsift.text.words import terms
 from hindsift.web.errors import Blocked
 from hindsift.web.providers.base import (
     Call,
@@ -91,19 +91,11 @@ def _target(link: str) -> str | None:
 
 def _on_topic(found: list[ProviderHit], query: str) -> bool:
     """A suspected robot gets a normal page of hits that match one word of the query, or none."""
-    # A word of Chinese gives several overlapping pairs, so each counts half. Stems allow for endings.
-    weights = {
-        term[: max(4, len(term) - 3)]: 0.5 if "\u3400" <= term <= "\u9fff" else 1
-        for term in terms(re.sub(r"\b(?:site|filetype):\S+", "", query))
-    }
-    needed = min(2, 0.6 * sum(weights.values()))
+    wanted = set(terms(re.sub(r"\b(?:site|filetype):\S+", "", query)))
+    needed = min(2, 0.6 * len(wanted))
 
     def matches(page: ProviderHit) -> bool:
-        text = " ".join(["", *words(f"{page.title} {page.snippet} {page.url}")])
-        return (
-            sum(weight for stem, weight in weights.items() if (f" {stem}" if stem.isascii() else stem) in text)
-            >= needed
-        )
+        return len(wanted.intersection(terms(f"{page.title} {page.snippet} {page.url}"))) >= needed
 
     return sum(map(matches, found)) >= len(found) / 5
 

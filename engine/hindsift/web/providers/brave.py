@@ -14,7 +14,12 @@ from hindsift.web.providers.parsing import (
 from hindsift.web.providers.query_syntax import site_operator, with_operators
 from hindsift.web.records import ProviderHit
 
-_LANGUAGES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"}
+_SAME_CODES = (
+    "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl ro ru sk sl sr sv "
+    "ta te th tr uk vi"
+)
+# It refuses a request with any other language.
+_LANGUAGES = {code: code for code in _SAME_CODES.split()} | {"zh": "zh-hans", "ja": "jp", "pt": "pt-br", "no": "nb"}
 
 
 def request(ask: ProviderRequest) -> list[Call]:
@@ -30,7 +35,7 @@ def request(ask: ProviderRequest) -> list[Call]:
                 "count": min(ask.count, 20),
                 "result_filter": "web",
                 "text_decorations": "false",
-                "search_lang": _LANGUAGES.get(ask.filters.language, ask.filters.language),
+                "search_lang": _LANGUAGES.get(ask.filters.language),
                 "freshness": ask.filters.time_range and f"p{ask.filters.time_range[0]}",
             },
         )
@@ -60,5 +65,6 @@ PROVIDER = Provider(
     variables=("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY"),
     key_page="https://api-dashboard.search.brave.com",
     paid=True,
+    languages=frozenset(_LANGUAGES),
     burst=1,  # its older plans allow one request a second
 )

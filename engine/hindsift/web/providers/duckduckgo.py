@@ -19,6 +19,29 @@ from hindsift.web.providers.parsing import (
 from hindsift.web.providers.query_syntax import language_of, market, quote_commands, site_operator, with_operators
 from hindsift.web.records import ProviderHit
 
+_NO_REGION = "wt-wt"
+# Its own codes, by language. They follow no standard, and a language that is not here has none.
+_REGIONS = {
+    **{code: f"{code}-{code}" for code in "bg de es fi fr hr hu id it lt lv nl no pl ro ru sk sl th tr".split()},  # noqa: SIM905
+    "en": "us-en",
+    "zh": "cn-zh",
+    "ja": "jp-jp",
+    "ko": "kr-kr",
+    "vi": "vn-vi",
+    "el": "gr-el",
+    "he": "il-he",
+    "ar": "xa-ar",
+    "pt": "br-pt",
+    "sv": "se-sv",
+    "uk": "ua-uk",
+    "cs": "cz-cs",
+    "da": "dk-da",
+    "et": "ee-et",
+    "ms": "my-ms",
+    "ca": "ct-ca",
+    "tl": "ph-tl",
+    "nb": "no-no",
+}
 _NAVIGATION = {
     "Sec-Fetch-Dest": "document",
     "Sec-Fetch-Mode": "navigate",
@@ -30,7 +53,7 @@ _NAVIGATION = {
 def request(ask: ProviderRequest) -> list[Call]:
     query = with_operators(quote_commands(ask.query), [site_operator(ask.filters)], 499)
     locale = market(language_of(ask.query, ask.filters))
-    region = "-".join(reversed(locale.lower().split("-"))) if ask.filters.language else "wt-wt"
+    region = _REGIONS.get(ask.filters.language, _NO_REGION)
     url = f"{ask.base_url}/html/"
     return [
         HttpCall(
@@ -82,4 +105,5 @@ PROVIDER = Provider(
     on=True,
     rate=20,
     family="bing",
+    languages=frozenset(_REGIONS),
 )

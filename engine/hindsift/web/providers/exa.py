@@ -44,7 +44,7 @@ def _keyless(ask: ProviderRequest) -> Call:
         read=tool_results.read,
         url=f"{address}/mcp",
         tool="web_search_exa",
-        arguments={"query": query, "numResults": ask.count},
+        arguments={"query": query, "objective": query, "numResults": ask.count},
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from hindsift.i18n import phrase, tr
 from hindsift.settings.store import Setting
-from hindsift.web.errors import ProviderError
+from hindsift.web.errors import ProviderError, Transient
 from hindsift.web.providers.base import (
     Call,
     HttpCall,
@@ -82,8 +82,12 @@ def read(reply: Reply, public_only: bool = False) -> list[ProviderHit]:
             raise failure(replace(reply, headers={"retry-after": "60"}), 429)
         if spent or "rate limit" in error_words(reply).lower():
             raise failure(reply, 429)
+    if reply.status == 422 and (causes := items(dig(reply.json, "errors"))):
+        raise failure(reply, words=plain(dig(causes[0], "message"), 200))
     require_success(reply)
     rows = dig(reply.json, "items")
+    if rows == [] and dig(reply.json, "incomplete_results"):
+        raise Transient(tr("Its search timed out before finding anything. Try again, or use fewer words."))
     if rows is None and error_words(reply):
         raise failure(reply)
     if public_only and isinstance(rows, list):

@@ -140,9 +140,16 @@ def asked_wait(reply: Reply) -> float | None:
     if moment := _moment(after):
         return max(0, moment.timestamp() - now)
     # Brave lists several allowances, in seconds from now. GitHub and Exa give one, as a time.
-    remaining = [number(part) for part in reply.headers.get("x-ratelimit-remaining", "").split(",")]
-    resets = [number(part) for part in reply.headers.get("x-ratelimit-reset", "").split(",")]
-    spent = [reset for left, reset in zip(remaining, resets, strict=False) if reset is not None and not left]
+    limits, remaining, resets = (
+        [number(part) for part in reply.headers.get(f"x-ratelimit-{name}", "").split(",")]
+        for name in ("limit", "remaining", "reset")
+    )
+    unlimited = {place for place, limit in enumerate(limits) if limit == 0}  # such a window always has 0 remaining
+    spent = [
+        reset
+        for place, (left, reset) in enumerate(zip(remaining, resets, strict=False))
+        if reset is not None and not left and place not in unlimited
+    ]
     return max((max(0, reset - now if reset > 1e9 else reset) for reset in spent), default=None)
 
 

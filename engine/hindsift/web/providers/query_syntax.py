@@ -5,7 +5,36 @@ import re
 from hindsift.text.words import STOPWORDS, is_chinese
 from hindsift.web.records import WebFilters
 
-_REGIONS = {"en": "US", "zh": "CN", "ja": "JP", "ko": "KR", "pt": "BR", "sv": "SE", "uk": "UA", "cs": "CZ", "da": "DK"}
+# The country of each language whose code is not also its country's.
+_REGIONS = {
+    "en": "US",
+    "zh": "CN",
+    "ja": "JP",
+    "ko": "KR",
+    "pt": "BR",
+    "sv": "SE",
+    "uk": "UA",
+    "cs": "CZ",
+    "da": "DK",
+    "vi": "VN",
+    "el": "GR",
+    "he": "IL",
+    "ar": "SA",
+    "hi": "IN",
+    "fa": "IR",
+    "nb": "NO",
+    "et": "EE",
+    "sl": "SI",
+    "ms": "MY",
+    "ca": "ES",
+    "sr": "RS",
+    "bn": "BD",
+    "ta": "IN",
+    "te": "IN",
+    "ur": "PK",
+    "tl": "PH",
+    "sw": "KE",
+}
 _WORD_OR_PHRASE = re.compile(r'\S*"[^"]+"|\S+')
 
 

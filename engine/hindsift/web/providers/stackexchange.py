@@ -28,19 +28,31 @@ from hindsift.web.providers.query_syntax import keywords, shorten
 from hindsift.web.records import ProviderHit
 
 SITE = Setting("providers.stackexchange.site", "stackoverflow", phrase("Site"), phrase("Such as superuser or unix."))
-_DOMAINS = ("stackoverflow.com", "stackexchange.com", "superuser.com", "serverfault.com", "askubuntu.com")
+_DOMAINS = (
+    "stackoverflow.com",
+    "stackexchange.com",
+    "superuser.com",
+    "serverfault.com",
+    "askubuntu.com",
+    "mathoverflow.net",
+    "stackapps.com",
+)
 
 
 def request(ask: ProviderRequest) -> list[Call]:
     query, since = shorten(" ".join(keywords(ask.query)), 240), ask.filters.since
-    named = (site for site in ask.filters.sites for domain in _DOMAINS if within(site, domain))
+    named = [
+        site
+        for site in ask.filters.sites
+        if site != "stackexchange.com" and any(within(site, domain) for domain in _DOMAINS)
+    ]
     return [
         HttpCall(
             query=query,
             read=read,
             url=f"{ask.base_url}/2.3/search/advanced",
             params={
-                "site": next((site for site in named if site != "stackexchange.com"), ask.settings.get(SITE)),
+                "site": site,
                 "q": query,
                 "sort": "relevance",
                 "order": "desc",
@@ -50,6 +62,7 @@ def request(ask: ProviderRequest) -> list[Call]:
             },
             backoff=lambda reply: number(dig(reply.json, "backoff")) or 0,
         )
+        for site in named or [ask.settings.get(SITE)]
     ]
 
 

@@ -13,6 +13,10 @@ from hindsift.web.records import ProviderHit
 _NOTHING = re.compile(
     r"\W*(?:(?:no|0) (?:\w+ ){0,2}(?:results?|hits|matches)|nothing found|未找到|没有找到|无结果)", re.I
 )
+_NO_HITS = re.compile(
+    r"\b(?:no|0|zero)[ _](?:\w+ ){0,2}(?:results?|hits?|match|evidence|sources?)|nothing|未找到|没有|无结果|无命中",
+    re.I,
+)
 _THROTTLED = re.compile(r"\b429\b|rate.?limit|too many requests", re.IGNORECASE)
 _LIST_NAMES = ("results", "result", "citations", "items", "hits", "data")
 
@@ -22,7 +26,10 @@ def read(reply: Reply) -> list[ProviderHit]:
     structured, blocks = dig(reply.json, "structuredContent"), items(dig(reply.json, "content"))
     texts = [text for block in blocks if isinstance(text := dig(block, "text"), str)]
     prose = "\n".join(texts)
-    if dig(structured, "verdict") == "ABSTAIN" and not dig(structured, "citations"):  # MolaSearch's "nothing found"
+    if dig(structured, "verdict") == "ABSTAIN" and not dig(structured, "citations"):  # MolaSearch gave no answer
+        reason = plain(dig(structured, "abstainReason"), 200)
+        if reason and not _NO_HITS.search(reason):
+            raise ProviderError(tr("It declined to answer: {reason}", reason=reason))
         return []
     if dig(reply.json, "isError"):
         raise _tool_failure(reply, prose)

@@ -1,5 +1,6 @@
 """Wikipedia, in the language of the query."""
 
+import re
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -19,24 +20,31 @@ from hindsift.web.providers.parsing import (
 from hindsift.web.providers.query_syntax import keywords, language_of, shorten
 from hindsift.web.records import ProviderHit
 
+_EDITION = re.compile(r"([a-z]{2,12}(?:-[a-z]+)*)\.wikipedia\.org")
+_BUSY = {"ratelimited": 429, "cirrussearch-too-busy-error": 503}
+
 
 def request(ask: ProviderRequest) -> list[Call]:
-    query, language = shorten(" ".join(keywords(ask.query)), 300), language_of(ask.query, ask.filters)
+    editions = [found[1] for site in ask.filters.sites if (found := _EDITION.fullmatch(site))]
+    return [_search(ask, language) for language in dict.fromkeys(editions or [language_of(ask.query, ask.filters)])]
+
+
+def _search(ask: ProviderRequest, language: str) -> Call:
+    query = shorten(" ".join(keywords(ask.query)), 300)
     address = ask.base_url.replace("{lang}", language)
     site = host_of(address) if within(host_of(address), "wikipedia.org") else f"{language}.wikipedia.org"
-    return [
-        HttpCall(
-            query=query,
-            read=partial(read, site=site),
-            url=f"{address}/w/api.php",
-            params={"action": "query", "list": "search", "format": "json", "srsearch": query, "srlimit": ask.count},
-        )
-    ]
+    return HttpCall(
+        query=query,
+        read=partial(read, site=site),
+        url=f"{address}/w/api.php",
+        params={"action": "query", "list": "search", "format": "json", "srsearch": query, "srlimit": ask.count},
+        headers={"Accept-Language": language},
+    )
 
 
 def read(reply: Reply, site: str) -> list[ProviderHit]:
-    if dig(reply.json, "error", "code") == "ratelimited":
-        raise failure(reply, 429)
+    if meaning := _BUSY.get(plain(dig(reply.json, "error", "code"))):
+        raise failure(reply, meaning)
     require_success(reply)
 
     def article(row: dict[str, Any]) -> ProviderHit | None:

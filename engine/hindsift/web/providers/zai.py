@@ -25,7 +25,6 @@ from hindsift.web.providers.parsing import (
     items,
     plain,
     require_success,
-    unreadable,
 )
 from hindsift.web.providers.query_syntax import (
     site_operator,
@@ -50,10 +49,11 @@ SECONDS = Setting("providers.zai.attempt_seconds", 45.0, phrase("Seconds for eac
 # A 429 can also mean "no money", so the code in the body decides.
 _MEANINGS = {
     **dict.fromkeys(["1000", "1001", "1002", "1003", "1004"], 401),
-    **dict.fromkeys(["1113", "1304", "1308", "1309", "1310"], 402),
-    **dict.fromkeys(["1302", "1303", "1305", "1312"], 429),
-    "1234": 503,
+    **dict.fromkeys(["1113", "1304", "1308", "1309", "1310", "1316", "1317", "1318", "1319", "1320", "1321"], 402),
+    **dict.fromkeys(["1302", "1303", "1305", "1312", "1313", "1701"], 429),
+    **dict.fromkeys(["1234", "1702"], 503),
 }
+_NO_DATA = "1703"
 
 
 def request(ask: ProviderRequest) -> list[Call]:
@@ -72,6 +72,7 @@ def request(ask: ProviderRequest) -> list[Call]:
             json={
                 "search_engine": "search_std" if in_china else "search-prime",
                 "search_query": query,
+                "search_intent": False,
                 "count": min(ask.count, 50),
                 "search_domain_filter": sites[0] if len(sites) == 1 else None,
                 "search_recency_filter": ask.filters.time_range and f"one{ask.filters.time_range.title()}",
@@ -100,7 +101,11 @@ def _messages_call(ask: ProviderRequest) -> Call:
 
 
 def read_plain(reply: Reply) -> list[ProviderHit]:
+    if str(dig(reply.json, "error", "code")) == _NO_DATA:
+        return []
     _require_success(reply)
+    if not isinstance(dig(reply.json, "search_result"), list):
+        raise _unreadable(reply)
     return hits(
         dig(reply.json, "search_result"),
         lambda row: hit(row.get("link"), row.get("title"), row.get("content"), row.get("publish_date")),
@@ -123,12 +128,14 @@ def read_messages(reply: Reply) -> list[ProviderHit]:
         }
         return [replace(page, snippet=page.snippet or quoted.get(page.url, "")) for page in found]
     if not passes:
-        raise ProviderError(tr("The model answered without searching.")) if blocks else unreadable()
+        raise ProviderError(tr("The model answered without searching.")) if blocks else _unreadable(reply)
     for content in passes:
         if code := plain(dig(content, "error_code")):
             raise failure(reply, {"too_many_requests": 429, "unavailable": 503}.get(code), code)
     if remarks := [piece for piece in pieces if isinstance(piece, str) and piece.strip() not in ("", "text")]:
-        raise _tool_failure(" ".join(remarks))
+        said = " ".join(remarks)
+        if _error_code(said) != _NO_DATA:
+            raise _tool_failure(said)
     return []
 
 
@@ -136,8 +143,19 @@ def _tool_failure(remarks: str) -> ProviderError:
     """Such as `MCP error -429: {"error": {"code": "1310", ...}}`, inside a reply with status 200."""
     found = re.search(r"MCP error -(\d{3})\b", remarks)
     inner = Reply(int(found[1]) if found else 200, b"")
-    code = re.search(r"""code['"]: ?['"]?(\d{4})""", remarks)
-    return _failure(inner, code[1] if code else "", plain(remarks, 200))
+    return _failure(inner, _error_code(remarks), plain(remarks, 200))
+
+
+def _error_code(remarks: str) -> str:
+    found = re.search(r"""code['"]: ?['"]?(\d{4})""", remarks)
+    return found[1] if found else ""
+
+
+def _unreadable(reply: Reply) -> ProviderError:
+    """It has two routes, so the message says which one it was."""
+    return ProviderError(
+        tr("The reply of {endpoint} could not be read. Check this provider's address in Settings.", endpoint=reply.url)
+    )
 
 
 def _require_success(reply: Reply) -> None:
@@ -151,7 +169,7 @@ def _failure(reply: Reply, code: str, words: str) -> ProviderError:
         return failure(reply, _MEANINGS[code], words)
     if reply.status >= 500 or "internal network failure" in words.lower():
         return failure(reply, 503, words)
-    return failure(reply, 400 if code.isdigit() else None, words)
+    return failure(reply, 400 if code.isdigit() and reply.status < 400 else None, words)
 
 
 PROVIDER = Provider(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -12,6 +13,7 @@ from hindsift.text.masking import holds_secret, is_secret_name
 from hindsift.text.urls import is_web_url
 from hindsift.web.providers import PROVIDERS, tool_results
 from hindsift.web.providers.base import Call, Provider, ProviderRequest, ToolCall
+from hindsift.web.providers.parsing import dig
 from hindsift.web.providers.query_syntax import site_operator, with_operators
 
 
@@ -94,9 +96,10 @@ def is_secret_variable(name: str, value: str) -> bool:
 def _refuse_keys(before: object, channels: dict[str, Any]) -> None:
     """Only new and changed channels are judged, so that a better detector never makes saved settings unreadable."""
     for name, fields in channels.items():
-        if isinstance(before, dict) and before.get(name) == fields:
-            continue
         channel = _read_channel(name, fields)
+        with suppress(InputError):  # what was stored may not be a valid channel
+            if isinstance(stored := dig(before, name), dict) and _read_channel(name, stored) == channel:
+                continue
         flags = [argument.partition("=")[0] for argument in channel.args if argument.startswith("--")]
         if (
             any(map(holds_secret, [channel.url, *channel.args, " ".join([channel.command, *channel.args])]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
 from hindsift.i18n import tr
-from hindsift.settings.credentials import Credentials
+from hindsift.settings.credentials import Credentials, why_keyring_waits
 from hindsift.settings.store import Settings
 from hindsift.text.urls import host_of, within
 from hindsift.web.errors import ProviderError
@@ -13,7 +13,7 @@ from hindsift.web.providers.base import Provider, ProviderRequest
 from hindsift.web.records import Asker, Outcome, ProviderHit, WebFilters
 from hindsift.web.search.dispatch import Dispatcher, Job
 from hindsift.web.search.fusion import distinct
-from hindsift.web.search.keys import access_to
+from hindsift.web.search.keys import Access, access_to
 from hindsift.web.search.provider_selection import address_of, lacks_address
 from hindsift.web.search.singleflight import cancel_all
 
@@ -42,8 +42,10 @@ class ProviderQuery:
     public_only: bool = False
     asker: Asker = field(default_factory=Asker)
     trial_key: str = field(default="", repr=False)  # a key that is being tested before it is saved
+    _awaiting_key: set[str] = field(default_factory=set)  # providers whose key the keyring has not given
 
     async def ask(self, provider: Provider, query: str) -> Answer:
+        """The provider's failures are in the answer, and never raised."""
         if not self._covers_sites(provider):
             return Answer(note=tr("It does not cover the chosen sites, so it was not asked."))
         try:
@@ -67,10 +69,15 @@ class ProviderQuery:
             cached=bool(lists) and all(cached for _, cached in lists),
         )
 
+    async def keyring_delay(self, provider: Provider) -> str:
+        """Why the provider has not been asked yet, if the keyring is the cause."""
+        return await why_keyring_waits() if provider.name in self._awaiting_key else ""
+
     async def bills(self, provider: Provider) -> bool:
+        """Whether asking the provider would cost money."""
         if not provider.paid or provider.key != "optional":
             return provider.paid
-        access = await access_to(provider, self.credentials, self.settings, named=self.named, public_only=False)
+        access = await self._access(provider)
         return bool(access.key or access.note)
 
     async def test(self, provider: Provider) -> Outcome:
@@ -86,14 +93,29 @@ class ProviderQuery:
     async def _prepare(self, provider: Provider, query: str) -> tuple[ProviderRequest, str]:
         if lacks_address(provider, self.settings):
             raise ProviderError(tr("It has no address yet. Set providers.{name}.base_url.", name=provider.name))
-        access = await access_to(
-            provider, self.credentials, self.settings, named=self.named, public_only=self.public_only, trial_key=self.trial_key
-        )
+        access = await self._access(provider)
         address = address_of(provider, self.settings)
         ask = ProviderRequest(
             query, self.count, self.filters, address, self.settings, access.key, access.secrets, self.public_only
         )
         return ask, access.note
+
+    async def _access(self, provider: Provider) -> Access:
+        self._awaiting_key.add(provider.name)
+        try:
+            access = await access_to(
+                provider,
+                self.credentials,
+                self.settings,
+                named=self.named,
+                public_only=self.public_only,
+                trial_key=self.trial_key,
+            )
+        except ProviderError:
+            self._awaiting_key.discard(provider.name)
+            raise
+        self._awaiting_key.discard(provider.name)  # not when cancelled: the search asks why afterwards
+        return access
 
     async def _run(self, job: Job) -> tuple[list[ProviderHit], bool] | ProviderError:
         try:
@@ -108,7 +130,12 @@ class ProviderQuery:
     def _ignored_filter(self, provider: Provider) -> str:
         if self.filters.time_range and "time_range" in provider.lacks:
             return tr("It cannot filter by time.")
-        return tr("It cannot filter by language.") if self.filters.language and "language" in provider.lacks else ""
+        language = self.filters.language
+        if language and "language" in provider.lacks:
+            return tr("It cannot filter by language.")
+        if language and provider.languages and language not in provider.languages:
+            return tr("It cannot filter by this language.")
+        return ""
 
 
 def outcome_of(provider: Provider, answers: list[Answer]) -> Outcome:

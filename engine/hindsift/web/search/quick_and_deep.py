@@ -42,8 +42,10 @@ class Search:
             await cancel_all(tasks)
         for task in finished:
             task.result()
-        late = _failed(tr("The search ended after {seconds} s, before it answered.", seconds=f"{seconds:g}"))
-        self._answers = {asked: answer or late for asked, answer in self._answers.items()}
+        late = tr("The search ended after {seconds} s, before it answered.", seconds=f"{seconds:g}")
+        for (provider, query), answer in self._answers.items():
+            if answer is None:
+                self._answers[provider, query] = await self._unanswered(provider, late)
         fused = self._so_far(done=True)
         if on_update:
             on_update(fused)
@@ -70,7 +72,8 @@ class Search:
                 winners = [running[task] for task in finished if task.result()]
                 running = {task: provider for task, provider in running.items() if task not in finished}
                 if winners:
-                    self._drop_overtaken(query, min(winners, key=self._providers.index))
+                    await cancel_all(running)
+                    await self._drop_overtaken(query, min(winners, key=self._providers.index))
                     return True
             return False
         finally:
@@ -86,15 +89,22 @@ class Search:
                     return provider
         return None
 
-    def _drop_overtaken(self, query: str, winner: Provider) -> None:
-        slow = _failed(tr("It was slow, so {provider} answered instead.", provider=winner.label))
+    async def _drop_overtaken(self, query: str, winner: Provider) -> None:
+        """Of providers after the winner only failures are kept. Those before it that are still awaited get a reason."""
+        slow = tr("It was slow, so {provider} answered instead.", provider=winner.label)
         for position, provider in enumerate(self._providers):
+            if (provider, query) not in self._answers:
+                continue
+            answer = self._answers[provider, query]
             if position > self._providers.index(winner):
-                answer = self._answers.get((provider, query), slow)
                 if answer is None or answer.pages:
                     del self._answers[provider, query]
-            elif self._answers.get((provider, query), slow) is None:
-                self._answers[provider, query] = slow
+            elif answer is None:
+                self._answers[provider, query] = await self._unanswered(provider, slow)
+
+    async def _unanswered(self, provider: Provider, reason: str) -> Answer:
+        """A provider whose key never came is not to blame."""
+        return Answer(errors=(ProviderError(await self._provider_query.keyring_delay(provider) or reason),))
 
     def _note(self, provider: Provider, query: str, answer: Answer | None) -> None:
         self._answers[provider, query] = answer
@@ -121,7 +131,3 @@ class Search:
             elif answers:
                 outcomes.append(outcome_of(provider, list(answers.values())))
         return Fused(fuse(rankings, self._kept), outcomes, tuple(waiting), done)
-
-
-def _failed(reason: str) -> Answer:
-    return Answer(errors=(ProviderError(reason),))

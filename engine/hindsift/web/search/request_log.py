@@ -43,7 +43,9 @@ class RequestLog:
     async def name_session(self, asker: Asker, session: str) -> None:
         rows = [(at, session) for at in asker.sent_at]
         if rows:
-            await self._state_db.run(lambda db: db.executemany("INSERT OR IGNORE INTO askers VALUES (?, ?)", rows).rowcount)
+            await self._state_db.run(
+                lambda db: db.executemany("INSERT OR IGNORE INTO askers VALUES (?, ?)", rows).rowcount
+            )
 
     async def latest(self, limit: int) -> list[LoggedRequest]:
         rows = await self._state_db.run(lambda db: db.execute(_LATEST, (limit,)).fetchall())
