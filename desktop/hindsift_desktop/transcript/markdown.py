@@ -4,31 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from hindsift.i18n import tr
+from hindsift.text.markdown_parser import message_parser
 from hindsift.text.urls import is_web_url, url_spans
 from hindsift_desktop.transcript.highlighting import highlighted
-from hindsift_desktop.transcript.rows import Action, Cell, Row, RowKind, Run, Style, Verb, shortened
+from hindsift_desktop.transcript.rows import Cell, Click, Row, RowKind, Run, Style, Verb, shortened
 from hindsift_desktop.widgets.marked_text import rough_length
 
 _LONGEST_PARSED, _MOST_COLUMNS = 120_000, 12
 _EMPHASIS = {"strong": Style.BOLD, "em": Style.ITALIC, "s": Style.STRUCK}
-# CommonMark leaves **结论：**文字 unread, because no space follows the punctuation.
-_UNREAD_BOLD = re.compile(r"\*\*(?=\S)([^*\n]*[^\x00-\x7f][^*\n]*)(?<=\S)\*\*")
-
-
-class _MarkdownParser(MarkdownIt):
-    def normalizeLink(self, url: str) -> str:
-        return url
-
-    def normalizeLinkText(self, link: str) -> str:
-        return link
-
-
-_PARSER = _MarkdownParser("js-default", {"html": False})
-_PARSER.parse("*Compile* the rules once, before threads share them.")
+_PARSERS = {escaped: message_parser(escaped) for escaped in (False, True)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +28,9 @@ class MarkdownBlock:
 
 
 class Document:
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, escaped: bool = False) -> None:
+        """`escaped` is for Markdown that Hindsift wrote."""
+        self.source, self._parser = source, _PARSERS[escaped]
         self.line_starts = [0]
         self.blocks = list(self._blocks())
 
@@ -51,7 +39,7 @@ class Document:
         covered = 0
         if len(self.source) <= _LONGEST_PARSED:
             self.line_starts += [*(end.end() for end in re.finditer(r"\r\n?|\n", self.source)), len(self.source)]
-            tokens, first = _PARSER.parse(self.source), 0
+            tokens, first = self._parser.parse(self.source), 0
             for at, token in enumerate(tokens):
                 if token.level == 0 and token.nesting <= 0:
                     start, end = (self.line_starts[line] for line in tokens[first].map or (0, 0))
@@ -86,8 +74,8 @@ def _sample(cell: Cell) -> str:
     return cell.text[:80] + "n" * 10 * any(run.action for run in cell.runs)
 
 
-def _link(url: str) -> Action | None:
-    return Action(Verb.OPEN_LINK, url, url) if is_web_url(url) else None
+def _link(url: str) -> Click | None:
+    return Click(Verb.OPEN_LINK, url, url) if is_web_url(url) else None
 
 
 def _linked(text: str, style: Style, origin: int | None) -> Iterator[Run]:
@@ -152,7 +140,7 @@ class _Builder:
 
     def _add_code(self, token: Token) -> None:
         code, language = token.content.removesuffix("\n"), token.info.strip()
-        copy = Cell([Run(tr("Copy"), action=Action(Verb.COPY, code))])
+        copy = Cell([Run(tr("Copy"), action=Click(Verb.COPY, code))])
         body = Row(RowKind.CODE, [Cell(highlighted(code, language.partition(" ")[0]))], offers=copy)
         if language:
             self._add(Row(RowKind.LANGUAGE, [Cell([Run(language)])], offers=copy, closes=False))
@@ -188,8 +176,7 @@ class _Builder:
             elif target:
                 yield Run(token.content, styles[-1], _link(target), self._locate(token.content))
             else:
-                for at, piece in enumerate(_UNREAD_BOLD.split(token.content)):
-                    yield from _linked(piece, styles[-1] | Style.BOLD if at % 2 else styles[-1], self._locate(piece))
+                yield from _linked(token.content, styles[-1], self._locate(token.content))
 
     def _target(self, url: str) -> Iterator[Run]:
         origin = self._locate(url) if self._document.source.find("](", self._cursor, self._cursor + 8) >= 0 else None

@@ -17,7 +17,7 @@ from hindsift_desktop.transcript.checking import AnswerChecks
 from hindsift_desktop.transcript.header import Header
 from hindsift_desktop.transcript.navigator import Navigator
 from hindsift_desktop.transcript.picker import Choice, Picker
-from hindsift_desktop.transcript.rows import Action, Verb
+from hindsift_desktop.transcript.rows import Click, Verb
 from hindsift_desktop.transcript.view.widget import TranscriptView
 from hindsift_desktop.web_search.rating import RATINGS_KEY, show_rating
 from hindsift_desktop.widgets.dialogs import popup_menu
@@ -73,7 +73,7 @@ class ConversationPane(QWidget):
 
     def search_from_here(self) -> None:
         if selection := self.view.emphasis.selection:
-            self.perform(selection.ends[1].place.position, Action(Verb.SEARCH, self.view.selected_text()))
+            self.perform(selection.ends[1].place.position, Click(Verb.SEARCH, self.view.selected_text()))
         elif self.session:
             self.search_requested.emit(self.session, None, "")
 
@@ -82,7 +82,7 @@ class ConversationPane(QWidget):
         entries, current = self.view.column.entries, self.view.current_position()
         answers = [at for at, entry in entries.items() if entry.message and entry.message.kind == "assistant"]
         if answers:
-            self.perform(min(answers, key=lambda at: (abs(at - current), -at)), Action(Verb.CHECK))
+            self.perform(min(answers, key=lambda at: (abs(at - current), -at)), Click(Verb.CHECK))
 
     def show_find(self) -> None:
         box, reading = self.header.find_box, self.navigator.reading
@@ -125,7 +125,7 @@ class ConversationPane(QWidget):
         corner = self.header.mapToGlobal(QPoint(self.header.width() - 20, self.header.height() - 6))
         Picker(self, name, choices, when_empty).show_under(corner)
 
-    def perform(self, position: int, action: Action) -> None:
+    def perform(self, position: int, action: Click) -> None:
         entry = self.view.column.entries.get(position)
         message = entry.message if entry else None
         match action.verb:
@@ -149,20 +149,20 @@ class ConversationPane(QWidget):
             case Verb.CHECK if message:
                 self._checks.start(position, message)
 
-    def _offer_menu(self, position: int, pointed: Action | None, at: QPoint) -> None:
+    def _offer_menu(self, position: int, pointed: Click | None, at: QPoint) -> None:
         entry, reading = self.view.column.entries.get(position), self.navigator.reading
         if entry is None or reading is None:
             return
-        offers: list[list[tuple[str, Action]]] = []
+        offers: list[list[tuple[str, Click]]] = []
         if text := self.view.selected_text():
             offers.append(
-                [(tr("Copy"), Action(Verb.COPY, text)), (tr("Search the web for this"), Action(Verb.SEARCH, text))]
+                [(tr("Copy"), Click(Verb.COPY, text)), (tr("Search the web for this"), Click(Verb.SEARCH, text))]
             )
         if pointed and pointed.verb is Verb.OPEN_LINK:
-            offers.append([(tr("Open the link"), pointed), (tr("Copy the link"), Action(Verb.COPY, pointed.subject))])
+            offers.append([(tr("Open the link"), pointed), (tr("Copy the link"), Click(Verb.COPY, pointed.subject))])
         if entry.message:
             offers.append(
-                [*reading.offers(entry.message), (tr("Copy the message"), Action(Verb.COPY, entry.message.text))]
+                [*reading.offers(entry.message), (tr("Copy the message"), Click(Verb.COPY, entry.message.text))]
             )
         menu = popup_menu(self)
         for group in offers:

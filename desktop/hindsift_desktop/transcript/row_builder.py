@@ -14,7 +14,7 @@ from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.settings.store import Settings
 from hindsift.settings.window import MARK_TERMS
 from hindsift.text.folding import Span
-from hindsift_desktop.transcript.rows import Action, Cell, Match, Note, Row, RowKind, Run, Style, Verb
+from hindsift_desktop.transcript.rows import Cell, Click, Match, Note, Row, RowKind, Run, Style, Verb
 from hindsift_desktop.transcript.verdicts import ClaimVerdict, add_verdicts, saved_findings
 from hindsift_desktop.widgets.badges import credibility_badge
 from hindsift_desktop.widgets.time_labels import clock_time
@@ -53,11 +53,11 @@ class Entry:
     def matches(self) -> list[Match]:
         return list(dict.fromkeys(mark[2] for row in self.rows for cell in row.cells for mark in cell.marks))
 
-    def actions(self) -> list[tuple[str, Action]]:
+    def actions(self) -> list[tuple[str, Click]]:
         """All that can be clicked in its text, for the keyboard's menu. Verdicts come first, and a link comes once."""
         verdicts = []
-        ratings: dict[Action, str] = {}
-        others: dict[Action, str] = {}
+        ratings: dict[Click, str] = {}
+        others: dict[Click, str] = {}
         for row in self.rows:
             for cell in row.cells:
                 for run in cell.runs:
@@ -116,7 +116,7 @@ class RowBuilder:
         if not count and key not in self.opened:
             return []
         text = tr("1 step") if count == 1 else tr("{count} steps", count=count) if count else tr("Steps")
-        toggle = Action(Verb.TOGGLE, key, tr("Tool calls and reasoning"))
+        toggle = Click(Verb.TOGGLE, key, tr("Tool calls and reasoning"))
         rows = [_fold([Run(text, Style.MUTED, toggle)], key in self.opened, indent=0)]
         if key in self.opened:
             if message is None or key not in self.read_steps:  # the last steps may still be growing
@@ -129,7 +129,7 @@ class RowBuilder:
         return rows
 
     def _step(self, step: Message, indent: int) -> list[Row]:
-        toggle, is_open = Action(Verb.TOGGLE, step.citation), step.citation in self.opened
+        toggle, is_open = Click(Verb.TOGGLE, step.citation), step.citation in self.opened
         name = step.tool if step.kind == "tool_call" and step.tool else tr(_NAMES[step.kind])
         preview = " ".join(step.text[:300].split())[:70]
         runs = [Run(name, Style.BOLD, toggle), Run("" if is_open else f"   {preview}", Style.MUTED, toggle)]
@@ -176,16 +176,16 @@ class RowBuilder:
             offers += [Run("  ·  ", Style.MUTED), Run(text, action=action)]
         return Row(RowKind.SPEAKER, [Cell([Run(" · ".join(filter(None, facts)))])], offers=Cell(offers[1:]))
 
-    def offers(self, message: Message) -> Iterator[tuple[str, Action]]:
+    def offers(self, message: Message) -> Iterator[tuple[str, Click]]:
         if self.transcript.session.source == TRAIL_SOURCE:
             if message.tool == "check":
-                yield tr("Run again"), Action(Verb.CHECK_AGAIN)
+                yield tr("Run again"), Click(Verb.CHECK_AGAIN)
             elif message.tool == "page" and (url := (message.detail or {}).get("url")):
-                yield tr("Open the page"), Action(Verb.OPEN_LINK, url, url)
+                yield tr("Open the page"), Click(Verb.OPEN_LINK, url, url)
         elif message.kind == "assistant":
-            yield tr("Check this answer"), Action(Verb.CHECK)
-        yield tr("Search from here"), Action(Verb.SEARCH, "", tr("Search the web with the conversation so far"))
-        yield tr("Copy citation"), Action(Verb.COPY_CITATION)
+            yield tr("Check this answer"), Click(Verb.CHECK)
+        yield tr("Search from here"), Click(Verb.SEARCH, "", tr("Search the web with the conversation so far"))
+        yield tr("Copy citation"), Click(Verb.COPY_CITATION)
 
     def _rate_links(self, rows: list[Row]) -> None:
         """One badge for each address in a paragraph, after its last mention."""
@@ -195,7 +195,7 @@ class RowBuilder:
             ends += [(cell, end, url) for url, end in links.items()]
         for cell, end, url in ends[:_MOST_BADGES]:
             rating = self._ratings.rate(url)
-            explain = Action(Verb.EXPLAIN_RATING, url, rating.reason)
+            explain = Click(Verb.EXPLAIN_RATING, url, rating.reason)
             after = end + cell.text.startswith((")", "）", ">"), end)  # a link in brackets has its badge outside them
             cell.notes.append(Note(after, credibility_badge(rating.level), explain))
 

@@ -50,7 +50,7 @@ class Verb(Enum):
     CHECK_AGAIN = auto()
 
 
-class Action(NamedTuple):
+class Click(NamedTuple):
     """What a click asks for. A transcript's own text can only ever give OPEN_LINK."""
 
     verb: Verb
@@ -70,7 +70,7 @@ class Match(NamedTuple):
 class Run:
     text: str
     style: Style = Style.PLAIN
-    action: Action | None = None
+    action: Click | None = None
     origin: int | None = None  # where it starts in the source, if that is known
 
 
@@ -80,7 +80,7 @@ class Note:
 
     offset: int
     badge: Badge
-    action: Action | None
+    action: Click | None
 
 
 @dataclass(slots=True)

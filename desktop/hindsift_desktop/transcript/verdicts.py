@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from hindsift.i18n import phrase, tr
 from hindsift.text.folding import Span
-from hindsift_desktop.transcript.rows import Action, Cell, Note, Row, RowKind, Run, Style, Verb
+from hindsift_desktop.transcript.rows import Cell, Click, Note, Row, RowKind, Run, Style, Verb
 from hindsift_desktop.widgets.badges import verdict_badge
 
 if TYPE_CHECKING:
@@ -38,11 +38,11 @@ class ClaimVerdict:
         self.status, self.reason = "skipped", reason
 
     @property
-    def action(self) -> Action | None:
+    def action(self) -> Click | None:
         if self.checked:
-            return Action(Verb.OPEN_VERDICT, self.checked, self.checked.detail or self.checked.passage)
+            return Click(Verb.OPEN_VERDICT, self.checked, self.checked.detail or self.checked.passage)
         if self.status == "uncited":
-            return Action(Verb.FIND_SOURCE, self.text, tr("This claim cites nothing. Search the web for a source."))
+            return Click(Verb.FIND_SOURCE, self.text, tr("This claim cites nothing. Search the web for a source."))
         return None
 
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLa
 
 from hindsift_desktop.theme.colours import Colours, colours
 from hindsift_desktop.theme.fonts import font, mono
-from hindsift_desktop.transcript.rows import Action, Cell, Note, Row, RowKind, Style, Verb
+from hindsift_desktop.transcript.rows import Cell, Click, Note, Row, RowKind, Style, Verb
 from hindsift_desktop.widgets.marked_text import span_boxes, text_range
 from hindsift_desktop.widgets.utf16 import code_points, units
 
@@ -108,7 +108,7 @@ class SetCell:
         index = code_points(self._text, line.xToCursor(inside.x(), QTextLine.CursorPosition.CursorBetweenCharacters))
         return index - sum(offset + at < index for at, offset in enumerate(self._note_offsets))
 
-    def action_at(self, point: QPointF) -> Action | None:
+    def action_at(self, point: QPointF) -> Click | None:
         for note, box in self.badges():
             if box.contains(point):
                 return note.action
@@ -187,7 +187,7 @@ class SetRow:
     def cell_at(self, x: float) -> int:
         return max(0, sum(cell.corner.x() - _CELL_PADDING <= x for cell in self.cells) - 1)
 
-    def action_at(self, point: QPointF) -> Action | None:
+    def action_at(self, point: QPointF) -> Click | None:
         if self.row.kind is RowKind.FOLD:
             return self.row.cells[0].runs[0].action if point.x() >= self.left and point.y() >= self.row.gap else None
         cells = [self.offers, *self.cells] if self.offers else self.cells

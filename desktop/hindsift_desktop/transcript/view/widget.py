@@ -4,7 +4,7 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QPoint, QPointF, Qt, QTimer, S
 from PySide6.QtGui import QClipboard, QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from hindsift_desktop.transcript.rows import Action
+from hindsift_desktop.transcript.rows import Click
 from hindsift_desktop.transcript.view.column import Place
 from hindsift_desktop.transcript.view.layout import SetRow
 from hindsift_desktop.transcript.view.selection import Caret, Selection, word_around
@@ -13,13 +13,13 @@ from hindsift_desktop.widgets.styled import plain_tip
 
 
 class TranscriptView(Viewport):
-    action_requested = Signal(int, object)  # a message's position, and an Action
-    menu_requested = Signal(int, object, QPoint)  # also the Action under the pointer, if any
+    action_requested = Signal(int, object)  # a message's position, and a Click
+    menu_requested = Signal(int, object, QPoint)  # also the Click under the pointer, if any
     escaped = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._pressed: tuple[Caret, QPointF, Action | None] | None = None
+        self._pressed: tuple[Caret, QPointF, Click | None] | None = None
         self._pointer = QPointF()
         self._since_double_click = QElapsedTimer()
         self._dragging_outside = QTimer(self, interval=30)
@@ -64,7 +64,7 @@ class TranscriptView(Viewport):
             return Caret(place, cell, row.cells[cell].offset_at(inside) if row.cells else 0)
         return None
 
-    def action_at(self, point: QPointF) -> Action | None:
+    def action_at(self, point: QPointF) -> Click | None:
         found = self._row_at(point)
         return found[1].action_at(found[2]) if found and found[2].y() < found[1].height else None
 
