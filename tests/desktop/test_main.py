@@ -149,3 +149,4 @@ def test_a_theme_and_a_language_set_by_command_apply_at_once(qtbot, application)
     assert tr("Settings") == "设置"
     assert hindsift("config", "set", LANGUAGE.key, "en").status == 0
     until(qtbot, lambda: tr("Settings") == "Settings")
+    until(qtbot, lambda: not application._closing)

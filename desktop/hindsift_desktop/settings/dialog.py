@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QStackedWidget, QWidget
 
 from hindsift.i18n import phrase, tr
@@ -17,6 +17,8 @@ from hindsift_desktop.web_search.request_log import RequestLogDialog
 from hindsift_desktop.widgets.form import FormPage, FormRow, order_tabs
 from hindsift_desktop.widgets.styled import button, styled
 from hindsift_desktop.widgets.toast import Toast
+
+_ROW_HEIGHT = 34
 
 
 def _general_page(services: Services) -> FormPage:
@@ -58,6 +60,8 @@ class SettingsDialog(QDialog):
         self.names.setFixedWidth(176)
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.names.addItems([tr(title) for title, _, _ in PAGES.values()])
+        for place in range(len(PAGES)):  # rows that are measured before the style sheet reaches them would overlap
+            self.names.item(place).setSizeHint(QSize(0, _ROW_HEIGHT))
         self.names.currentRowChanged.connect(self._turn_to)
         self._stack = QStackedWidget()
         row = QHBoxLayout(self)

@@ -1,4 +1,4 @@
-"""The web as the rest of Hindsift sees it."""
+"""The web layer's interface: searching, fetching, keys, channels and the request log."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -80,6 +80,7 @@ class Web:
         """A provider's failure is an outcome, never an exception.
 
         Naming `providers` uses them even when they are off, and with any key that the environment has for them.
+        `public_only` is for agents: it leaves such keys unused, and any key that sees private results.
         """
         get = self.settings.get
         tidy = _tidy_queries([queries] if isinstance(queries, str) else queries, get(DEEP_QUERIES))
@@ -90,7 +91,7 @@ class Web:
             self._dispatcher,
             count=get(DEEP_HITS) if deep else kept,
             filters=filters or WebFilters(),
-            named=bool(providers),
+            named=bool(providers) and not public_only,
             fresh=fresh,
             public_only=public_only,
             asker=asker or Asker(),

@@ -9,6 +9,7 @@ from hindsift.web.providers import PROVIDERS
 from hindsift.web.search.channels import channels_of
 from hindsift.web.search.provider_selection import providers_to_ask
 from hindsift_desktop.settings.channel import ChannelDialog
+from hindsift_desktop.settings.dialog import SettingsDialog
 from hindsift_desktop.settings.key import KeyRow, TrialRow
 from tests.desktop.browsing import click, files_holding, prompt, type_in, until
 from tests.support.loopback import Reply
@@ -157,3 +158,13 @@ def test_a_channel_is_added_changed_and_removed(page, dialog, settings, home, qt
     click(qtbot, prompt(qtbot).confirm)
     until(qtbot, lambda: "notes" not in providers.rows)
     assert not channels_of(settings)
+
+
+def test_the_page_list_has_its_full_rows_even_when_laid_out_before_it_is_shown(services, qtbot):
+    dialog = SettingsDialog(services)
+    qtbot.addWidget(dialog)
+    dialog.names.doItemsLayout()
+    early = dialog.names.visualItemRect(dialog.names.item(1))
+    dialog.show_page()
+    dialog.names.doItemsLayout()
+    assert early.top() == dialog.names.visualItemRect(dialog.names.item(1)).top()

@@ -35,7 +35,16 @@ def lacks_address(provider: Provider, settings: Settings) -> bool:
     return provider.address == "" and not address_of(provider, settings)
 
 
+def providers_in_use(settings: Settings) -> list[Provider]:
+    """Those that are switched on, or listed for Deep searches."""
+    listed = settings.get(DEEP_PROVIDERS)
+    return [
+        provider for provider in providers_of(settings) if settings.get(provider.enabled) or provider.name in listed
+    ]
+
+
 def providers_to_ask(settings: Settings, names: Sequence[str], deep: bool) -> list[Provider]:
+    """The named ones, on or off; else those chosen for Deep, in a Deep search; else all that are on."""
     if names:
         return list({provider.name: provider for provider in (provider_named(settings, n) for n in names)}.values())
     everyone = providers_of(settings)
