@@ -1,12 +1,15 @@
-"""Refits the weights that reranking ships: `python -m tests.benchmarks.quality.fit_ranking`. Needs the models."""
+"""Refits the weights that reranking ships: `python packaging/training/fit_ranking.py`. Needs the models."""
 
 import json
 import sys
 import tempfile
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # for the tests' way to the data and the models
 
 from hindsift import models
 from hindsift.research import Turn, rewrite

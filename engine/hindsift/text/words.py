@@ -162,12 +162,6 @@ _STEMMER = Stemmer.Stemmer("english", maxCacheSize=0)
 _STEMMING = threading.Lock()  # a stemmer keeps state
 
 
-def singular(word: str) -> str:
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
-
-
 def is_chinese(text: str) -> bool:
     """Whether Chinese carries a real part of the text; one character says about as much as three letters."""
     return len(_HAN_CHARACTER.findall(text)) * 10 > len(text)

@@ -1,8 +1,10 @@
 """Reranking: nDCG@10 through `rerank`, each fold with weights fitted on the others."""
 
+import runpy
 import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
@@ -11,9 +13,10 @@ from hindsift import models
 from hindsift.research import rerank
 from hindsift.research.ranking import ranker
 from hindsift.settings.store import Settings
-from tests.benchmarks.quality.fit_ranking import FOLDS, SETS, Remembering, cases, fit
 from tests.support.models import MODELS_FOLDER, link_models
 
+# `packaging` is also the name of a library, so its scripts cannot be imported.
+training = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[3] / "packaging/training/fit_ranking.py")))
 _DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 
 
@@ -23,7 +26,7 @@ def ndcg(scores, relevant):
 
 
 def report():
-    listed = cases()
+    listed = training.cases()
     print(f"{'nDCG@10':16}{'mtrag':>7}{'ikat':>7}{'median ms':>11}{'p95 ms':>8}")
     print(_line("given order", [(case, ndcg(np.zeros(len(case.texts)), case.relevant)) for case in listed]))
     with tempfile.TemporaryDirectory() as folder:
@@ -36,10 +39,10 @@ def report():
 
 def _measure(name, listed, settings, targets):
     embedder = models.embedder(settings)
-    remembering = embedder and Remembering(embedder)
+    remembering = embedder and training.Remembering(embedder)
     results = []
-    for fold in range(FOLDS):
-        weights = fit([case for case in listed if case.fold != fold], remembering)
+    for fold in range(training.FOLDS):
+        weights = training.fit([case for case in listed if case.fold != fold], remembering)
         with (
             mock.patch.object(ranker, "weights", return_value=weights),
             mock.patch.object(models, "embedder", return_value=remembering),
@@ -56,5 +59,5 @@ def _measure(name, listed, settings, targets):
 
 
 def _line(name, results):
-    means = (np.mean([value for case, value in results if case.kind == kind]) for kind in SETS)
+    means = (np.mean([value for case, value in results if case.kind == kind]) for kind in training.SETS)
     return f"{name:16}" + "".join(f"{mean:7.3f}" for mean in means)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from hindsift.models.options import USE_MODELS
 from hindsift.research import Turn, rerank
+from hindsift.research.ranking import ranker
 from tests.support.models import with_models  # noqa: F401
 
 RESULTS = [
@@ -68,22 +69,17 @@ def test_the_model_finds_a_paraphrase_unless_switched_off(with_models):  # noqa:
     assert order("cannot fall asleep", [], PARAPHRASED, settings=with_models) == [0, 1, 2]
 
 
-@pytest.mark.parametrize(
-    ("query", "history", "texts"),
-    [
-        ("苹果 价格", PHONE_TALK, CHINESE_RESULTS + PARAPHRASED),
-        ("await 报错", [], RESULTS + CHINESE_RESULTS),
-        ("cannot fall asleep", PHONE_TALK, [CHINESE_RESULTS[0], *PARAPHRASED, *CHINESE_RESULTS[1:]]),
-    ],
-)
-def test_the_model_never_moves_a_chinese_result(with_models, query, history, texts):  # noqa: F811
-    with_model = order(query, history, texts)
-    with_models.set(USE_MODELS, False)
-    without = order(query, history, texts)
-    for at, text in enumerate(texts):
-        if not (text + query).isascii():
-            assert with_model.index(at) == without.index(at)
-    assert (with_model != without) == query.isascii()
+def test_the_model_reads_across_languages(with_models):  # noqa: F811
+    assert order("晚上睡不着怎么办", [], PARAPHRASED, settings=with_models)[0] == 2
+    assert order("cost of the newest iPhone", [], CHINESE_RESULTS, settings=with_models)[0] == 2
+
+
+def test_weights_fitted_on_other_signals_are_refused(tmp_path, monkeypatch):
+    renamed = tmp_path / "weights.json"
+    renamed.write_text(ranker.WEIGHTS.read_text().replace("query_pairs", "query_triples"))
+    monkeypatch.setattr(ranker, "WEIGHTS", renamed)
+    with pytest.raises(ValueError, match=r"query_pairs.*query_triples"):
+        ranker.weights.__wrapped__()
 
 
 @given(st.text(), st.lists(st.builds(Turn, st.sampled_from(["user", "assistant"]), st.text())), st.lists(st.text()))

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hindsift.research import Turn, rewrite
+from hindsift.research.rewriting import error_line
 
 # Names that read like words are the hard case: only their surroundings show that they are private.
 names = st.lists(st.sampled_from(["zor", "van", "mek", "tul", "bri", "dax", "lom", "pel"]), min_size=2, max_size=4).map(
@@ -127,6 +128,32 @@ def test_clipping_a_long_message_lays_nothing_bare(planted, before, after, query
     text, pieces = planted
     message = f"{('so ' * 500)[:before]} {text}{' and' * 500} {text} {('so ' * 200)[:after]}"
     assert not leaks(rewrite(query, [Turn("user", message)]).added, pieces)
+
+
+@settings(max_examples=300)
+@given(private, st.sampled_from(["fatal: cannot open {}", "ValueError: {} is not valid", "无法连接 {}"]))
+def test_an_error_line_holds_nothing_private(planted, line):
+    text, pieces = planted
+    assert not leaks(re.findall(r"\w+", error_line(line.format(text))), pieces)
+
+
+@pytest.mark.parametrize(
+    ("message", "name"),
+    [
+        ("Priya Raman wants the Django export fixed by Friday.", "priya|raman"),
+        ("The Python parser that Okonkwo wrote crashes. Okonkwo is away.", "okonkwo"),
+        ("My colleague Dmitri sent me a spreadsheet.", "dmitri"),
+        ("Marta said the garden needs more shade.", "marta"),
+        ("张伟说 Redis 的缓存有问题，张伟明天请假", "张伟"),
+        ("王芳写的 Go 接口超时了", "王芳"),
+        ("我同事小李推荐了一种茶", "小李"),
+    ],
+)
+@pytest.mark.parametrize(
+    "query", ["how do I fix it", "what did she mean", "alternatives", "那个怎么解决", "他是什么意思"]
+)
+def test_no_acquaintance_is_named(message, name, query):
+    assert not re.search(name, rewrite(query, [Turn("user", message)]).query.lower())
 
 
 @pytest.mark.parametrize("query", ["what is it", "它是什么"])

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hindsift.research import Turn, rewrite
 from hindsift.research.rewriting import Rewrite, with_words
 from hindsift.research.rewriting.conversation import read_conversation
+from hindsift.research.rewriting.privacy import PrivacyFilter
 from tests.research.rewriting.cases import load
 
 RUST = [Turn("user", "I'm writing a parser in Rust."), Turn("assistant", "Return a Result from each function.")]
@@ -67,6 +68,42 @@ def test_an_ordinal_picks_from_the_last_list(query, answer, added):
     assert rewrite(query, [Turn("user", "Which database?"), Turn("assistant", answer)]).added == [added]
 
 
+@pytest.mark.parametrize(
+    ("query", "messages", "added"),
+    [
+        (
+            "timeout",
+            ["Cancel an asyncio task?", "Call cancel.", "Now run git with subprocess", "Use run."],
+            "subprocess",
+        ),
+        ("超时", ["asyncio 怎么取消任务", "调用 cancel。", "subprocess 怎么读输出", "用 run。"], "subprocess"),
+        ("how do I mock it", ["pandas or not?", "pandas.", "How do I retry in httpx?", "Use a transport."], "httpx"),
+    ],
+)
+def test_a_change_of_topic_is_followed(query, messages, added):
+    history = [Turn(("user", "assistant")[at % 2], text) for at, text in enumerate(messages)]
+    assert rewrite(query, history).added == ["Python", added]
+
+
+def test_a_pronoun_means_the_newer_subject():
+    history = [*HUBBLE, Turn("assistant", "Hubble is in orbit."), Turn("user", "What is Stonehenge?")]
+    assert rewrite("who built it", history).added == ["Stonehenge"]
+
+
+@pytest.mark.parametrize(
+    ("query", "message", "added"),
+    [
+        ("最大连接数", "PostgreSQL 的查询很慢", "PostgreSQL"),
+        ("最大连接数", "我的 Python 服务用 PostgreSQL，高峰期报错", "PostgreSQL"),
+        ("慢查询日志", "MySQL 主从延迟很大", "MySQL"),
+        ("内存淘汰策略", "Redis 总是重启", "Redis"),
+        ("反向代理配置", "nginx 返回 502", "nginx"),
+    ],
+)
+def test_chinese_talk_names_its_technology(query, message, added):
+    assert [word.lower() for word in rewrite(query, [Turn("user", message)]).added] == [added.lower()]
+
+
 def test_removed_words_are_not_sent():
     assert with_words("await 报错 ", ["asyncio"]) == "await 报错 asyncio"
     assert with_words("await 报错", []) == "await 报错"
@@ -79,7 +116,7 @@ def test_a_question_after_a_huge_paste_is_read():
 
 def test_the_text_that_is_read_is_bounded():
     history = [Turn("user", "Some words here. " * 100_000)] * 500
-    assert sum(len(turn.text) for turn in read_conversation(history).turns) < 10_000
+    assert sum(len(message.written) for message in read_conversation(history, PrivacyFilter())) < 10_000
 
 
 _FRAGMENTS = (

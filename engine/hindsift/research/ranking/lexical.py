@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.research.turns import Turn
-from hindsift.text.words import singular, words
+from hindsift.text.words import stem, terms, words
 
 Signals = dict[str, NDArray[np.float64]]
 
@@ -20,9 +20,7 @@ _MESSAGE_CHARACTERS = 600
 _MESSAGES = 12
 _TITLE_STEMS = 15
 _TOPIC_STEMS = 10
-_STEM_LETTERS = 6
 _MOST_WORTH = 6.0
-_CHINESE_PARTICLES = frozenset("的了吗呢吧啊么我你他她它这那是")
 
 
 def lexical_signals(query: str, history: Sequence[Turn], texts: Sequence[str]) -> Signals:
@@ -72,7 +70,7 @@ class _Collection:
         return held / max(1.0, float(worth.sum()))
 
     def _count(self, stems: Iterable[str]) -> NDArray[np.float64]:
-        return np.array([[each.get(stem, 0) for stem in stems] for each in self._counts], float)
+        return np.array([[each.get(term, 0) for term in stems] for each in self._counts], float)
 
 
 def _context(history: Sequence[Turn]) -> tuple[dict[str, float], dict[str, float]]:
@@ -83,7 +81,7 @@ def _context(history: Sequence[Turn]) -> tuple[dict[str, float], dict[str, float
     for turn in reversed([*history[:1], *history[1:][-_MESSAGES:]]):
         weights = _weigh(turn.text)
         share = fading if turn.role == "user" else fading / 2
-        topic.update({stem: weight * share for stem, weight in weights.items()})
+        topic.update({term: weight * share for term, weight in weights.items()})
         if turn.role == "user":
             fading = max(0.7 * fading, 0.3)
         elif not answer:
@@ -93,26 +91,25 @@ def _context(history: Sequence[Turn]) -> tuple[dict[str, float], dict[str, float
 
 def _weigh(text: str) -> dict[str, float]:
     text = text[:_MESSAGE_CHARACTERS]
-    weights = {stem: _worth(word) for word in words(text) if (stem := _stem(word))}
+    kept = set(_stems(text))
+    weights = {stem(word): _worth(word) for word in words(text) if stem(word) in kept}
     # Go and Spring are common words, yet telling where they are names.
     names = (word for technology in table().named_in_query(text) for word in words(technology.name))
-    return weights | {_stem(word): _MOST_WORTH for word in names if _stem(word) in weights}
+    return weights | {stem(word): _MOST_WORTH for word in names if stem(word) in weights}
 
 
 def _stems(text: str) -> list[str]:
-    return list(filter(None, map(_stem, words(text))))
+    filler = _filler_stems()
+    return [term for term in terms(text) if term not in filler]
 
 
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    """Empty for a word that carries no meaning. Names in code and versions stay whole."""
-    if (word in vocabulary().filler and word not in table().names) or not _CHINESE_PARTICLES.isdisjoint(word):
-        return ""
-    return singular(word)[:_STEM_LETTERS] if word in vocabulary().counts else singular(word)
+@cache
+def _filler_stems() -> frozenset[str]:
+    return frozenset(map(stem, vocabulary().filler)).difference(table().names)
 
 
 @lru_cache(maxsize=20_000)
 def _worth(word: str) -> float:
     known = vocabulary()
-    weak = singular(word) in known.generic or known.is_verb(word)
+    weak = stem(word) in known.generic or stem(word) in known.verbs
     return min(known.rarity(word), _MOST_WORTH if word.isascii() else 4) * (0.5 if weak else 1)

@@ -6,33 +6,39 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hindsift.research.rewriting.privacy import GAP, PrivacyFilter
+from hindsift.research.rewriting.question import Question
 from hindsift.research.turns import Turn
 
 MOST_MESSAGES = 20
 _CHARACTERS = (1200, 1200, 600, 600, 360, 360, 300, 300)  # read of each message, newest first
 _CHARACTERS_OF_OLDER = 160
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\r]")
+_FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _SENTENCE_BREAK = re.compile(r"\n|[.?!] |[。？！]")
 _WORD_BREAK = re.compile(r"[\s，；、]")
 
 
 @dataclass(frozen=True, slots=True)
-class Conversation:
-    written: list[Turn]  # may hold hosts and ids: only ever compared with the table of technologies
-    turns: list[Turn]
-    screen: PrivacyFilter
+class Said:
+    is_users: bool
+    written: str  # may hold hosts and ids: only ever compared with the table of technologies
+    screened: str
+    prose: Question  # the screened text without its code blocks
 
 
-def read_conversation(history: Sequence[Turn]) -> Conversation:
+def read_conversation(history: Sequence[Turn], screen: PrivacyFilter) -> list[Said]:
     # The opening message usually names the subject, so it stays when the middle is dropped.
     kept = [*history[:1], *history[max(1, len(history) - MOST_MESSAGES + 1) :]]
-    screen = PrivacyFilter()
-    written = []
+    said = []
     for age, turn in zip(range(len(kept) - 1, -1, -1), kept, strict=True):
         size = _CHARACTERS[age] if age < len(_CHARACTERS) else _CHARACTERS_OF_OLDER
         if text := plain(_clip(turn.text, size)):
-            written.append(Turn(turn.role, screen.without_secrets(text)))
-    return Conversation(written, [Turn(turn.role, screen.words_only(turn.text)) for turn in written], screen)
+            written = screen.without_secrets(text)
+            screened = screen.words_only(written)
+            if turn.role == "user":
+                screen.note_people(screened)
+            said.append(Said(turn.role == "user", written, screened, Question.read(_FENCED.sub("\n", screened))))
+    return said
 
 
 def plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Keeps secrets, paths, addresses, host names and ids, and the pieces of them, out of what is added to a query.
+"""Keeps secrets, paths, addresses, hosts, ids and acquaintances, and the pieces of them, out of a query.
 
 There are two layers. Anything of such a shape is cut out of a message before it is read. `may_add` then admits
 only words that look like language or like a name in code, and that were no telling piece of what was cut.
@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.text.masking import MASK, mask
-from hindsift.text.words import HAN
+from hindsift.text.masking import MASK, is_secret_name, mask
+from hindsift.text.words import HAN, parts
 
 GAP = " ¦ "  # stands where something was cut, so that no phrase runs across it
-_CUT = "_0_"  # takes a value's place, so that a path or address around it stays in one piece and is cut whole
+CUT = "_0_"  # takes a value's place, so that a path or address around it stays in one piece and is cut whole
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
 _BREAK = r"\s，。；：！？、（）【】《》“”‘’"
@@ -28,36 +28,29 @@ _IS = (
 )
 _OF_SOMETHING = r"(?: (?:for|of|to|on)(?: \S+){1,3}?)?"
 _MACHINE = "hostname|host|server|machine|box|cluster|domain|主机|服务器|机器|域名"
-_OWNER = "username|user|login|account|tenant|bucket|token|key|pin|pass|uid|id|用户名|用户|账号|帐号|编号"
+# `mask` leaves "the password is rabbit" alone, since it could be prose. Here a lost word costs nothing.
+_PASSWORD = "password|passphrase|密码|口令"
+_OWNER = f"{_PASSWORD}|username|user|login|account|tenant|bucket|token|key|pin|pass|uid|id|用户名?|[账帐]号|编号"
 
 
 class _Label(NamedTuple):
-    """Words that announce something private, which then needs no telling shape. Matched in lower case."""
+    """Words that announce a host, an account or a folder, which then needs no telling shape. Matched in lower case."""
 
     pattern: re.Pattern[str]
-    secret: bool  # not even an everyday word of it may be added
     loose: bool = False  # an everyday word after it is just prose, as in "the server crashed"
 
 
 _LABELS = (
-    _Label(re.compile(rf"(?:passphrase|seed phrase|recovery phrase|mnemonic|助记词){_IS}([^\n.。]+)"), secret=True),
     _Label(
-        re.compile(
-            r"(?:password|passwd|passcode|pwd|secret|credential|bearer|密码|口令|密钥|秘钥)"
-            rf"(?:{_OF_SOMETHING}{_IS}{_VALUE}| (?:to )?({_QUOTED}))"
-        ),
-        secret=True,
+        re.compile(rf"(?:{_MACHINE}|{_OWNER}|folder|directory|目录|文件夹|令牌|password{_OF_SOMETHING}){_IS}{_VALUE}")
     ),
-    _Label(re.compile(rf"(?:{_MACHINE}|{_OWNER}|folder|directory|目录|文件夹|令牌){_IS}{_VALUE}"), secret=False),
-    _Label(re.compile(r"\b(\w++ [(\[]?at[)\]]? \w++ [(\[]?dot[)\]]? \w+)"), secret=False),
-    _Label(re.compile(r"(?:ssh|scp|ping|telnet|nslookup|--user|--host)(?: -\w+| (?:in)?to)* (\S+)"), secret=False),
+    _Label(re.compile(r"\b(\w++ [(\[]?at[)\]]? \w++ [(\[]?dot[)\]]? \w+)")),
+    _Label(re.compile(r"(?:ssh|scp|ping|telnet|nslookup|--user|--host)(?: -\w+| (?:in)?to)* (\S+)")),
     _Label(
-        re.compile(rf"""(?:{_MACHINE}|{_OWNER}|password|bearer|密码)(?: |(?<![a-z]))[`"']?([a-z][a-z0-9_.-]+)"""),
-        secret=False,
+        re.compile(rf"""(?:{_MACHINE}|{_OWNER})(?: |(?<![a-z]))[`"']?([a-z][a-z0-9_.-]+)"""),
         loose=True,
     ),
 )
-_KEY_BLOCK = re.compile(r"-----BEGIN .*?(?:-----END [^\n]*|\Z)", re.DOTALL)
 _PATH_REST = rf"[^{_BREAK}]*+"
 _ROOTED_PATH = re.compile(
     r"""["'`](?:~|\.{0,2}|[A-Za-z]:)[/\\][^"'`\n]{1,260}+["'`]"""
@@ -72,13 +65,20 @@ _SHAPED = re.compile(
     rf"|(?<![{HAN}])[{HAN}]++(?=[/\\@]|[A-Za-z0-9_-]*+(?:[/\\@]|\.[a-z]))"
 )
 _CODE_NAME = re.compile(r"[A-Za-z_]+(?:(?:\.|::)[A-Za-z_]+)*!?")
-_NOT_CODE = re.compile(r"^[a-fA-F:]+$|_(?:KEY|SECRET|TOKEN|PASSWORD)")  # IPv6, and the names of secrets
+_IPV6 = re.compile("[a-fA-F:]+")
 _CALL = re.compile(r"\((?!\d)")
 _ERROR_CODE = re.compile(r"E0\d{3}|(?:TS|CS|LNK|C)\d{4}|ORA-\d{5}")
-_PIECE = re.compile(rf"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{HAN}]+|[{HAN}]+")
 _RUN = re.compile(rf"[^\W\d_{HAN}]+|[{HAN}]+")
 _UNSPEAKABLE = re.compile(r"[^aeiouy\W]{5}|^[^aeiouy]+$|^[a-f]{6,}$|q[^ua]")
 _MACHINE_NAME = re.compile(r"^(?:prod|staging|dev)|(?:host|server|srv|box|prod|db|pc)$")
+_FULL_NAME = r"([A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
+_ACQUAINTANCE = re.compile(
+    r"\b(?i:colleague|co-?worker|teammate|boss|manager|lead|client|customer|friend|neighbou?r|wife|husband|partner|son"
+    r"|daughter|mother|father|sister|brother|doctor|my name is|i am|i['’]m|hi|dear|thanks|ask|tell|cc|author)"
+    rf"[,:]? {_FULL_NAME}"
+    rf"|{_FULL_NAME}(?:(?:,| from) (?:my|our)| and I| (?:said|says|asked|told|wants|thinks|reported|suggested))\b"
+    rf"|(?:同事|老板|经理|领导|客户|朋友|同学|老师|我叫)([{HAN}]{{2,3}})|([{HAN}]{{2,3}})(?:[跟对和]我|让我|告诉我|说)"
+)
 _HAN = re.compile(f"[{HAN}]+")
 
 
@@ -90,9 +90,9 @@ class PrivacyFilter:
 
     def without_secrets(self, text: str) -> str:
         """Cuts secrets, labelled values and whole paths, and leaves the shape of code as it is."""
-        if (masked := mask(text).replace(MASK, _CUT)) != text:
+        if (masked := mask(text).replace(MASK, CUT)) != text:
             self._banned.update(Counter(_RUN.findall(text.lower())) - Counter(_RUN.findall(masked.lower())))
-        text = _KEY_BLOCK.sub(GAP, masked)
+        text = masked
         for label in _LABELS:
             text = self._cut_labelled(text, label)
         return _ROOTED_PATH.sub(self._cut_path, text)
@@ -101,6 +101,13 @@ class PrivacyFilter:
         """Goes on to cut whatever is shaped like an address, a host, a file or an id."""
         return _SHAPED.sub(self._cut_shaped, text)
 
+    def note_people(self, text: str) -> None:
+        """Bans the names of those whom the user speaks of as people they know."""
+        for match in _ACQUAINTANCE.finditer(text):
+            name = match[match.lastindex or 0]
+            if name.isascii() or not vocabulary().surnames.union("小老").isdisjoint(name[:2]):
+                self._banned.update(word for word in name.lower().split() if not vocabulary().is_technical(word))
+
     def may_add(self, word: str) -> bool:
         if _HAN.fullmatch(word):
             return not any(word in banned for banned in self._banned)
@@ -108,13 +115,13 @@ class PrivacyFilter:
             return True
         if word.lower() in self._banned or len(word) > 48 or any(map(str.isdigit, word)):
             return False
-        pieces = _PIECE.findall(word)
-        if not self._banned.isdisjoint(piece.lower() for piece in pieces):
+        pieces = parts(word) or [word.lower()]
+        if not self._banned.isdisjoint(pieces):
             return False
         if len(pieces) == 1:
             return vocabulary().knows(word.lower()) or _could_be_a_term(word.lower())
         # Letters drawn at random fall into many short pieces that are no words.
-        wordy = sum(len(piece) for piece in pieces if len(piece) > 2 and _is_word(piece.lower()))
+        wordy = sum(len(piece) for piece in pieces if len(piece) > 2 and _is_word(piece))
         return len(word) <= 6 or wordy >= 0.6 * sum(map(len, pieces))
 
     def _cut_labelled(self, text: str, label: _Label) -> str:
@@ -124,16 +131,16 @@ class PrivacyFilter:
             start, end = match.span(match.lastindex or 0)
             value = lowered[start:end].strip("\"'`“”.,;?!)")
             inside_word = text[match.start()].islower() and lowered[match.start() - 1 : match.start()] in _LETTERS
-            ordinary = value in known.filler or (not label.secret and value in table().public)
-            if not (ordinary or (inside_word and not label.secret) or (label.loose and known.is_everyday(value))):
+            ordinary = value in known.filler or value in table().public
+            if not (ordinary or inside_word or (label.loose and known.is_everyday(value))):
                 self._ban(text[start:end], every_piece=not label.loose)
-                text = text[:start] + _CUT + text[end:]
+                text = text[:start] + CUT + text[end:]
         return text
 
     def _cut_path(self, match: re.Match[str]) -> str:
         """The extension stays for now, since it tells the language."""
         self._ban(match[0], every_piece=False)
-        return f"/{_CUT}{''.join(_EXTENSION.findall(match[0])[-1:])}"
+        return f"/{CUT}{''.join(_EXTENSION.findall(match[0])[-1:])}"
 
     def _cut_shaped(self, match: re.Match[str]) -> str:
         found = match[0]
@@ -155,12 +162,12 @@ class PrivacyFilter:
 def _is_harmless(token: str, match: re.Match[str]) -> bool:
     """Whether the token is a hyphenated word or a name in code, which share their shapes with hosts and ids."""
     known = vocabulary()
-    pieces = [piece.lower() for piece in _PIECE.findall(token)]
+    pieces = parts(token) or [token.lower()]
     if token.isdigit() and len(token) <= 2:  # may number a list
         return True
     if token.replace("-", "").isalpha() and "-" in token:
         return len(pieces) < 4 and all(map(_is_word, pieces)) and known.infrastructure.isdisjoint(pieces)
-    if not _CODE_NAME.fullmatch(token) or not pieces or _NOT_CODE.search(token):
+    if not _CODE_NAME.fullmatch(token) or not pieces or _IPV6.fullmatch(token) or is_secret_name(token):
         return False
     if "." not in token:
         one_case = token.islower() or token.isupper()  # unlike an id such as cus_KxTqa
@@ -171,7 +178,7 @@ def _is_harmless(token: str, match: re.Match[str]) -> bool:
     if _CALL.match(match.string, match.end()) or tail.endswith(("Error", "Exception")):
         return True
     owner = table().names.get(head.lower())
-    is_member = "_" in tail or len(_PIECE.findall(tail)) > 1 or known.is_technical(tail)
+    is_member = "_" in tail or bool(parts(tail)) or known.is_technical(tail)
     return is_member and not middle and owner is not None and owner.kind == "library"
 
 

@@ -1,98 +1,74 @@
-"""What a query says by itself: whether it points at something, and whether it is about programming."""
+"""What a query or a message says by itself, and whether it leans on the conversation for its subject."""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import islice
 
-from hindsift.research.rewriting.technologies import Technology, table
-from hindsift.research.rewriting.tokenize import Word, WordClass, read_words
+from hindsift.research.rewriting.tagging import NAMES, NOUNS, Word, WordClass, read_words
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.text.words import HAN
+from hindsift.text.words import parts
 
-PRONOUN = re.compile(
-    r"\b(?:[Ii]ts?|[Tt]hey|them|their|[Tt]h[eo]se|[Tt]his|[Tt]hat|[Hh]e|[Ss]he|him|his|her"
+_PRONOUN = re.compile(
+    r"\b(?:[Ii]ts?|[Tt]hey|them|their|[Tt]h[eo]se|[Tt]his|[Tt]hat|(?<=get )there|here\W*$|[Hh]e|[Ss]he|him|his|her"
     r"|the (?:same|above|(?:first|second|third|fourth|fifth|last) (?:one|option|approach)))\b"
     r"(?! (?:week|weekend|month|year|morning|evening|keyword|pointer|binding)\b)"
     r"|(?<![其吉])[它他她]|[这那](?:个|些|种|样|么|里|儿|部|本|款|首|家|位|段|两|是|玩意|东西)(?!周|月|星期|礼拜|季度)"
     r"|(?<!应)该[库方函模错框]|上面|上述|刚才|(?:第[一二三四五]|最后一)[个种](?=\W|$|怎么|是|有|的|方|能)"
 )
-_MOST_PRONOUNS = 4
-_EMPTY_IT = re.compile(
-    r"\b(?:is|was) it (?:\w+ ){1,2}to \w+ (?!it\b|them\b|th(?:is|at)\b)"
-    r"|\bit (?:take|cost)s? to\b|\btime is it\b|\bit going to\b|\bit mean (?:when|to)\b",
+_POINTS_AT_NOTHING = re.compile(
+    r"\b(?:is|was) it (?:\w+ ){1,2}to (?=\w+ (?!it\b|them\b|th(?:is|at)\b))"
+    r"|\bit (?:take|cost)s? to\b|\btime is it\b|\bit going to\b|\bit mean (?:when|to)\b"
+    r"|(?:^|\ban? )\w+ that\b(?= \w+s\b)",
     re.IGNORECASE,
 )
-_RELATIVE_CLAUSE = re.compile(r" (?:\w+s|\w+ed|can|will|are|have|do|[Ii]|you|we)\b")
 _CLAUSE = re.compile(r"\b(?:and|but|then|or|if|when|while|before|after|without|so)\b|[,.?，。？]|然后|并且?|再|以及|和")
-_NOUNS = frozenset(WordClass) - {WordClass.BREAK, WordClass.GENERIC, WordClass.VERB}
-_NAMES = (WordClass.NAME, WordClass.CODE, WordClass.TECHNOLOGY)
-_ERROR = re.compile(
-    r"\b(?:error|exception|warning|crash|panic|fix|solve|happen|avoid|cause|prevent)|错|异常|警告|崩溃|解决|修复",
-    re.IGNORECASE,
-)
-_HAN = re.compile(f"[{HAN}]+")
+_DEFINITE = re.compile(r"\b(?:the|other|else|any)\b", re.IGNORECASE)
+_MOST_VAGUE_NOUNS = 2
+_COMPLETE_FROM = 9  # so many telling words, as in a pasted error, need no subject
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     text: str
+    tagged: list[Word]
     words: list[Word]  # without the breaks
-    technologies: list[Technology]
-    points: bool  # it holds a pronoun whose meaning is not in the query
 
     @classmethod
     def read(cls, text: str) -> "Question":
-        words = [word for word in read_words(text) if word.part is not WordClass.BREAK]
-        has_title = any(word.part is WordClass.TITLE for word in words)
-        return cls(text, words, table().named_in_query(text), not has_title and _points_outside(text))
+        tagged = read_words(text)
+        return cls(text, tagged, [word for word in tagged if word.part is not WordClass.BREAK])
 
-    @property
-    def about_error(self) -> bool:
-        return bool(_ERROR.search(self.text))
+    def having(self, *classes: WordClass) -> list[Word]:
+        return [word for word in self.words if word.part in classes]
 
-    @property
-    def bare(self) -> bool:
-        """Whether it asks about something without saying what, as "alternatives" does."""
-        return bool(self.words) and not self.having(*_NOUNS) and bool(self.having(WordClass.GENERIC))
+    def touches(self, terms: Collection[str]) -> bool:
+        return any(is_among(word, terms) for word in self.words)
 
-    def having(self, *parts: WordClass) -> list[Word]:
-        return [word for word in self.words if word.part in parts]
+    def lacks_subject(self) -> bool:
+        """Whether it points at something with a pronoun, or names nothing, as "alternatives" does."""
+        is_bare = not self.having(*NOUNS) and bool(self.having(WordClass.GENERIC))
+        return len(self.words) < _COMPLETE_FROM and (is_bare or self._points_outside())
 
-    def touches(self, listed: Collection[str]) -> bool:
-        """Chinese entries are sought in the text itself, since the segmenter may cut them elsewhere."""
-        if any(word.term in listed or word.text.lower() in listed for word in self.words):
+    def is_follow_up(self, heard: Collection[str] = ()) -> bool:
+        """A looser test, for "Did the album sell well?", whose nouns are everyday ones or were `heard` before."""
+        if self.lacks_subject() or not (nouns := self.having(*NOUNS)):
             return True
-        runs = _HAN.findall(self.text)
-        return any(
-            run[at : at + size] in listed for run in runs for size in (2, 3, 4) for at in range(len(run) - size + 1)
-        )
+        if self.having(*NAMES):
+            return False
+        everyday = all(vocabulary().is_everyday(word.text.lower()) for word in nouns)
+        is_vague = everyday and len(nouns) <= _MOST_VAGUE_NOUNS and bool(_DEFINITE.search(self.text))
+        return is_vague or 2 * sum(word.term in heard for word in nouns) >= len(nouns)
 
-    def strangers(self, familiar: Collection[str]) -> list[Word]:
-        """Its nouns that belong neither to programming nor to the conversation."""
-        return [
-            word for word in self.having(WordClass.PLAIN, WordClass.NAME, WordClass.TITLE) if word.term not in familiar
-        ]
-
-    def is_daily(self, familiar: Collection[str]) -> bool:
-        return self.touches({word for word in vocabulary().daily if word not in familiar})
-
-
-def _points_outside(text: str) -> bool:
-    for pronoun in islice(PRONOUN.finditer(text), _MOST_PRONOUNS):
-        before = text[: pronoun.start()]
-        if pronoun[0].lower() == "it" and _EMPTY_IT.search(text):
-            continue
-        if pronoun[0] == "that" and _RELATIVE_CLAUSE.match(text, pronoun.end()) and _ends_with_noun(before):
-            continue  # as in "a function that returns"
-        if pronoun[0][0] in "这那" and any(word.part in _NAMES for word in read_words(before)[-1:]):
-            continue  # as in "Tokio 这个库"
-        clauses = _CLAUSE.split(before)
-        earlier = [word for clause in clauses[:-1] for word in read_words(clause)]
-        if not any(word.part in _NOUNS and word.part is not WordClass.TECHNOLOGY for word in earlier):
-            return True
-    return False
+    def _points_outside(self) -> bool:
+        """A pronoun points inside when an earlier clause has a noun, or a name stands just before: "Tokio 这个库"."""
+        text = _POINTS_AT_NOTHING.sub(" ", self.text)
+        if not (pronoun := _PRONOUN.search(text)):
+            return False
+        *earlier, clause = _CLAUSE.split(text[: pronoun.start()])
+        if pronoun[0][0] in "这那" and read_words(clause)[-1].part in NOUNS:
+            return False
+        return not any(word.part in NOUNS - {WordClass.TECHNOLOGY} for word in read_words(" ".join(earlier)))
 
 
-def _ends_with_noun(text: str) -> bool:
-    return any(word.part in _NOUNS for word in read_words(text)[-1:])
+def is_among(word: Word, terms: Collection[str]) -> bool:
+    return word.term in terms or any(part in terms for part in parts(word.text))

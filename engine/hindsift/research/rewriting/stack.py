@@ -1,103 +1,103 @@
 """The language, libraries and tools in play in a conversation, and which of them a query needs."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hindsift.research.rewriting.question import Question
-from hindsift.research.rewriting.subject import Said, weights
+from hindsift.research.rewriting.conversation import Said
+from hindsift.research.rewriting.question import Question, is_among
+from hindsift.research.rewriting.tagging import Word, WordClass
 from hindsift.research.rewriting.technologies import Kind, Technology, table
-from hindsift.research.rewriting.tokenize import Word, WordClass
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.research.turns import Turn
 
-_TECHNICAL = (WordClass.PROGRAMMING, WordClass.COMPUTING, WordClass.CODE)
-_CLIENT_WORDS = frozenset(["client", "driver", "library", "sdk", "orm", "connect", "客户端", "驱动"])
+_FADING = 0.45  # for each later exchange
+_ANSWER_WEIGHT = 0.6
+_FOR_ITS_LANGUAGE = 0.7  # the share of a library's weight that its language gets too
+_DIALECT_SHARE = 0.25
+_TOOL_IN_ITS_AREA, _TOOL_ELSEWHERE = 0.3, 1.5  # the weight, against the language's, at which a tool wins
+_SIGNS = {WordClass.PROGRAMMING: 1, WordClass.CODE: 1, WordClass.COMPUTING: 0.4, WordClass.TECHNOLOGY: 0.2}
+_LEAST_SIGNS, _LEAST_SIGNS_A_WORD = 0.6, 0.12
+_ENOUGH_WORDS = 6  # to show that the talk has left programming
 
 
 @dataclass(frozen=True, slots=True)
 class Stack:
-    scores: dict[Technology, float]
-    since: int  # how many messages have passed since the talk moved on from programming
-
-    @property
-    def current(self) -> bool:
-        return not self.since
-
-    def best(self, kind: Kind) -> Technology | None:
-        """A dialect wins over what it extends, since TypeScript also looks like JavaScript."""
-        ranked = self._ranked(kind)
-        if not ranked:
-            return None
-        dialects = (each for each in ranked if each.parent == ranked[0].name)
-        return next((each for each in dialects if self.scores[each] > 0.25 * self.scores[ranked[0]]), ranked[0])
+    weights: dict[Technology, float]
+    topic: set[Technology]  # the libraries and tools of the last exchange that named any
+    is_current: bool  # false once the talk has left programming
 
     def needed_by(self, question: Question, *, follows_on: bool) -> list[Technology]:
         """`follows_on`: the query continues the conversation, so the main library matters whatever the query's area."""
-        language, tool = self.best("language"), self.best("tool")
-        if question.technologies:
-            only_tools = all(each.kind == "tool" for each in question.technologies)
-            wants_client = only_tools and len(question.words) <= 3 and question.touches(_CLIENT_WORDS)
-            return [language] if language and wants_client else []
+        language, tool = self._best("language"), self._best("tool")
         if language is None:
             return [tool] if tool else []
         libraries = [
-            each
-            for each in self._ranked("library")
-            if each.parent in (language.name, language.parent) and self.scores[each] > 0.12 * self.scores[language]
+            library
+            for library in self._ranked("library")
+            if library.parent in (language.name, language.parent) and (library in self.topic or library.framework)
         ]
-        fitting = [each for each in libraries if question.touches(each.area)]
+        fitting = [library for library in libraries if question.touches(library.area)]
         if tool and not fitting:
-            share = self.scores[tool] / self.scores[language]
-            specific = question.touches(tool.area) and not question.having(WordClass.PROGRAMMING)
-            if share > (0.3 if specific else 1 if question.touches(tool.area) else 1.5):
+            only_its_area = all(is_among(word, tool.area) for word in question.having(WordClass.PROGRAMMING))
+            in_area = tool in self.topic and question.touches(tool.area) and only_its_area
+            needed = _TOOL_IN_ITS_AREA if in_area else _TOOL_ELSEWHERE
+            if self.weights[tool] > needed * self.weights[language]:
                 return [tool]
         main = [
-            each for each in libraries if follows_on or (each.framework and self.scores[each] > self.scores[language])
+            each for each in libraries if follows_on or (each.framework and self.weights[each] > self.weights[language])
         ]
         return [language, *(fitting or main)[:1]]
 
-    def area_words(self) -> set[str]:
-        return {word for technology in self.scores for word in technology.area}
+    def _best(self, kind: Kind) -> Technology | None:
+        """A dialect wins over what it extends, since TypeScript also looks like JavaScript."""
+        if not (ranked := self._ranked(kind)):
+            return None
+        least = _DIALECT_SHARE * self.weights[ranked[0]]
+        return next(
+            (each for each in ranked if each.parent == ranked[0].name and self.weights[each] > least), ranked[0]
+        )
 
     def _ranked(self, kind: Kind) -> list[Technology]:
         return sorted(
-            (each for each in self.scores if each.kind == kind), key=lambda each: (-self.scores[each], each.name)
+            (each for each in self.weights if each.kind == kind), key=lambda each: (-self.weights[each], each.name)
         )
 
 
-def find_stack(written: Sequence[Turn], said: Sequence[Said], question: Question) -> Stack | None:
-    scores: dict[Technology, float] = {}
-    certain, since = False, 0
-    for turn, weight in zip(written, weights(written), strict=True):
-        since += 1
-        for evidence in table().evidence(turn.text):
-            technology = evidence.technology
-            certain, since = certain or evidence.certain, 0
-            scores[technology] = scores.get(technology, 0) + weight * evidence.weight
-            if technology.kind == "library":
-                language = table().names[technology.parent.lower()]
-                scores[language] = scores.get(language, 0) + 0.7 * weight * evidence.weight
-    exchanges = [_prose(said[at : at + 2]) for at in range(0, len(said), 2)]
-    technical = (_is_technical(words) or _is_technical(words + question.words) for words in exchanges)
-    if not scores or not (certain or any(technical)):
-        return None
-    latest = _prose(said[-2:])
-    moved_on = since >= 2 and len(latest) >= 6 and not _is_technical(latest) and "```" not in written[-1].text
-    return Stack(scores, since // 2 * 2 if moved_on else 0)
+def find_stack(said: Sequence[Said], question: Question) -> Stack | None:
+    """None unless the talk names a technology, and means it: Java is also an island."""
+    weights: dict[Technology, float] = defaultdict(float)
+    topic: set[Technology] = set()
+    certain, is_current = False, False
+    for age, exchange in enumerate(_exchanges(said)):
+        named = set()
+        for message in exchange:
+            for technology, weight, is_certain in table().evidence(message.written):
+                gain = weight * _FADING**age * (1 if message.is_users else _ANSWER_WEIGHT)
+                weights[technology] += gain
+                if technology.kind == "library":
+                    weights[table().names[technology.parent.lower()]] += _FOR_ITS_LANGUAGE * gain
+                named.add(technology)
+                certain |= is_certain
+        topic = topic or {technology for technology in named if technology.kind != "language"}
+        words = [word for message in exchange for word in message.prose.words]
+        certain = certain or _is_technical(words) or _is_technical(words + question.words)
+        if age == 0:
+            is_current = bool(named) or len(words) < _ENOUGH_WORDS or _is_technical(words)
+    return Stack(weights, topic, is_current) if weights and certain else None
 
 
-def _prose(said: Sequence[Said]) -> list[Word]:
-    return [word for message in said for word in message.prose if word.part is not WordClass.BREAK]
+def is_about_code(said: Sequence[Said]) -> bool:
+    """For talk of programming that names no technology."""
+    return _is_technical([word for message in next(iter(_exchanges(said))) for word in message.prose.words])
 
 
-def _is_technical(words: Collection[Word]) -> bool:
-    known = vocabulary()
+def _exchanges(said: Sequence[Said]) -> list[Sequence[Said]]:
+    """Each message of the user's with its answers, newest first."""
+    starts = [at for at, message in enumerate(said) if message.is_users or at == 0]
+    return [said[start:end] for start, end in zip(starts, [*starts[1:], len(said)], strict=True)][::-1]
+
+
+def _is_technical(words: Sequence[Word]) -> bool:
     distinct = {word.term: word.part for word in words}
-    signs = (
-        sum(part in _TECHNICAL for part in distinct.values()) + len(known.programming_too.intersection(distinct)) / 3
-    )
-    signs += (
-        sum(part is WordClass.TECHNOLOGY and table().names[term].kind != "language" for term, part in distinct.items())
-        / 3
-    )
-    return signs - len(known.daily.intersection(distinct)) >= max(0.6, 0.12 * len(distinct))
+    signs = sum(_SIGNS.get(part, 0) for part in distinct.values()) - len(vocabulary().daily.intersection(distinct))
+    return signs >= max(_LEAST_SIGNS, _LEAST_SIGNS_A_WORD * len(distinct))

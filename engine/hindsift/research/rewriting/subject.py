@@ -1,151 +1,122 @@
 """Finds what a conversation is about just now, which is what a pronoun in a query stands for."""
 
-import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
-from hindsift.research.rewriting.question import PRONOUN, Question
+from hindsift.research.rewriting.conversation import Said
+from hindsift.research.rewriting.question import Question
+from hindsift.research.rewriting.tagging import NAMES, NOUNS, Word, WordClass, read_words
 from hindsift.research.rewriting.technologies import table
-from hindsift.research.rewriting.tokenize import Word, WordClass, read_words
-from hindsift.research.turns import Turn
-from hindsift.text.words import is_chinese
 
-_FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_ERROR_NAME = re.compile(
-    r"\b(?:[A-Z][A-Za-z]{1,40}(?:Error|Exception|Warning|BackOff)|E0\d{3}|(?:TS|CS)\d{4})\b", re.ASCII
+_ABOUT_ERROR = re.compile(
+    r"\b(?:error|exception|warning|crash|panic|fix|solve|happen|avoid|cause|prevent)|错|异常|警告|崩溃|解决|修复",
+    re.IGNORECASE,
 )
+_ERROR_NAME = re.compile(r"[A-Z][A-Za-z]+(?:Error|Exception|Warning|BackOff)$|^(?:E0\d{3}|(?:TS|CS)\d{4})$")
 _ITEM_NUMBER = re.compile(r"(?<![^\s：。；(])[1-9](?:[.)] |、|\.(?=[^\x00-\x7f]))")
-_ORDINALS = {
-    place: re.compile(
-        rf"\bthe {english}(?: (?:one|option|approach|way|method)\b|\W*$)|{chinese}[个种条项]", re.IGNORECASE
-    )
-    for place, english, chinese in (
-        (0, "first", "第一"),
-        (1, "second", "第二"),
-        (2, "third", "第三"),
-        (3, "fourth", "第四"),
-        (4, "fifth", "第五"),
-        (-1, "last", "最后一"),
-    )
-}
-_BEFORE_VERB = frozenset(["i", "we", "you"])
-_AFTER_VERB = frozenset(["it", "them", "the", "a", "an", "my", "this"])
-_LONGEST = 3
-_WORTH = {
-    WordClass.PLAIN: 0.8,
-    WordClass.COMPUTING: 0.8,
-    WordClass.PROGRAMMING_TOO: 0.8,
-    WordClass.PROGRAMMING: 1.1,
-    WordClass.NAME: 1.5,
-    WordClass.TITLE: 2.5,
-    WordClass.TECHNOLOGY: 1.2,
-    WordClass.CODE: 1.8,
-}
+_ORDINAL = re.compile(r"\bthe (\w+)(?: (?:one|option|approach|way|method)\b|\W*$)|(第.|最后一)[个种条项]")
+_PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
+_PLACES |= {"第一": 0, "第二": 1, "第三": 2, "第四": 3, "第五": 4, "最后一": -1}
+_WORTH = dict.fromkeys(NOUNS, 0.8) | dict.fromkeys(NAMES, 1.5)
+_WORTH |= {WordClass.PROGRAMMING: 1.1, WordClass.TECHNOLOGY: 1.2, WordClass.CODE: 1.8}
+_LONGEST_PHRASE = 4
+_RECENT_MESSAGES = 4
+_DETAIL = 0.25  # the weight of an answer or a follow-up, against a message that names a subject
+_FADING = 0.6  # what is left of a subject when the user names another
+_FURTHER_WORD = 0.7  # what a phrase gains from each word beside its best
+_OPENING = 0.3  # what the first phrase of a message gains
 
 
-@dataclass(frozen=True, slots=True)
-class Said:
-    """A message, with how much it counts: the user's more than the assistant's, and the newer the more."""
-
-    turn: Turn
-    weight: float
-    prose: list[Word]
-
-
-def weights(turns: Sequence[Turn]) -> list[float]:
-    age = sum(turn.role == "user" for turn in turns)
-    found = []
-    for turn in turns:
-        age -= turn.role == "user"
-        found.append(0.45**age * (1 if turn.role == "user" else 0.6))
-    return found
-
-
-def read_said(turns: Sequence[Turn]) -> list[Said]:
-    return [
-        Said(turn, weight, read_words(_FENCED.sub("\n", turn.text)))
-        for turn, weight in zip(turns, weights(turns), strict=True)
-    ]
-
-
-def find_subject(
-    question: Question, said: Sequence[Said], may_add: Callable[[str], bool], *, technical: bool
-) -> list[Word]:
-    if technical and question.about_error:
-        for message in reversed(said[-4:]):
-            if names := [name for name in _ERROR_NAME.findall(message.turn.text) if may_add(name)]:
-                return [Word(names[-1], names[-1].lower(), WordClass.CODE)]
-    if item := _listed_item(question, said[-1].turn.text):
-        opening = (
-            phrase
-            for phrase in _phrases(read_words(item), languages=True)
-            if all(may_add(word.text) for word in phrase)
-        )
-        return next(opening, [])
-    if not technical:
-        said = _by_focus(said)
-    salience: dict[str, float] = {}
-    for message in said:
-        chinese = is_chinese(message.turn.text)
-        for word, count in Counter(word for word in message.prose if word.part in _WORTH).items():
-            gain = message.weight * (1 + math.log(count) / 2)
-            if technical and chinese:  # there, the terms of the trade are the ones in English
-                gain *= 1.3 if word.text.isascii() else 0.4 if word.part in (WordClass.PLAIN, WordClass.NAME) else 1
-            salience[word.term] = salience.get(word.term, 0) + gain
+def find_subject(question: Question, said: Sequence[Said], may_add: Callable[[Word], bool]) -> list[Word]:
+    """The error that is asked about, the list item that is meant, or else the phrase with the most weight."""
     asked = {word.term for word in question.words}
+    points_elsewhere = question.lacks_subject()
+    for phrase in [*_errors(question, said), *_listed_item(question, said[-1]), *_by_salience(said)]:
+        named = [word.term in asked for word in phrase]
+        if any(named) and not points_elsewhere:
+            break  # the query names its subject after all
+        if not all(named) and all(map(may_add, phrase)):
+            return phrase
+    return []
 
-    def score(phrase: list[Word], message: Said, place: int) -> float:
-        worth = sorted((_WORTH[word.part] * salience[word.term] for word in phrase), reverse=True)
-        return (worth[0] + 0.3 * sum(worth[1:])) * math.pow(message.weight, 0.3) * (1 + 0.2 / (1 + place))
 
-    candidates = [
-        (score(phrase, message, place), phrase)
-        for message in said
-        for place, phrase in enumerate(_phrases(message.prose))
-        if not asked.issuperset(word.term for word in phrase) and (len(phrase) > 1 or len(phrase[0].text) > 1)
+def _errors(question: Question, said: Sequence[Said]) -> list[list[Word]]:
+    if not _ABOUT_ERROR.search(question.text):
+        return []
+    found = [
+        _ERROR_NAME.search(word)
+        for message in said[-_RECENT_MESSAGES:]
+        for word in re.findall(r"\w+", message.screened, re.ASCII)
     ]
-    candidates.sort(key=lambda candidate: -candidate[0])
-    return next((phrase for _, phrase in candidates if all(may_add(word.text) for word in phrase)), [])
+    return [[Word(name[0], name[0].lower(), WordClass.CODE)] for name in reversed(found) if name]
 
 
-def _by_focus(said: Sequence[Said]) -> list[Said]:
-    """In everyday talk a subject lasts until the user names another; answers and follow-ups only add detail."""
-    weighted = []
-    weight = 1.0
-    for message in reversed(said):
-        parts = {word.part for word in message.prose}
-        names_subject = message.turn.role == "user" and (
-            WordClass.TITLE in parts or not PRONOUN.search(message.turn.text)
-        )
-        weighted.append(Said(message.turn, weight if names_subject else 0.3 * weight, message.prose))
-        if names_subject and parts & {WordClass.NAME, WordClass.TITLE, WordClass.PLAIN}:
-            weight *= 0.7 if parts.isdisjoint((WordClass.NAME, WordClass.TITLE)) else 0.5
-    return weighted[::-1]
+def _listed_item(question: Question, answer: Said) -> list[list[Word]]:
+    """The phrases of the item of a numbered list that "the second one" or 第二个 means."""
+    items, ordinal = _ITEM_NUMBER.split(answer.screened)[1:], _ORDINAL.search(question.text.lower())
+    place = _PLACES.get(ordinal[1] or ordinal[2]) if ordinal else None
+    return list(_phrases(read_words(items[place]))) if place is not None and len(items) > max(1, place) else []
 
 
-def _listed_item(question: Question, answer: str) -> str:
-    """The item of a numbered list that "the second one" or 第二个 means."""
-    items = _ITEM_NUMBER.split(answer)[1:]
-    place = next((place for place, ordinal in _ORDINALS.items() if ordinal.search(question.text)), None)
-    return items[place] if place is not None and len(items) > max(1, place) else ""
+def _by_salience(said: Sequence[Said]) -> list[list[Word]]:
+    """A subject lasts until the user names another; answers and follow-ups only add detail.
+
+    The opening message counts in full, however old, if its nouns are still used under the newest subject.
+    """
+    salience: dict[str, float] = defaultdict(float)
+    mentions = []
+    names_subjects = list(_name_subjects(said))
+    newest = max((at for at, names in enumerate(names_subjects) if names), default=0)
+    opening = {word.term for word in said[0].prose.having(*NOUNS)}
+    focus = 1.0
+    for message, names_subject in reversed(list(zip(said, names_subjects, strict=True))):
+        if message is said[0] and any(later.prose.touches(opening) for later in said[newest:]):
+            focus = 1.0
+        weight = focus if names_subject else _DETAIL * focus
+        for term in {word.term for word in message.prose.words}:
+            salience[term] += weight
+        phrases = [phrase for phrase in _phrases(message.prose.tagged) if not _is_language(phrase[0])]
+        mentions += [(phrase, weight * (1 + _OPENING / place)) for place, phrase in enumerate(phrases, 1)]
+        focus *= _FADING if names_subject else 1
+
+    def score(mention: tuple[list[Word], float]) -> float:
+        phrase, weight = mention
+        best, *others = sorted((_WORTH[word.part] * salience[word.term] for word in phrase), reverse=True)
+        return (best + _FURTHER_WORD * sum(others)) * weight
+
+    return [phrase for phrase, _ in sorted(mentions, key=score, reverse=True)]
 
 
-def _phrases(words: Sequence[Word], *, languages: bool = False) -> Iterator[list[Word]]:
-    """Runs of nouns. A name in code or of a library stands alone, and a language is as a rule only the setting."""
+def _name_subjects(said: Sequence[Said]) -> Iterator[bool]:
+    """For each message, whether the user brings up something new in it."""
+    heard: set[str] = set()
+    for message in said:
+        nouns = {word.term for word in message.prose.having(*NOUNS)}
+        is_new = len(nouns - heard) >= len(nouns & heard)
+        yield message.is_users and (not heard or (is_new and not message.prose.is_follow_up()))
+        heard |= nouns
+
+
+def _is_language(word: Word) -> bool:
+    """A language is as a rule the setting, not the subject."""
+    return word.part is WordClass.TECHNOLOGY and table().names[word.term].kind == "language"
+
+
+def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Runs of nouns. A name in code or of a technology stands alone."""
     run: list[Word] = []
-    terms = ["", *(word.term for word in words), ""]
-    for before, word, after in zip(terms, words, terms[2:], strict=False):
+    padded = [*words, words[0], words[0]]  # the opening break also ends the last run
+    for before, word, after in zip(padded, padded[1:], padded[2:], strict=False):
         alone = word.part in (WordClass.CODE, WordClass.TECHNOLOGY)
-        is_verb = word.part is not WordClass.NAME and (before in _BEFORE_VERB or (after in _AFTER_VERB and not run))
-        noun = word.part in _WORTH and not alone and not is_verb
-        if run and not noun:
-            yield run[-_LONGEST:]
-            run = []
-        if noun:
+        is_verb = before.term in ("i", "we", "you") or (
+            after.text in ("a", "an", "the", "until", "it") and word.part not in NAMES
+        )
+        if word.part in NOUNS and not alone and not is_verb:
             run.append(word)
-        elif alone and (languages or word.part is WordClass.CODE or table().names[word.term].kind != "language"):
+            continue
+        if sum(len(each.text) for each in run) > 1:
+            yield run[-_LONGEST_PHRASE:]
+        run = []
+        if alone:
             yield [word]
-    if run:
-        yield run[-_LONGEST:]

@@ -6,16 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hindsift.research.rewriting.vocabulary import vocabulary
-from hindsift.text.words import HAN
+from hindsift.text.words import HAN, Token, stem, tokens
 from hindsift_resources import resource
 
 Kind = Literal["language", "library", "tool"]
 
-# A whole path, address or host is one token, so that a name inside it is not taken for a mention.
-_TOKEN = re.compile(r"[A-Za-z@./\\~](?>(?:[A-Za-z0-9_+#@/\\-]|[.:]+(?=[A-Za-z0-9_/\\]))*)(?:!(?=[(\[]))?")
 _FENCE = re.compile(r"``` *([\w+#-]+)\n")
 _IMPORTS = [
     re.compile(pattern)
@@ -27,8 +25,10 @@ _IMPORTS = [
     )
 ]
 _NAME_BEFORE = re.compile(rf"(?:\b(?:in|using|with|learning|learn) |`|[{HAN}] ?)$", re.IGNORECASE)
-_WORKING_IN = re.compile(r"\b(?:in|using|learning|learn|writing|write) $")
 _HAN = re.compile(f"[{HAN}]")
+_IN_ADDRESS = re.compile(r"[/\\@]")
+_MARK = 0.8  # the weight of a telltale token, against a name
+_LEFT = 0.3  # and of a name that the user is moving away from
 _NAME_AFTER = re.compile(
     rf" ?[{HAN}]|`|['’]s | \d\.\d"
     r"| (?:is|has|uses|does|code|app|program|project|library|module|package|server|service)\b"
@@ -49,13 +49,12 @@ class Technology:
     name: str
     kind: Kind
     parent: str  # a library's language, or what a language or tool extends
-    area: frozenset[str]  # the words of queries that concern it
+    area: frozenset[str]  # the stems of queries that concern it
     common: bool
     framework: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Mentions:
+class Mention(NamedTuple):
     technology: Technology
     weight: float
     certain: bool  # false for a name such as Java or Rust, which also means something else
@@ -63,7 +62,7 @@ class Mentions:
 
 class TechnologyTable:
     def __init__(self, source: dict[str, Any]) -> None:
-        self._areas = {name: frozenset(listed.split()) for name, listed in source["areas"].items()}
+        self._areas = {name: frozenset(map(stem, listed.split())) for name, listed in source["areas"].items()}
         self._frameworks = source["frameworks"]
         self.names: dict[str, Technology] = {}
         self._marks: dict[str, Technology] = {}
@@ -77,13 +76,12 @@ class TechnologyTable:
                 self._add(library, "library", language, details)
         for tool, entry in source["tools"].items():
             self._add(tool, "tool", entry.get("extends", ""), entry)
-        self._first_words = {name.split()[0] for name in self.names}
         # Public knowledge, in lower case: never private, whatever its shape.
         self.public = frozenset(self.names) | {mark.lower() for mark in self._marks}
 
     def _add(self, name: str, kind: Kind, parent: str, entry: dict[str, Any]) -> None:
         area = entry.get("area")
-        words = self._areas[area] if area else frozenset(entry.get("jargon", "").split())
+        words = self._areas[area] if area else frozenset(map(stem, entry.get("jargon", "").split()))
         technology = Technology(name, kind, parent, words, entry.get("common", False), area in self._frameworks)
         names = [name.lower(), *entry.get("aliases", "").split()]
         self.names.update(dict.fromkeys(names, technology))
@@ -98,50 +96,44 @@ class TechnologyTable:
     def named_in_query(self, query: str) -> list[Technology]:
         """People type queries in lower case, so a common word is a name there when it leads or ends the query."""
         found = []
-        for technology, token in self._mentions(query):
-            at_edge = token.start() == 0 or (token.end() == len(query) and technology.kind == "language")
-            if self._is_name(technology, token) or (at_edge and not _VERB_GO.search(query.lower())):
+        for technology, token in self._mentions(query, tokens(query)):
+            at_edge = token.start == 0 or (token.end == len(query) and technology.kind == "language")
+            if _is_name(technology, token, query) or (at_edge and not _VERB_GO.search(query.lower())):
                 found.append(technology)
         return found
 
-    def evidence(self, text: str) -> Iterator[Mentions]:
+    def evidence(self, text: str) -> Iterator[Mention]:
+        """Names, telltale tokens and code. Each further mention of a technology weighs less."""
         seen: Counter[Technology] = Counter()
-        for technology, token in self._mentions(text):
-            if self._is_name(technology, token):
+        latin = tokens(_HAN.sub(" ", text))
+        for technology, token in self._mentions(text, latin):
+            if _is_name(technology, token, text):
                 seen[technology] += 1
-                left_behind = _LEFT_BEHIND.search(text, max(0, token.start() - 40), token.start())
-                certain = _is_unmistakable(token[0]) or _is_worked_in(technology, token)
-                yield Mentions(technology, (0.3 if left_behind else 1) / seen[technology], certain)
-        for token in dict.fromkeys(_TOKEN.findall(text)):
-            if marked := self._marks.get(token) or (not token.isalpha() and self._owner_of(token)):
+                left_behind = _LEFT_BEHIND.search(text, max(0, token.start - 40), token.start)
+                # In Chinese, the island and the snake have names of their own.
+                in_chinese = len(token.text) > 1 and _HAN.search(text, max(0, token.start - 2), token.end + 2)
+                certain = bool(in_chinese) or _is_unmistakable(token.text)
+                yield Mention(technology, (_LEFT if left_behind else 1) / seen[technology], certain)
+        for word, sigiled in dict.fromkeys((token.text, _with_sigil(token, text)) for token in latin):
+            if marked := self._marks.get(sigiled) or self._marks.get(word) or self._owner_of(word):
                 seen[marked] += 1
-                yield Mentions(marked, 0.8 / seen[marked], _is_unmistakable(token))
-        yield from (Mentions(technology, 1, True) for technology in self._in_code(f"\n{text}"))
+                yield Mention(marked, _MARK / seen[marked], _is_unmistakable(sigiled))
+        yield from (Mention(technology, 1, True) for technology in self._in_code(f"\n{text}"))
 
-    def _mentions(self, text: str) -> Iterator[tuple[Technology, re.Match[str]]]:
+    def _mentions(self, text: str, found: list[Token]) -> Iterator[tuple[Technology, Token]]:
+        """A name inside a path or an address is no mention."""
         end = 0
-        for token in _TOKEN.finditer(text):
-            word = token[0].lower()
-            if word[-1].isdigit() and word not in self.names:
-                word = word.rstrip("0123456789.") if len(word) > 4 else ""  # as in Python3.12
-            if word not in self._first_words or token.start() < end:
-                continue
-            second = _TOKEN.match(text, token.end() + 1)
-            if second and (technology := self.names.get(f"{word} {second[0].lower()}")):
-                end = second.end()
+        for token, following in zip(found, [*found[1:], None], strict=False):
+            word = _with_sigil(token, text).lower()
+            pair = self.names.get(f"{word} {following.text.lower()}") if following else None
+            technology = pair or self.names.get(word) or (len(word) > 4 and self.names.get(word.rstrip("0123456789.")))
+            if (
+                technology
+                and token.start >= end
+                and not _IN_ADDRESS.search(text, max(0, token.start - 1), token.end + 1)
+            ):
+                end = following.end if following and pair else token.end
                 yield technology, token
-            elif word in self.names:
-                yield self.names[word], token
-
-    def _is_name(self, technology: Technology, token: re.Match[str]) -> bool:
-        if not technology.common or token[0].lower() != technology.name.lower():
-            return True
-        before = token.string[max(0, token.start() - 12) : token.start()]
-        if _LETTER_BEFORE.search(before):
-            return False
-        if _NAME_BEFORE.search(before) or _NAME_AFTER.match(token.string, token.end()):
-            return True
-        return len(token[0]) > 1 and token[0][0].isupper() and before[-2:-1].isalpha() and before[-1] == " "
 
     def _owner_of(self, token: str) -> Technology | None:
         head, separator, _ = token.replace("::", ".").partition(".")
@@ -152,7 +144,7 @@ class TechnologyTable:
             return self._files[extension]
         # asyncio.gather is code, whereas redis.internal is a host and flask.example.com a site.
         named = self.names.get(head)
-        is_member = token.count(".") < 2 and extension not in vocabulary().infrastructure and "/" not in token
+        is_member = token.count(".") < 2 and extension not in vocabulary().infrastructure
         return named if named and named.kind == "library" and is_member else None
 
     def _in_code(self, text: str) -> set[Technology]:
@@ -166,22 +158,26 @@ class TechnologyTable:
         return found.union(filter(None, [*named, *map(self._imports.get, imported)]))
 
 
+def _with_sigil(token: Token, text: str) -> str:
+    """The token with the sign that makes it an annotation, a macro or .NET."""
+    before, after = text[max(0, token.start - 1) : token.start], text[token.end : token.end + 2]
+    return (before if before in ("@", ".") else "") + token.text + ("!" if after in ("!(", "![") else "")
+
+
 def _is_unmistakable(token: str) -> bool:
     return len(token) > 3 and token.lower() not in vocabulary().counts
 
 
-def _is_worked_in(technology: Technology, token: re.Match[str]) -> bool:
-    """Whether the words around it settle the matter. In Chinese, the island and the snake have names of their own."""
-    text, start = token.string, token.start()
-    if len(token[0]) == 1:
-        return False
-    if _HAN.search(text, max(0, start - 2), token.end() + 2):
+def _is_name(technology: Technology, token: Token, text: str) -> bool:
+    """Whether a name that is also a common word, such as Go, is written as a name here."""
+    if not technology.common or token.text.lower() != technology.name.lower():
         return True
-    return (
-        technology.kind == "language"
-        and token[0][0].isupper()
-        and bool(_WORKING_IN.search(text, max(0, start - 10), start))
-    )
+    before = text[max(0, token.start - 12) : token.start]
+    if _LETTER_BEFORE.search(before):
+        return False
+    if _NAME_BEFORE.search(before) or _NAME_AFTER.match(text, token.end):
+        return True
+    return len(token.text) > 1 and token.text[0].isupper() and before[-2:-1].isalpha() and before[-1] == " "
 
 
 @cache
