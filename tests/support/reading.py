@@ -14,6 +14,9 @@ def gather(chunks, sessions=None):
     for chunk in chunks:
         earlier = [] if chunk.restart else sessions[chunk.session.id][1]
         sessions[chunk.session.id] = (chunk.session, earlier + chunk.events)
+        for first, last in chunk.withdrawals:
+            for event in sessions[chunk.session.id][1]:
+                event.withdrawn |= first <= event.seq <= last
     return sessions
 
 
@@ -27,6 +30,6 @@ def sessions_in(path, rules=None):
 
 
 def spoken(path, rules=None):
-    """What was said in the only session there."""
+    """What was said in the only session there, and not withdrawn."""
     [(_, events)] = sessions_in(path, rules).values()
-    return [event.text for event in events if event.kind in SPOKEN]
+    return [event.text for event in events if event.kind in SPOKEN and not event.withdrawn]

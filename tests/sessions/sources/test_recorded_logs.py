@@ -26,6 +26,8 @@ def test_every_session_reads_as_recorded(source):
         assert facts.subagent == expected.get("subagent", False)
         noted = format_.annotations(root).get(facts.id)
         assert (facts.archived or bool(noted and noted.archived)) == expected.get("archived", False)
+        assert len({event.key for event in events}) == len(events)
+        events = [event for event in events if not event.withdrawn]
         for wanted in expected["must_find"]:
             [event] = [event for event in events if event.kind in SPOKEN and wanted["phrase"] in event.text]
             assert event.kind == wanted["role"]
@@ -35,7 +37,6 @@ def test_every_session_reads_as_recorded(source):
             kinds = {event.kind for event in events if hidden["phrase"] in event.text}
             assert not kinds & SPOKEN
             assert kinds or hidden["kinds"] in (["in_torn_frame"], ["injected"]), hidden
-        assert len({event.key for event in events}) == len(events)
 
 
 @pytest.mark.parametrize("source", ["claude-code", "opencode"])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from hindsift.errors import HindsiftError
 from hindsift.sessions.library import Library
+from hindsift.sessions.read_rules import is_own_tool
 from hindsift.sessions.records import Session
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
@@ -97,19 +98,25 @@ def _still_open(calls: list[Event], events: list[Event]) -> list[Event]:
             calls = []
         elif event.kind == EventKind.TOOL_CALL:
             calls = [*calls[-31:], event]
-        elif answered := next((call for call in calls if call.tool == event.tool), None):
-            calls = [call for call in calls if call is not answered]
+        else:
+            calls = [call for call in calls if call.call_id != event.call_id]
     return calls
 
 
 def _is_call(event: Event, tool: str, arguments: Mapping[str, object]) -> bool:
-    if event.tool != tool and not event.tool.endswith((f"_{tool}", f".{tool}")):
-        return False
-    try:
-        logged = dict(json.loads(event.text))
-    except (ValueError, TypeError):
+    logged = event.arguments
+    if isinstance(logged, str):
+        return is_own_tool(event.tool) and _script_calls(logged, tool, arguments)
+    if not isinstance(logged, dict) or (event.tool != tool and not event.tool.endswith((f"_{tool}", f".{tool}"))):
         return False
     # dsh's own web_search logs a list of queries, and asks for each alone.
     if event.tool == tool == "web_search" and isinstance(logged.get("queries"), list):
         return arguments.get("query") in logged["queries"]
     return logged == arguments
+
+
+def _script_calls(script: str, tool: str, arguments: Mapping[str, object]) -> bool:
+    """Codex logs only the script before its calls are made. It must name the tool and spell out each text."""
+    texts = [value for value in arguments.values() if isinstance(value, str)]
+    spelled = all(text in script or json.dumps(text, ensure_ascii=False) in script for text in texts)
+    return spelled and f"__{tool}(" in script

@@ -49,6 +49,7 @@ class Event:
     branch: str | None = None
     withdrawn: bool = False  # the user rewound past it, or the answer was generated again
     image: bytes = b""
+    arguments: object = field(default=None, compare=False)  # of a call, as the agent sent them; never stored
 
 
 @dataclass(slots=True)

@@ -39,7 +39,8 @@ _OWN_FIELDS = {"sessionId", "leafUuid", "snapshot"}
 _TITLES = {"summary": (1, "summary"), "ai-title": (2, "aiTitle"), "custom-title": (3, "customTitle")}
 _WITHOUT_TEXT = frozenset({
     "agent-color", "agent-name", "agent-setting", "api-request", "api-request-blob", "api-request-route",
-    "api-request-shape", "atis-latch", "attribution-snapshot", "content-replacement", "cost-state",
+    "api-request-shape", "atis-latch", "attribution-snapshot", "call-started",
+    "content-replacement", "cost-state",
     "file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "progress", "tag",
     "tools-used", "worktree-state",
 })  # fmt: skip

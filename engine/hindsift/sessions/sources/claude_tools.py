@@ -1,7 +1,6 @@
 """Tool and image blocks in Anthropic's Messages form, and what Claude Code records beside a result."""
 
 import re
-import zlib
 from typing import Any
 
 from msgspec.structs import replace
@@ -91,7 +90,7 @@ def _success(found: Collector, tool: str, details: Row) -> Outcome:
         first, count, total = (count_in(read.get(name)) for name in ("startLine", "numLines", "totalLines"))
         return Outcome(first_line=first, line_count=count, total_lines=total)
     if "originalFile" in details:
-        return Outcome(original=_original(found, details))
+        return Outcome(original=found.first_original(details.get("filePath"), details["originalFile"]))
     if tool in ("Bash", "PowerShell"):
         # A status that Claude Code excuses, such as grep's for no match, is not recorded.
         unknown = any(map(details.get, ("interrupted", "backgroundTaskId", "returnCodeInterpretation")))
@@ -103,15 +102,3 @@ def _success(found: Collector, tool: str, details: Row) -> Outcome:
         duration_ms=count_in(duration or details.get("durationMs")),
         subagent_id=subagent_id(f"agent-{agent}", session or "") if agent else "",
     )
-
-
-def _original(found: Collector, details: Row) -> str | None:
-    """Every edit's record repeats the whole file. Only the first is news."""
-    edited, path = (
-        found.state.setdefault("edited", []),
-        zlib.crc32(str(details.get("filePath")).encode(errors="replace")),
-    )
-    if path in edited:
-        return None
-    edited.append(path)
-    return details["originalFile"] if isinstance(details["originalFile"], str) else None

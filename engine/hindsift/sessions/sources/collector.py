@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from base64 import b64decode
 from contextlib import suppress
 from dataclasses import replace
@@ -106,7 +107,7 @@ class Collector:
             return None
         text = clean(text)
         name = f"{was!s}{self._place if was in TOOLS else 0}\0{text if keyed_as is None else clean(keyed_as)}"
-        return self._append(kind, text, name, tool, action)
+        return self._append(kind, text, name, tool, action and _storable(action))
 
     def _append(self, kind: EventKind, text: str, name: str, tool: str = "", action: Action | None = None) -> Event:
         """`name` tells the event from the others of its record."""
@@ -154,8 +155,8 @@ class Collector:
         else:
             kind, text = EventKind.TOOL_CALL, _readable(given) or recorded
             action = action or action_of(name, given)
-        if event := self.add(kind, text, name, action=_storable(action), keyed_as=recorded, was=EventKind.TOOL_CALL):
-            event.call_id = clean(str(call_id or ""))
+        if event := self.add(kind, text, name, action=action, keyed_as=recorded, was=EventKind.TOOL_CALL):
+            event.call_id, event.arguments = clean(str(call_id or "")), given
 
     def tool_of(self, call_id: object) -> str:
         """The name of the tool, until the call's result has been added."""
@@ -174,6 +175,14 @@ class Collector:
             event = self._append(EventKind.TOOL_RESULT, "", f"outcome\0{call_id}", tool)
         if event and wanted:
             event.call_id, event.outcome = clean(str(call_id or "")), _storable(outcome)
+
+    def first_original(self, path: object, content: object) -> str | None:
+        """For `Outcome.original`. Every edit's record may repeat the whole file, and only the first is news."""
+        edited, mark = self.state.setdefault("edited", []), zlib.crc32(str(path).encode(errors="replace"))
+        if mark in edited:
+            return None
+        edited.append(mark)
+        return content if isinstance(content, str) else None
 
     def add_encoded_image(self, media_type: object, encoded: object, call_id: object = None) -> None:
         """From base64 or a `data:` address. Anything else, such as a link, is passed over."""

@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import quote
 
 from hindsift.i18n import tr
 from hindsift.sessions.sources.base import Chunk, Format, Log, ReadRules, Row, UnreadableLog
@@ -88,13 +89,41 @@ class _WholeEmoji:
         return self._ESCAPES.sub(lambda escape: escape[1] or rb"\ufffd", content)
 
 
-def thread(nodes: Mapping[Any, Row], leaf: object, parent_of: Callable[[Row], object]) -> list[Row]:
-    """The visible branch of a tree of messages, first to last."""
-    path: dict[object, Row] = {}
-    while leaf in nodes and leaf not in path:
-        path[leaf] = nodes[leaf]
+def branches(
+    nodes: Mapping[Any, Row], leaf: object, parent_of: Callable[[Row], object]
+) -> Iterator[tuple[int, Any, bool]]:
+    """Each node of a tree of messages as its depth, its key, and whether it is off the branch that ends at `leaf`.
+
+    A withdrawn branch comes just before the message that took its place.
+    """
+    visible: dict[object, None] = {}
+    while leaf in nodes and leaf not in visible:
+        visible[leaf] = None
         leaf = parent_of(nodes[leaf])
-    return list(reversed(path.values()))
+    children: dict[object, list[object]] = {}
+    for key, node in nodes.items():
+        if key not in visible:
+            children.setdefault(parent if (parent := parent_of(node)) in nodes else None, []).append(key)
+
+    def withdrawn(parent: object, depth: int) -> Iterator[tuple[int, Any, bool]]:
+        pending = [(depth, key) for key in reversed(children.pop(parent, []))]
+        while pending:
+            depth, key = pending.pop()
+            yield depth, key, True
+            pending += [(depth + 1, child) for child in reversed(children.pop(key, []))]
+
+    yield from withdrawn(None, 0)
+    for depth, key in enumerate(reversed(visible)):
+        yield depth, key, False
+        yield from withdrawn(key, depth + 1)
+
+
+def link(label: object, address: object) -> str:
+    """In Markdown. Only the label, unless the address is of the web."""
+    text = re.sub(r"[\[\]\s]+", " ", str(label or "")).strip()
+    if not isinstance(address, str) or not address.startswith(("http://", "https://")):
+        return text
+    return f"[{text or address.split('/')[2]}]({re.sub(r'[ ()<>]', lambda mark: quote(mark[0]), address)})"
 
 
 def _pick_members(names: list[str]) -> list[str]:

@@ -1,67 +1,85 @@
 """Gemini CLI: a log of edits that must be replayed, or in older releases one JSON object."""
 
-from codecs import BOM_UTF8
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from hindsift.i18n import tr
+from hindsift.sessions.actions import Command, Outcome, Response, SlashCommand
 from hindsift.sessions.sources import lines
-from hindsift.sessions.sources.base import Chunk, EventKind, Format, Log, ReadRules, Row, UnreadableLog
-from hindsift.sessions.sources.collector import MISSHAPEN, Collector, as_text
-from hindsift.sessions.sources.files import head, log_at, walk
+from hindsift.sessions.sources.base import EventKind, Log, Row
+from hindsift.sessions.sources.collector import MISSHAPEN, UUID, Collector, as_text, clean, parsed
+from hindsift.sessions.sources.files import head
+from hindsift.sessions.sources.gemini_replay import SNAPSHOT, Replay, calls_of, parts_of, text_of
+from hindsift.sessions.sources.rewritten import RewrittenFormat
 
-_INJECTED = ("<session_context>", "<state_snapshot>", "This is the Gemini CLI. We are setting up the context")
+_INJECTED = ("<session_context>", SNAPSHOT, "This is the Gemini CLI. We are setting up the context")
+_CANNED_ANSWERS = ("Got it. Thanks for the additional context!", "Got it. Thanks for the context!")
+_HOOK_CONTEXT = re.compile(r"<hook_context>.*?(?:</hook_context>|\Z)", re.DOTALL)
+_SHELL = re.compile(r"I ran the following shell command:\n```sh\n(.*?)\n```\s*This produced the following", re.DOTALL)
+_EXIT_STATUS = re.compile(r"^Exit Code: (-?\d{1,10})$", re.MULTILINE)
+_NOTICES = ("info", "error", "warning")
 
 
-class Gemini(Format):
+class Gemini(RewrittenFormat):
     name = "gemini"
     label = "Gemini CLI"
+    version = 2
     expires = True
     folders = ("tmp",)
+    depth = 3
 
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        return [user_home / ".gemini"]
+        return [Path(environment.get("GEMINI_CLI_HOME") or user_home).expanduser() / ".gemini"]
 
     def recognises(self, path: Path) -> bool:
         with path.open("rb") as file:
             start = head(file, 600)
         return b'"sessionId"' in start and b'"startTime"' in start
 
-    def logs(self, root: Path) -> Iterator[Log]:
-        return iter([log_at(root)]) if root.is_file() else walk(self.log_folders(root), _pick, depth=3)
+    def pick(self, names: list[str]) -> list[str]:
+        chats = {name for name in names if name.endswith((".json", ".jsonl"))}
+        return [name for name in chats if name + "l" not in chats and (name.startswith("session-") or UUID.match(name))]
 
-    def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
-        found, replay = Collector(rules), _Replay()
-        for text in _records(path):
-            try:
-                replay.apply(lines.decode(text))
-            except MISSHAPEN:
-                found.bad_lines += 1
-        session = replay.metadata
-        if not isinstance(session.get("sessionId"), str) or not session["sessionId"]:
-            if found.bad_lines or session or replay.messages:
-                raise UnreadableLog(tr("It is not a {agent} log: no session was found in it.", agent=self.label))
-            return
-        found.facts.id, found.facts.title = session["sessionId"], session.get("summary")
-        found.facts.subagent, found.facts.cwd = session.get("kind") == "subagent", _project_root(path)
-        found.note_time(session.get("startTime"))
-        for seq, message in enumerate(replay.messages.values()):
-            try:
-                found.begin(seq, message.get("timestamp"), found.unique(message["id"]))
-                _read_message(found, message)
-            except MISSHAPEN:
-                found.bad_lines += 1
-        yield found.take(restart=True)
+    def logs(self, root: Path) -> Iterator[Log]:
+        # Other programs name files by a UUID too.
+        return (log for log in super().logs(root) if _is_session(log.path) or log.path == root)
 
     def resume_command(self, session_id: str) -> list[str]:
         return ["gemini", "--resume", session_id]
 
+    def load(self, found: Collector, path: Path) -> Row | None:
+        replay, applied = Replay(), 0
+        try:
+            rows: Iterator[Row | None] = iter([super().load(found, path)])
+        except ValueError:
+            rows = _rows(found, path)
+        for row in filter(None, rows):
+            try:
+                replay.apply(row)
+                applied += 1
+            except MISSHAPEN:
+                found.bad_lines += 1
+        return replay.document() if applied or found.bad_lines else None
 
-def _pick(names: list[str]) -> list[str]:
-    chats = {name for name in names if name.startswith("session-") and name.endswith((".json", ".jsonl"))}
-    return [name for name in chats if name + "l" not in chats]
+    def read_document(self, found: Collector, document: Row, path: Path) -> None:
+        facts = found.facts
+        facts.id, facts.title = clean(document["sessionId"]), document.get("summary")
+        facts.subagent, facts.cwd = document.get("kind") == "subagent", _project_root(path)
+        if facts.subagent and path.parent.parent.name == "chats":
+            facts.parent_id = path.parent.name
+        found.note_time(document.get("startTime"))
+        for seq, message in enumerate(document["messages"]):
+            try:
+                found.begin(seq, message.get("timestamp"), found.unique(message["id"]))
+                found.withdrawn, found.repeated = message["withdrawn"], message["repeated"]
+                _read_message(found, message)
+            except MISSHAPEN:
+                found.bad_lines += 1
+
+
+def _is_session(path: Path) -> bool:
+    return path.name.startswith("session-") or path.parent.parent.name == "chats"
 
 
 def _project_root(path: Path) -> str | None:
@@ -71,75 +89,86 @@ def _project_root(path: Path) -> str | None:
     return None
 
 
-def _records(path: Path) -> Iterator[bytes]:
+def _rows(found: Collector, path: Path) -> Iterator[Row]:
     with path.open("rb") as file:
-        if not lines.row_of(file.readline(lines.LONGEST_LINE).removeprefix(BOM_UTF8)):
-            file.seek(0)
-            whole = file.read(lines.LONGEST_LINE).removeprefix(BOM_UTF8)
-            if lines.row_of(whole):
-                yield whole
-                return
-        file.seek(0)
         for content, _ in lines.blocks(file):
-            yield from (line for line in content.split(b"\n") if line.strip())
-
-
-class _Replay:
-    def __init__(self) -> None:
-        self.metadata: Row = {}
-        self.messages: dict[str, Row] = {}
-
-    def apply(self, row: Row) -> None:
-        if "$rewindTo" in row:
-            if row["$rewindTo"] in self.messages:
-                while self.messages.popitem()[0] != row["$rewindTo"]:
-                    pass
-        elif "$patch" in row:
-            self._patch(row["$patch"])
-        elif "id" in row:
-            self.messages[row["id"]] = row
-        else:
-            changes = dict(row.get("$set", row))
-            if "messages" in changes:
-                self.messages = {message["id"]: message for message in changes.pop("messages")}
-            self.metadata.update(changes)
-
-    def _patch(self, patch: Row) -> None:
-        for update in patch.get("updates", ()):
-            self.messages.get(update["id"], {}).update(update)
-        for message_id in patch.get("removeIds", ()):
-            self.messages.pop(message_id, None)
-        if order := patch.get("orderIds"):
-            self.messages = {key: self.messages[key] for key in order if key in self.messages} | self.messages
+            for line in content.split(b"\n"):
+                rows, lost = ([row], False) if (row := lines.row_of(line)) else lines.recover(line)
+                found.bad_lines += lost
+                yield from rows
 
 
 def _read_message(found: Collector, message: Row) -> None:
-    content: Any = message.get("content") or []
-    parts = [
-        {"text": part} if isinstance(part, str) else part
-        for part in (content if isinstance(content, list) else [content])
-    ]
-    text = "".join(part["text"] for part in parts if "text" in part and not part.get("thought"))
+    parts, text = parts_of(message.get("content")), text_of(message.get("content"))
     if message["type"] == "user":
-        # Files named with @ follow the prompt in the same message.
-        prompt, marker, files = text.partition("--- Content from referenced files ---")
-        found.add_prompt(prompt, prefixes=_INJECTED)
-        found.add(EventKind.INJECTED, marker + files)
+        _read_prompt(found, text, text_of(message.get("displayContent")))
+        _read_images(found, parts)
     elif message["type"] == "gemini":
-        # A resume repeats `thoughts` and `toolCalls` as parts.
+        # A resume repeats `thoughts` as parts.
         thoughts = [f"**{note.get('subject')}** {note.get('description')}" for note in message.get("thoughts") or ()]
         found.add(EventKind.REASONING, "\n\n".join(thoughts or [part["text"] for part in parts if part.get("thought")]))
-        found.add(EventKind.ASSISTANT, text)
-        for call in message.get("toolCalls") or [part["functionCall"] for part in parts if "functionCall" in part]:
+        found.add(EventKind.INJECTED if text in _CANNED_ANSWERS else EventKind.ASSISTANT, text, was=EventKind.ASSISTANT)
+        for call in calls_of(message):
             found.add_call(call.get("id"), call.get("name"), call.get("args"))
-            _read_results(found, call.get("result") if isinstance(call.get("result"), list) else [])
+            _read_results(found, call["result"] if isinstance(call.get("result"), list) else [], call)
     else:
         found.add(EventKind.INJECTED, text)
-    _read_results(found, parts)
+        if message["type"] not in _NOTICES:
+            found.note_unknown(message["type"])
+    _read_results(found, parts, {})
 
 
-def _read_results(found: Collector, parts: list[Row]) -> None:
+def _read_prompt(found: Collector, text: str, displayed: str) -> None:
+    # Files named with @ follow the prompt in the same message.
+    sent, marker, files = text.partition("--- Content from referenced files ---")
+    if not found.is_human(sent, None, _INJECTED):
+        summary = sent.lstrip().startswith(SNAPSHOT)
+        found.add(EventKind.SUMMARY if summary else EventKind.INJECTED, sent, was=EventKind.INJECTED)
+    elif shell := _SHELL.match(sent):
+        found.add(EventKind.USER, f"!{shell[1]}", action=Command(clean(shell[1])), keyed_as=sent)
+        found.add(EventKind.TOOL_RESULT, sent[shell.end() :].partition("\n")[2], "run_shell_command")
+    elif (typed := displayed or _HOOK_CONTEXT.sub("", sent)).strip():
+        action = SlashCommand(clean(typed.split()[0][1:])) if displayed.startswith("/") else None
+        found.add(EventKind.USER, typed, action=action, keyed_as=sent)
+        if typed.strip() != sent.strip():
+            found.add(EventKind.INJECTED, sent if displayed else "\n".join(_HOOK_CONTEXT.findall(sent)))
+    else:
+        found.add(EventKind.INJECTED, sent, was=EventKind.USER)
+    found.add(EventKind.INJECTED, marker + files)
+
+
+def _read_images(found: Collector, parts: list[Row], call_id: object = None) -> None:
+    for inline in [part["inlineData"] for part in parts if "inlineData" in part]:
+        if str(inline.get("mimeType")).startswith("image/"):
+            found.add_encoded_image(inline["mimeType"], inline.get("data"), call_id)
+
+
+def _read_results(found: Collector, parts: list[Row], call: Row) -> None:
     for answer in [part["functionResponse"] for part in parts if "functionResponse" in part]:
-        if str(answer.get("id")) in found.state.get("calls", ()):  # each result is stored twice
-            response = answer.get("response") or {}
-            found.add_result(answer.get("id"), as_text(response.get("output", response)))
+        call_id = answer.get("id")
+        if str(call_id) not in found.state.get("calls", ()):  # each result is stored twice
+            continue
+        response, tool = answer.get("response") or {}, found.tool_of(call_id)
+        recorded = as_text(response.get("output", response))
+        output = response["error"] if isinstance(response.get("error"), str) else recorded
+        found.add_result(call_id, output, _outcome(found, tool, call, response), keyed_as=recorded)
+        _read_images(found, answer.get("parts") or (parts if call else []), call_id)
+        if tool == "ask_user" and isinstance(given := parsed(recorded), dict):
+            questions = {
+                str(at): each.get("question") for at, each in enumerate(call.get("args", {}).get("questions", ()))
+            }
+            for number, said in (given.get("answers") or {}).items():
+                found.add_response(said, Response("question", questions.get(number) or number))
+
+
+def _outcome(found: Collector, tool: str, call: Row, response: Row) -> Outcome:
+    refused = call.get("status") == "cancelled"
+    failed = refused or call.get("status") == "error" or "error" in response
+    status, original = None, None
+    if tool == "run_shell_command":
+        statuses = _EXIT_STATUS.findall(as_text(response.get("output") or response.get("error") or ""))
+        status = int(statuses[-1]) if statuses else None if failed else 0
+    if not failed and isinstance(shown := call.get("resultDisplay"), dict) and "originalContent" in shown:
+        original = found.first_original(shown.get("filePath") or shown.get("fileName"), shown["originalContent"])
+    subagent_id = call["agentId"] if isinstance(call.get("agentId"), str) else ""
+    return Outcome(failed or bool(status), refused, status, subagent_id=subagent_id, original=original)
