@@ -48,17 +48,18 @@ def gemini_rows():
     ]
 
 
-def chatgpt_conversation(answer="answer\ue200cite\ue202turn0search0\ue201"):
+def chatgpt_conversation(answer="answer\ue200cite\ue202turn0search0\ue201", regenerated=False):
     def node(parent, role, text):
         content = {"content_type": "text", "parts": [text]}
         return {"parent": parent, "message": {"author": {"role": role}, "content": content, "create_time": None}}
 
     mapping = {
         "new": node("asked", "assistant", answer),
-        "old": node("asked", "assistant", "regenerated"),
         "asked": node("root", "user", "question"),
         "root": node(None, "system", "rules"),
     }
+    if regenerated:
+        mapping["old"] = node("asked", "assistant", "regenerated")
     return {"id": "o1", "title": None, "create_time": START_MS / 1000, "current_node": "new", "mapping": mapping}
 
 

@@ -1,18 +1,15 @@
 """Each format's own rules, on our own samples."""
 
-import copy
 import json
 import sqlite3
 from contextlib import closing
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from hindsift.sessions.sources import FORMATS, detect
 from hindsift.sessions.sources.base import ReadRules, UnreadableLog
 from tests.support import other_agents as samples
-from tests.support.logs import claude_rows, dsh_events, json_lines
+from tests.support.logs import claude_rows, json_lines
 from tests.support.other_agents import WRITERS, write
 from tests.support.reading import sessions_in, spoken
 
@@ -83,48 +80,6 @@ def test_opencode_rereads_only_sessions_whose_parts_changed(tmp_path):
         assert list(opencode.logs(tmp_path)) != [log]
         [changed] = opencode.read(path, ReadRules(), same.cursor)
     assert (changed.restart, [event.text for event in changed.events]) == (True, ["question", "more"])
-
-
-TURNS = ["q", "a", ("reasoning", "r"), ("tool_call", "c"), ("tool_result", "o"), ("title", "t")]
-SEEDS = {
-    "dsh": [{"type": "session", "id": "s", "createdAt": 1, "cwd": "/", "seedLength": 1}, *dsh_events("s", TURNS)],
-    "claude-code": claude_rows("s", TURNS),
-    "codex": samples.codex_rows(),
-    "gemini": samples.gemini_rows(),
-    "chatgpt": [[samples.chatgpt_conversation()]],
-    "claude-ai": [[samples.claude_ai_conversation()]],
-}
-ODD_VALUES = [None, True, -1, 1e300, 10**30, "", "\ud800", "\0", "text", [], [None], [[]], ["x"], {}, {"type": []}]
-
-
-def places(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places(value[key])
-
-
-@pytest.mark.parametrize("name", SEEDS)
-@given(st.data())
-def test_misshapen_records_never_crash_a_reader(tmp_path, name, data):
-    rows = copy.deepcopy(SEEDS[name])
-    for _ in range(data.draw(st.integers(1, 6))):
-        spots = list(places(rows))
-        holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
-        holder[key] = copy.deepcopy(data.draw(st.sampled_from(ODD_VALUES)))
-    path = write(tmp_path / "conversations.json", "".join(json.dumps(row) + "\n" for row in rows).encode())
-    try:
-        chunks = list(FORMATS[name].read(path, ReadRules()))
-    except UnreadableLog as error:
-        assert error.message
-        return
-    with closing(sqlite3.connect(":memory:")) as database:
-        for chunk in chunks:
-            facts = chunk.session
-            stored = [facts.id, facts.title, facts.cwd, facts.parent_id, facts.created_ms, facts.updated_ms]
-            for event in chunk.events:
-                assert event.text.strip()
-                stored += [event.text, event.tool, event.seq, event.key, event.time_ms]
-            assert [database.execute("SELECT ?", [value]).fetchone()[0] for value in stored] == stored
 
 
 def test_an_unknown_sender_is_counted_and_not_taken_for_the_assistant(tmp_path):

@@ -1,6 +1,7 @@
 """Claude Code: one log a session, and one for each subagent."""
 
 import re
+import time
 import zlib
 from collections.abc import Mapping
 from functools import cache
@@ -50,6 +51,7 @@ _BARE_SLASH = re.compile(r"/[\w:-]+")
 _SHELL_TAGS = re.compile(r"</?bash-(?:input|stdout|stderr)>")
 _COWORK = "local-agent-mode-sessions"
 _REMEMBERED_PROMPTS = 500
+_LONGEST_WAIT_MS = 3_600_000  # a prompt that has been queued for less may still come as a message
 
 # Most of a log's bytes are in fields that repeat others. The decoder steps over all that are not named here.
 _DETAIL_FIELDS = """agentId annotations answers backgroundTaskId durationMs durationSeconds file filePath interrupted
@@ -130,7 +132,8 @@ class ClaudeCode(AppendedFormat):
             _add_notice(found, row["content"], typed=True)
 
     def add_unfinished(self, found: Collector) -> None:
-        queue.release(found, found.state.get("last_line", 0) + 1, queue.ANY)
+        abandoned = time.time() * 1000 - _LONGEST_WAIT_MS
+        queue.release(found, found.state.get("last_line", 0) + 1, queue.ANY, before=abandoned)
 
 
 def _read_queue(found: Collector, row: Row) -> None:

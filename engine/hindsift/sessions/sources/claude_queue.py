@@ -40,7 +40,7 @@ def note_message(found: Collector, text: str) -> bool:
     return len(others) < len(entries)
 
 
-def release(found: Collector, line: int, statuses: tuple[str, ...], before: object = None) -> None:
+def release(found: Collector, line: int, statuses: tuple[str, ...], before: object) -> None:
     """Add the entries that will not come as a message, each as a record of its own.
 
     Only those from `before` a row's time: a fork's first prompt is queued ahead of the rows that it copies.

@@ -55,7 +55,9 @@ def _read_result(found: Collector, block: Row, row: Row) -> None:
     tool = found.tool_of(call_id)
     outcome = _failure(output) if block.get("is_error") else _success(found, tool, details)
     feedback = row.get("userFeedback")
-    if not feedback and outcome.refused and (said := _FEEDBACK.search(output)):
+    if feedback and block.get("is_error"):
+        outcome = replace(outcome, refused=True)
+    elif not feedback and outcome.refused and (said := _FEEDBACK.search(output)):
         feedback = None if said[1].startswith(_CANNED_FEEDBACK) else said[1]
     found.add_result(call_id, output, outcome)
     read_images(found, block.get("content"), call_id)

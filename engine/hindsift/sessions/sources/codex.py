@@ -88,7 +88,7 @@ class Codex(AppendedFormat):
             if row["type"] != "session_meta":
                 raise ValueError("no header")
             _read_header(found, row, Path(name))
-        found.facts.archived = name.parent.name == "archived_sessions" or found.state.get("imported", False)
+        found.facts.archived = name.parent.name == "archived_sessions"
         _read_record(found, row, found.state.get("earlier_lines", 0) + line)
 
 
@@ -105,13 +105,14 @@ def _read_header(found: Collector, row: Row, path: Path) -> None:
     facts.parent_id = payload.get("forked_from_id") or payload.get("parent_thread_id") or spawner
     facts.id, facts.cwd, facts.unattended = str(payload["id"]), payload.get("cwd"), source == "exec"
     found.note_time(payload.get("timestamp") or row.get("timestamp"))
-    found.state["imported"] = _is_imported(path, facts.id)
+    if not facts.subagent and _is_imported(path, facts.id):
+        facts.subagent = found.state["imported"] = True  # which keeps it out of results until it is continued
     if payload.get("history_base") and path.is_file():
         _read_history(found, payload, path)
 
 
 def _is_imported(path: Path, thread_id: str) -> bool:
-    """Whether Codex copied it from another agent's log that is still there. It counts as archived until continued."""
+    """Whether Codex copied it from another agent's log that is still there."""
     with suppress(OSError, *MISSHAPEN):
         records = json.loads((home_of(path) / "external_agent_session_imports.json").read_bytes())["records"]
         return any(each["imported_thread_id"] == thread_id and Path(each["source_path"]).is_file() for each in records)
@@ -154,13 +155,16 @@ def _read_record(found: Collector, row: Row, line: int) -> None:
         _read_item(found, payload, row)
     elif kind == "compacted":
         found.begin(line, row.get("timestamp"), f"{state['turn']}/compacted")
-        found.add(EventKind.SUMMARY, payload.get("message") or "")
+        repeated = state.pop("summarised", False)
+        kind = EventKind.INJECTED if repeated else EventKind.SUMMARY
+        found.add(kind, payload.get("message") or "", was=EventKind.SUMMARY)
     elif kind == "event_msg":
         _read_notice(found, payload, line, row.get("timestamp"))
     elif kind not in _ROWS_WITHOUT_TEXT:
         found.note_unknown(kind)
     if kind == "turn_context":
-        state["imported"] = False
+        if state.pop("imported", False):
+            found.facts.subagent = False
         found.note_place(payload.get("cwd"))
 
 
@@ -185,6 +189,7 @@ def _read_item(found: Collector, item: Row, row: Row) -> None:
         text = text_in(item["content"], "output_text", "text")
         if (row.get("metadata") or {}).get("compaction_output"):
             found.add(EventKind.SUMMARY, text)
+            found.state["summarised"] = bool(text.strip())  # the `compacted` row says it again
         else:
             _read_answer(found, text)
     elif kind == "message":

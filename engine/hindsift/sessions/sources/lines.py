@@ -20,7 +20,7 @@ _FEED = 4096  # zstd can expand this to 128 MB at most, which bounds memory
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OVERLONG = b"?\n"  # stands in for a line over the limit, to be counted as a bad one
 _PADDING = re.compile(r"[\s\0\ufeff]*")
-_OPENING = re.compile(r'\{\s*"[^"]{1,40}"')
+_OPENING = re.compile(r'\{\s*"[\w$]{1,40}"')
 _OPENINGS_TRIED = 200
 
 Block = tuple[bytes, int | None]  # lines, and the file offset after them if reading can start there
