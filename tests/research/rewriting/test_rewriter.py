@@ -85,6 +85,11 @@ def test_a_change_of_topic_is_followed(query, messages, added):
     assert rewrite(query, history).added == ["Python", added]
 
 
+def test_git_is_added_only_to_a_query_about_it():
+    history = [Turn("user", "Fix the parser's crash, then commit it with git.")]
+    assert [rewrite(query, history).added for query in ("error handling", "squash commits")] == [[], ["Git"]]
+
+
 def test_a_pronoun_means_the_newer_subject():
     history = [*HUBBLE, Turn("assistant", "Hubble is in orbit."), Turn("user", "What is Stonehenge?")]
     assert rewrite("who built it", history).added == ["Stonehenge"]

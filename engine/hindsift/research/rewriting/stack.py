@@ -29,6 +29,8 @@ class Stack:
     def needed_by(self, question: Question, *, follows_on: bool) -> list[Technology]:
         """`follows_on`: the query continues the conversation, so the main library matters whatever the query's area."""
         language, tool = self._best("language"), self._best("tool")
+        if tool and tool.everywhere and not question.touches(tool.area):
+            tool = None
         if language is None:
             return [tool] if tool else []
         libraries = [

@@ -18,12 +18,12 @@ _ITEM_NUMBER = re.compile(r"(?<![^\s：。；(])[1-9](?:[.)] |、|\.(?=[^\x00-\x
 _ORDINAL = re.compile(r"\bthe (\w+)(?: (?:one|option|approach|way|method)\b|\W*$)|(第.|最后一)[个种条项]")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 _PLACES |= {"第一": 0, "第二": 1, "第三": 2, "第四": 3, "第五": 4, "最后一": -1}
-_WORTH = dict.fromkeys(NOUNS, 0.8) | dict.fromkeys(NAMES, 1.5)
+_WORTH = dict.fromkeys(NOUNS, 0.8) | dict.fromkeys(NAMES, 1.1)
 _WORTH |= {WordClass.PROGRAMMING: 1.1, WordClass.TECHNOLOGY: 1.2, WordClass.CODE: 1.8}
 _LONGEST_PHRASE = 4
 _RECENT_MESSAGES = 4
-_DETAIL = 0.25  # the weight of an answer or a follow-up, against a message that names a subject
-_FADING = 0.6  # what is left of a subject when the user names another
+_DETAIL = 0.4  # the weight of an answer or a follow-up, against a message that names a subject
+_FADING = 0.75  # what is left of a subject when the user names another
 _FURTHER_WORD = 0.7  # what a phrase gains from each word beside its best
 _OPENING = 0.3  # what the first phrase of a message gains
 

@@ -52,6 +52,7 @@ class Technology:
     area: frozenset[str]  # the stems of queries that concern it
     common: bool
     framework: bool
+    everywhere: bool  # it comes up in any project, so only a query in its area needs it
 
 
 class Mention(NamedTuple):
@@ -82,7 +83,8 @@ class TechnologyTable:
     def _add(self, name: str, kind: Kind, parent: str, entry: dict[str, Any]) -> None:
         area = entry.get("area")
         words = self._areas[area] if area else frozenset(map(stem, entry.get("jargon", "").split()))
-        technology = Technology(name, kind, parent, words, entry.get("common", False), area in self._frameworks)
+        common, everywhere = entry.get("common", False), entry.get("everywhere", False)
+        technology = Technology(name, kind, parent, words, common, area in self._frameworks, everywhere)
         names = [name.lower(), *entry.get("aliases", "").split()]
         self.names.update(dict.fromkeys(names, technology))
         self._marks.update(dict.fromkeys(entry.get("marks", "").split(), technology))
