@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -166,6 +167,9 @@ def test_dsh_exit_statuses_answers_and_images(tmp_path):
     events = only_session(tmp_path)[1]
     assert (events[1].image, events[3].outcome.exit_status) == (b"png", 3)
     assert (events[-1].text, events[-1].action) == ("neither", Response("question", "Which?"))
+    write(tmp_path / f"sessions/app/s/media/sha256-{digest}.png", b"exported")
+    shutil.make_archive(tmp_path / "export", "zip", tmp_path / "sessions/app/s")
+    assert only_session(tmp_path / "export.zip")[1][1].image == b"exported"
 
 
 def test_an_upgraded_opencode_gives_both_releases_sessions_and_no_credentials(tmp_path):
@@ -216,6 +220,20 @@ def test_chatgpt_keeps_links_canvases_and_reports(tmp_path):
         "Get [Zed](https://z.example/a%281%29). ([B](https://b.example))",
         "# Findings",
     ]
+
+
+def test_chatgpt_images_come_from_the_exports_own_files(tmp_path):
+    chat = samples.chatgpt_conversation()
+    pointers = [
+        {"content_type": "image_asset_pointer", "asset_pointer": f"file-service://file-{n}"} for n in ("A1", "A")
+    ]
+    chat["mapping"]["asked"]["message"]["content"]["parts"] += pointers
+    write(tmp_path / "export/conversations.json", json_lines([[chat]]))
+    write(tmp_path / "export/uploads/file-A1-my photo.JPG", b"jpeg")
+    shutil.make_archive(tmp_path / "zipped", "zip", tmp_path / "export")
+    for path in (tmp_path / "export", tmp_path / "zipped.zip"):
+        images = [(event.action.media_type, event.image) for event in only_session(path)[1] if event.image]
+        assert images == [("image/jpeg", b"jpeg")]
 
 
 def test_claude_ai_keeps_pastes_artifacts_links_and_branches(tmp_path):

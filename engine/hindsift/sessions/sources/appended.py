@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from hindsift.i18n import tr
 from hindsift.sessions.sources import lines
+from hindsift.sessions.sources.attachments import images_beside
 from hindsift.sessions.sources.base import Chunk, Format, Log, ReadRules, Row, SessionFacts, UnreadableLog
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector
 from hindsift.sessions.sources.files import damaged_archives, is_zip, log_at, streams, walk
@@ -54,17 +55,18 @@ class AppendedFormat(Format):
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
         with path.open("rb") as file:
             if not is_zip(file):
-                yield from self._read_log(file, PurePosixPath(path.as_posix()), rules, cursor, resumable=True)
+                yield from self._read_log(
+                    file, PurePosixPath(path.as_posix()), Collector(rules), cursor, resumable=True
+                )
                 return
-        with damaged_archives():
+        with damaged_archives(), images_beside(path) as images:
             for name, member in streams(path, self.pick):
-                chunks = self._read_log(member, name, rules, None, resumable=False)
+                chunks = self._read_log(member, name, Collector(rules, images), None, resumable=False)
                 yield from (chunk for chunk in chunks if only in (None, chunk.session.id))
 
     def _read_log(
-        self, file: IO[bytes], name: PurePosixPath, rules: ReadRules, cursor: str | None, resumable: bool
+        self, file: IO[bytes], name: PurePosixPath, found: Collector, cursor: str | None, resumable: bool
     ) -> Iterator[Chunk]:
-        found = Collector(rules)
         offset, line = _resume(file, cursor, found) if cursor else (0, 1)
         restart, owed, rows = offset == 0, True, 0
         for content, end in lines.blocks(file, offset):

@@ -38,6 +38,7 @@ class ChatGpt(ExportFormat):
                     identity = found.unique(message.get("id") or (found.withdrawn and key))
                     found.begin(seq, _milliseconds(message), identity)
                     _read_message(found, message)
+                    _read_images(found, message)
                     _read_report(found, message)
             except MISSHAPEN:
                 found.bad_lines += 1
@@ -83,6 +84,12 @@ def _read_call(found: Collector, tool: str, text: str) -> None:
         found.add(EventKind.ASSISTANT, canvas[0], tool, action=canvas[1], keyed_as=text, was=EventKind.TOOL_CALL)
     else:
         found.add(EventKind.TOOL_CALL, text, tool, action=Command(text) if tool == "python" else None)
+
+
+def _read_images(found: Collector, message: Row) -> None:
+    for part in message["content"].get("parts") or ():
+        if isinstance(part, dict) and part.get("content_type") == "image_asset_pointer":
+            found.add_exported_image(str(part.get("asset_pointer")).rpartition("/")[2])
 
 
 def _read_report(found: Collector, message: Row) -> None:

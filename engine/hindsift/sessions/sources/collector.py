@@ -14,6 +14,7 @@ import msgspec
 
 from hindsift.sessions.actions import Action, Image, Outcome, Response
 from hindsift.sessions.citations import content_digest
+from hindsift.sessions.sources.attachments import ImageFinder, no_images
 from hindsift.sessions.sources.base import TOOLS, Chunk, Event, EventKind, ReadRules, SessionFacts
 from hindsift.sessions.sources.tools import action_of, answer_in
 
@@ -27,8 +28,9 @@ UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class Collector:
-    def __init__(self, rules: ReadRules) -> None:
+    def __init__(self, rules: ReadRules, images: ImageFinder = no_images) -> None:
         self.rules = rules
+        self._images = images
         self.facts = SessionFacts("")
         self.events: list[Event] = []
         self.state: dict[str, Any] = {}  # what the format must remember between reads, as JSON
@@ -183,6 +185,11 @@ class Collector:
             return None
         edited.append(mark)
         return content if isinstance(content, str) else None
+
+    def add_exported_image(self, name: str, call_id: object = None) -> None:
+        """One that the export holds as a file, by its id or digest."""
+        if EventKind.IMAGE in self.rules.kinds:
+            self.add_image(*self._images(name), call_id)
 
     def add_encoded_image(self, media_type: object, encoded: object, call_id: object = None) -> None:
         """From base64 or a `data:` address. Anything else, such as a link, is passed over."""

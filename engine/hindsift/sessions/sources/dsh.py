@@ -206,14 +206,17 @@ def _read_answers(found: Collector, reply: object) -> None:
 
 
 def _read_images(found: Collector, content: object, log: PurePosixPath, call_id: object = None) -> None:
-    """A block names its image by digest. The file is in the dsh home, four levels above the log."""
-    if not isinstance(content, list) or EventKind.IMAGE not in found.rules.kinds or not Path(log).is_absolute():
+    """A block names its image by digest. The file is in the export, or in the dsh home four levels above the log."""
+    if not isinstance(content, list) or EventKind.IMAGE not in found.rules.kinds:
         return
     for attachment in [block.get("attachment") or {} for block in content if block.get("type") == "image"]:
-        if digest := _ATTACHMENT.fullmatch(attachment.get("attachmentId", "")):
-            with suppress(OSError, IndexError):
-                stored = Path(log.parents[3], "attachments", "v1", "objects", digest[1][:2], digest[1])
-                found.add_image(attachment["mediaType"], stored.read_bytes(), call_id)
+        if not (digest := _ATTACHMENT.fullmatch(attachment.get("attachmentId", ""))):
+            continue
+        try:
+            stored = Path(log.parents[3], "attachments", "v1", "objects", digest[1][:2], digest[1])
+            found.add_image(attachment["mediaType"], stored.read_bytes(), call_id)
+        except (OSError, IndexError):
+            found.add_exported_image(digest[1], call_id)
 
 
 def _provenance(data: Row) -> str | None:

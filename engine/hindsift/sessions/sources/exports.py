@@ -9,6 +9,7 @@ from typing import IO, Any
 from urllib.parse import quote
 
 from hindsift.i18n import tr
+from hindsift.sessions.sources.attachments import images_beside
 from hindsift.sessions.sources.base import Chunk, Format, Log, ReadRules, Row, UnreadableLog
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector
 from hindsift.sessions.sources.files import damaged_archives, head, log_at, streams, walk
@@ -34,10 +35,10 @@ class ExportFormat(Format):
         return iter([log_at(root)]) if root.is_file() else walk([root], _pick_files, depth=2)
 
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
-        with damaged_archives():
+        with damaged_archives(), images_beside(path) as images:
             for name, file in streams(path, _pick_members):
                 for conversation in self._conversations(file, name.name):
-                    found = Collector(rules)
+                    found = Collector(rules, images)
                     try:
                         self.read_conversation(found, conversation)
                     except MISSHAPEN:

@@ -21,7 +21,7 @@ _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OVERLONG = b"?\n"  # stands in for a line over the limit, to be counted as a bad one
 _PADDING = re.compile(r"[\s\0\ufeff]*")
 _OPENING = re.compile(r'\{\s*"[\w$]{1,40}"')
-_OPENINGS_TRIED = 200
+_OPENINGS_SEEN, _OPENINGS_TRIED = 100_000, 200
 
 Block = tuple[bytes, int | None]  # lines, and the file offset after them if reading can start there
 
@@ -70,14 +70,17 @@ def recover(line: bytes) -> tuple[list[Row], bool]:
     if end == len(text):
         return rows, False
     first = _OPENING.match(text, end)
-    # An object that follows one of these marks is a part of the cut record, unless it opens as that did.
-    openings = (
-        opening.start()
-        for opening in _OPENING.finditer(text, end + 1)
-        if text[max(0, opening.start() - 2) : opening.start()].rstrip()[-1:] not in (":", ",", "[")
-        or (first and opening[0] == first[0])
-    )
-    for start in islice(openings, _OPENINGS_TRIED):
+    openings = list(islice(_OPENING.finditer(text, end + 1), _OPENINGS_SEEN))
+    # An object that follows one of these marks is most likely a part of the cut record. It is tried last, and only
+    # if it opens as that record did.
+    inner = {
+        each.start()
+        for each in openings
+        if text[max(0, each.start() - 2) : each.start()].rstrip().endswith((":", ",", "["))
+    }
+    starts = [each.start() for each in openings if each.start() not in inner]
+    starts += [each.start() for each in openings if each.start() in inner and first and each[0] == first[0]]
+    for start in starts[:_OPENINGS_TRIED]:
         later, end = _run_of_rows(text, start)
         if end == len(text):
             return rows + later, True
