@@ -32,7 +32,7 @@ LEFT JOIN details USING (message) LEFT JOIN places ON places.id = place
 WHERE entries.copy = :copy AND position < :stop AND {{wanted}} ORDER BY position {{direction}} LIMIT :size
 """
 _STEPS = """
-SELECT position, number, role, seq, time_ms, key, inherited, aside, cwd, branch, block, slot
+SELECT position, number, role, seq, time_ms, key, inherited, aside, cwd, branch, failed, block, slot
 FROM steps LEFT JOIN places ON places.id = place
 WHERE steps.copy = :copy AND position <= :stop AND {wanted} ORDER BY position {direction}, number {direction}
 LIMIT :size
@@ -110,7 +110,7 @@ class EventRows:
         )
 
     def _step(self, connection: sqlite3.Connection, row: Any) -> Message:
-        position, number, role, seq, time_ms, key, inherited, aside, cwd, branch, block, slot = row
+        position, number, role, seq, time_ms, key, inherited, aside, cwd, branch, failed, block, slot = row
         last_block = self._last_block  # read once, since threads share a transcript
         if last_block[0] != block:
             last_block = self._last_block = block, read_block(connection, block)
@@ -130,6 +130,7 @@ class EventRows:
             action=self._masked(content.action),
             outcome=self._masked(content.outcome),
             call_id=content.call_id,
+            failed=bool(failed),
             cwd=cwd,
             branch=branch,
             aside=aside,

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from hindsift.sessions.find.query import Query
     from hindsift.sessions.grep.lines import Grep
     from hindsift.sessions.grep.matcher import Matcher
+    from hindsift.sessions.work.records import ChangedFile, Overview, Project
 
 _NUMBERED = re.compile(r"(.+)[:：](\d{1,15})", re.DOTALL)
 # A use that a fork only inherited counts under the session that it came from.
@@ -91,6 +92,39 @@ class Reader:
         """The sources and the project folders that have sessions, latest activity first."""
         groups = self._groups()
         return list({source: 0 for source, _, _ in groups}), list({cwd: 0 for _, cwd, _ in groups if cwd})
+
+    def projects(self) -> list["Project"]:
+        """Those that have sessions, latest activity first."""
+        from hindsift.sessions.work.project_list import list_projects
+
+        with self._reading() as connection:
+            return list_projects(connection, self.scope)
+
+    def subagents(self, ref: SessionRef) -> list[Session]:
+        """Oldest first."""
+        among = "shown AND tag IN (SELECT child FROM delegations WHERE parent = ?)"
+        tag = self.session(ref).tag
+        with self._reading() as connection:
+            return list(select_sessions(connection, self.scope, among, [tag]))[::-1]
+
+    def overview(self, ref: SessionRef) -> "Overview":
+        from hindsift.sessions.work.overview import overview_of
+
+        return overview_of(self, self.transcript(ref))
+
+    def files(self, ref: SessionRef) -> list["ChangedFile"]:
+        """What the session and its subagents changed, in order of first change."""
+        from hindsift.sessions.work.overview import files_of
+
+        return files_of(self, self.transcript(ref))
+
+    def changed_names(self, sessions: Iterable[Session | int]) -> dict[int, list[str]]:
+        """By session number: the names of the files that it changed. Quick enough for a page of a list."""
+        from hindsift.sessions.work.changed_paths import changed_names
+
+        numbers = [each if isinstance(each, int) else each.number for each in sessions]
+        with self._reading() as connection:
+            return changed_names(connection, self.scope, numbers)
 
     def transcript(self, ref: SessionRef) -> Transcript:
         return Transcript(self._database, self.settings, self.scope, self.session(ref))
@@ -172,7 +206,8 @@ class Reader:
     def _cited_transcript(self, citation: str, tag: int, key: int) -> Transcript:
         """Once a session is deleted, a fork that holds the same message stands in for it."""
         stand_in = (
-            "number IN (SELECT session FROM messages WHERE key = :key) AND NOT EXISTS"
+            "(number IN (SELECT session FROM messages WHERE key = :key)"
+            " OR copy IN (SELECT copy FROM steps WHERE key = :key)) AND NOT EXISTS"
             " (SELECT 1 FROM sessions WHERE tag = :tag UNION ALL SELECT 1 FROM forgotten WHERE tag = :tag)"
         )
         with self._reading() as connection:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from hindsift.sessions.actions import Action, Outcome, event_type
+from hindsift.sessions.marks.records import NO_MARKS, Marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +14,7 @@ class Session:
     number: int  # its row in this library
     session_id: str  # the agent's own
     source: str
-    title: str  # the stored title, else the start of the first prompt
+    title: str  # the user's, else the agent's, else one made from its prompts
     cwd: str | None
     created_ms: int
     updated_ms: int
@@ -25,6 +26,8 @@ class Session:
     tag: int
     branch: str | None = None  # the last one that it was on
     step_count: int = 0
+    project: str = ""  # the same for all worktrees and clones of a repository
+    marks: Marks = NO_MARKS  # agents are given none
 
     @property
     def ref(self) -> str:
@@ -69,6 +72,7 @@ class Message:
     cwd: str | None = None
     branch: str | None = None
     aside: Aside = ""
+    failed: bool = False  # of a call and of its result
 
     @property
     def type(self) -> str:

@@ -17,6 +17,11 @@ class Scope:
     projects: tuple[str, ...] | None = None  # folders, each with all below it
     mask: Callable[[str], str] | None = None  # applied to every text before it is matched or returned
 
+    @property
+    def is_user(self) -> bool:
+        """Whether nothing is hidden or masked, as for the library's owner."""
+        return self.sources is None and self.projects is None and self.mask is None
+
     def allows(self, source: str, cwd: str | None) -> bool:
         if self.sources is not None and source not in self.sources:
             return False

@@ -71,6 +71,10 @@ class Transcript(Sequence[Message]):
         """Nearest first."""
         return self._events_from(_order(event), kinds, backwards=True)
 
+    def last_events(self, kinds: Collection[str] | None = None, only: Selection | None = None) -> Iterator[Message]:
+        """As `events`, but from the end."""
+        return self._events_from((len(self), AFTER_STEPS), kinds, only, backwards=True)
+
     def steps_before(self, position: int, kinds: Collection[str] = _SHOWN_STEPS) -> list[Message]:
         """The steps since the message before. The transcript's length stands for its end."""
         return list(self.events(kinds, Selection(steps="position = :at", messages="0", values={"at": position})))

@@ -8,14 +8,20 @@ from typing import Any
 from hindsift.errors import InputError, NotFoundError
 from hindsift.i18n import tr
 from hindsift.sessions.citations import parse_citation, session_tag, unwrapped
+from hindsift.sessions.marks.records import NO_MARKS, marks_from
 from hindsift.sessions.records import Session, SessionRef
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.sessions.work.projects import project_name
 
-_COLUMNS = """
+# Expressions on `sessions`, for `marks_from` and `project_name`.
+MARKS_COLUMN = "(SELECT json_group_array(json_array(time_ms, kind, name, value)) FROM marks WHERE tag = sessions.tag)"
+PROJECT_COLUMN = "(SELECT project FROM folders WHERE path = sessions.cwd)"
+
+_COLUMNS = f"""
 number, id, source, title, cwd, later_folders, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag,
-branch, step_count
+branch, step_count, {MARKS_COLUMN}, {PROJECT_COLUMN}
 """
 _SHORTEST_PREFIX = 4
 _SHORTEST_ABBREVIATED_ID = 20  # "s-1" is another session than "s-10", not short for it
@@ -28,11 +34,18 @@ def select_sessions(
     """Latest activity first."""
     query = f"SELECT {_COLUMNS} FROM sessions WHERE {condition} ORDER BY updated_ms DESC, number DESC"
     for number, id_, source, title, cwd, later_folders, *columns in connection.execute(query, values):
-        created, updated, parent, subagent, archived, kept, length, tag, branch, step_count = columns
-        if heading := scope.heading(source, title, folders_of(cwd, later_folders)):
-            flags = bool(subagent), bool(archived), bool(kept)
+        created, updated, parent, subagent, archived, kept, length, tag, branch, step_count, marked, project = columns
+        marks = marks_from(marked, tag)
+        folders = folders_of(cwd, later_folders)
+        if heading := scope.heading(source, marks.title or title, folders):
+            title, folder = heading
             yield Session(
-                number, id_, source, *heading, created, updated, parent, *flags, length, tag, branch, step_count
+                *(number, id_, source, title, folder, created, updated, parent),
+                *(bool(subagent), bool(archived), bool(kept), length, tag),
+                branch=branch if all(scope.allows(source, each) for each in folders) else None,
+                step_count=step_count,
+                project=project_name(project if folder == cwd else None, folder),
+                marks=marks if scope.is_user else NO_MARKS,
             )
 
 

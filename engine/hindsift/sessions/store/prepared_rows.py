@@ -1,18 +1,20 @@
 """Events made ready to store. This is the slow part of storing, so it happens outside any transaction."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hindsift.sessions.actions import Fetch, event_type
+from hindsift.sessions.actions import Fetch, Response, event_type
 from hindsift.sessions.citations import digest, key_salt
 from hindsift.sessions.read_rules import is_own_tool
 from hindsift.sessions.records import Aside
 from hindsift.sessions.sources.base import SPOKEN, Event, EventKind
 from hindsift.sessions.store.blocks import Blob, StepContent, block_blob, image_blob, pack_fields, split_into_blocks
 from hindsift.sessions.store.schema import Role
-from hindsift.sessions.store.texts import first_line, pack
+from hindsift.sessions.store.texts import pack
+from hindsift.sessions.work.projects import FolderFacts, folder_facts
+from hindsift.sessions.work.titles import title_from
 from hindsift.text.urls import find_urls, page_key
 
 Place = tuple[str | None, str | None]  # a folder and a branch
@@ -75,14 +77,15 @@ class PreparedRows:
     blocks: list[PreparedBlock] = field(default_factory=list)
     links: list[PreparedLink] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)  # each once, in order
-    opening: str | None = None  # the start of the first prompt among them
+    opening: str | None = None  # a title made from the prompts among them
+    folders: dict[str, FolderFacts] = field(default_factory=dict)
 
 
 def page_digest(url: str) -> int:
     return digest(page_key(url))
 
 
-def prepare_rows(events: Iterable[Event], source: str, talk_only: bool = False) -> PreparedRows:
+def prepare_rows(events: Sequence[Event], source: str, talk_only: bool = False) -> PreparedRows:
     """`source` is the name of the events' format. With `talk_only`, steps leave only the pages that they fetched."""
     rows, salt = PreparedRows(), key_salt(source)
     steps: list[PreparedStep] = []
@@ -92,8 +95,6 @@ def prepare_rows(events: Iterable[Event], source: str, talk_only: bool = False) 
         places[event.cwd, event.branch] = None
         if event.kind in SPOKEN:
             rows.messages.append(_message(event, salt))
-            if rows.opening is None and event.kind is EventKind.USER:
-                rows.opening = first_line(event.text)
         elif not talk_only:
             steps.append(_step(event, salt, len(rows.messages), may_spill=source == "dsh"))
             contents.append(_content(event))
@@ -103,8 +104,14 @@ def prepare_rows(events: Iterable[Event], source: str, talk_only: bool = False) 
     for block in split_into_blocks(contents):
         rows.blocks.append(PreparedBlock(block_blob(block), steps[start : start + len(block)]))
         start += len(block)
-    rows.places = list(places)
+    rows.places, rows.folders = list(places), folder_facts(events)
+    rows.opening = title_from(event.text for event in events if _is_prompt(event))
     return rows
+
+
+def _is_prompt(event: Event) -> bool:
+    """An answer to the agent's question, or a refusal, makes no sense by itself."""
+    return event.kind is EventKind.USER and not (isinstance(event.action, Response) and event.action.to != "queue")
 
 
 def _message(event: Event, salt: int) -> PreparedMessage:

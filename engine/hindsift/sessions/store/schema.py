@@ -5,6 +5,7 @@ from enum import IntEnum
 VERSION = 2
 APPLICATION_ID = 0x48534654  # "HSFT"
 TRAIL_SOURCE = "hindsift"
+MARK_TABLES = ("marks",)  # what the user added to sessions, by `tag`
 ERASURE_DUE = "erasure_due"  # a note, so that the next holder of the lock finishes what a crash cut short
 
 
@@ -82,6 +83,7 @@ CREATE TABLE sessions (
     parent_id TEXT,
     subagent INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
+    unattended INTEGER NOT NULL DEFAULT 0,    -- a script started it
     kept INTEGER NOT NULL DEFAULT 0,
     length INTEGER NOT NULL DEFAULT 0,
     step_count INTEGER NOT NULL DEFAULT 0,
@@ -91,6 +93,7 @@ CREATE TABLE sessions (
 );
 CREATE INDEX sessions_by_id ON sessions (id);
 CREATE INDEX sessions_by_time ON sessions (updated_ms);
+CREATE INDEX sessions_by_folder ON sessions (cwd);
 CREATE TABLE forgotten (tag INTEGER PRIMARY KEY);
 CREATE TABLE forgotten_events (key INTEGER PRIMARY KEY, tag INTEGER NOT NULL);  -- refused in later forks too
 CREATE TABLE delegations (child INTEGER PRIMARY KEY, parent INTEGER NOT NULL);  -- tags, of refused subagents too
@@ -104,13 +107,14 @@ CREATE TABLE copies (
     log INTEGER,                              -- null for a trail or a union, and once the file no longer holds it
     state INTEGER NOT NULL DEFAULT 0,         -- see CopyState
     title TEXT,
-    opening TEXT,                             -- the start of the first prompt
+    opening TEXT,                             -- a title made from its prompts; see work/titles.py
     cwd TEXT,
     created_ms INTEGER NOT NULL DEFAULT 0,
     updated_ms INTEGER NOT NULL DEFAULT 0,
     parent_id TEXT,
     subagent INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
+    unattended INTEGER NOT NULL DEFAULT 0,
     sequel INTEGER NOT NULL DEFAULT 0,        -- it opens in mid-conversation
     noted_title TEXT,                         -- what the agent keeps outside the log
     noted_archived INTEGER NOT NULL DEFAULT 0,
@@ -121,6 +125,44 @@ CREATE INDEX copies_by_session ON copies (session);
 CREATE INDEX copies_by_log ON copies (log);
 CREATE TABLE places (id INTEGER PRIMARY KEY, copy INTEGER NOT NULL, cwd TEXT, branch TEXT);  -- in order of arrival
 CREATE INDEX places_by_copy ON places (copy);
+CREATE INDEX places_by_folder ON places (cwd);
+
+-- The project of each folder in `places`. See work/projects.py and work/checkouts.py.
+CREATE TABLE folders (
+    path TEXT PRIMARY KEY,
+    root TEXT NOT NULL,
+    main TEXT NOT NULL,
+    name TEXT NOT NULL,
+    origin TEXT,
+    confirmed INTEGER NOT NULL,               -- otherwise its name is a guess from the path
+    project TEXT NOT NULL                     -- the name, with what tells it from other projects of that name
+) WITHOUT ROWID;
+CREATE INDEX folders_by_main ON folders (main);
+CREATE INDEX folders_by_name ON folders (name);
+CREATE TABLE folder_files (file INTEGER, folder TEXT, PRIMARY KEY (file, folder)) WITHOUT ROWID;  -- digests of paths
+CREATE INDEX folder_files_by_folder ON folder_files (folder);
+CREATE TRIGGER folder_left AFTER DELETE ON places WHEN NOT EXISTS (SELECT 1 FROM places WHERE cwd = old.cwd) BEGIN
+    DELETE FROM folders WHERE path = old.cwd;
+    DELETE FROM folder_files WHERE folder = old.cwd;
+END;
+
+CREATE TABLE marks (
+    tag INTEGER NOT NULL,                     -- of the session, which need not be in the library just now
+    kind TEXT NOT NULL,                       -- see marks/records.py
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    time_ms INTEGER NOT NULL,
+    PRIMARY KEY (tag, kind, name)
+) WITHOUT ROWID;
+
+-- A session's row is touched when its marks or its project change, for those who follow `session_changes`.
+CREATE TRIGGER mark_added AFTER INSERT ON marks BEGIN UPDATE sessions SET title = title WHERE tag = new.tag; END;
+CREATE TRIGGER mark_changed AFTER UPDATE ON marks BEGIN UPDATE sessions SET title = title WHERE tag = new.tag; END;
+CREATE TRIGGER mark_removed AFTER DELETE ON marks BEGIN UPDATE sessions SET title = title WHERE tag = old.tag; END;
+CREATE TRIGGER project_named AFTER INSERT ON folders BEGIN UPDATE sessions SET cwd = cwd WHERE cwd = new.path; END;
+CREATE TRIGGER project_renamed AFTER UPDATE OF project ON folders BEGIN
+    UPDATE sessions SET cwd = cwd WHERE cwd = new.path;
+END;
 
 -- The talk of a copy.
 CREATE TABLE entries (
@@ -192,8 +234,11 @@ CREATE TABLE changed_paths (
     block INTEGER NOT NULL,
     slot INTEGER NOT NULL,
     path TEXT NOT NULL,                       -- as the agent wrote it, so perhaps relative to the step's folder
+    -- Its last component: trimming every character but the slashes from its end leaves its folder.
+    name TEXT AS (lower(substr(path, 1 + length(rtrim(path, replace(replace(path, '/', ''), char(92), '')))))),
     PRIMARY KEY (block, slot, path)
 ) WITHOUT ROWID;
+CREATE INDEX changed_paths_by_name ON changed_paths (name);
 
 CREATE TABLE links (
     copy INTEGER NOT NULL,

@@ -1,0 +1,1 @@
+"""What the user adds to sessions: stars, titles, tags, notes and bookmarks."""

@@ -1,0 +1,1 @@
+"""What agents did: steps, changed files, and what can be made of them."""
