@@ -3,10 +3,16 @@
 import re
 import sqlite3
 from collections.abc import Iterable
+from contextlib import suppress
 
-from hindsift.sessions.store.texts import first_line
+from hindsift.sessions.store.schema import Role
+from hindsift.sessions.store.texts import DamagedText, first_line, text_of
 
 _READ_CHARACTERS = 4000
+_FIRST_PROMPTS = """
+SELECT text FROM entries CROSS JOIN messages ON messages.id = message WHERE copy = ? AND role = ?
+ORDER BY position LIMIT 20
+"""
 _HEADING = re.compile(r"#{1,4} +(.+?)[ #]*$")
 _HEADING_LABEL = re.compile(
     r"(?:(?:implementation |action )?plan|task|(?:实施|实现)?(?:计划|方案)|任务)\s*[:：–—-]\s+|(?:计划|方案|任务)：",
@@ -65,6 +71,18 @@ def note_opening(connection: sqlite3.Connection, copy: int, opening: str | None)
     (earlier,) = connection.execute("SELECT opening FROM copies WHERE id = ?", (copy,)).fetchone()
     if earlier is None or (is_request(opening) and not is_request(earlier)):
         connection.execute("UPDATE copies SET opening = ? WHERE id = ?", (opening, copy))
+
+
+def retitle_copies(connection: sqlite3.Connection) -> None:
+    """Make every copy's title again from its stored prompts, for copies whose logs will never be read again."""
+    for (copy,) in connection.execute("SELECT id FROM copies WHERE opening NOT NULL").fetchall():
+        prompts = connection.execute(_FIRST_PROMPTS, (copy, Role.USER)).fetchall()
+        with suppress(DamagedText):
+            title = title_from(text_of(text) for (text,) in prompts)
+            connection.execute("UPDATE copies SET opening = ? WHERE id = ?", (title, copy))
+    connection.execute(
+        "UPDATE sessions SET title = coalesce((SELECT opening FROM copies WHERE id = copy), title) WHERE NOT titled"
+    )
 
 
 def _gist(prompt: str) -> str:
