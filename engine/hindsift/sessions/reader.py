@@ -1,9 +1,11 @@
 """All the ways of reading the library, as one scope may."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +21,8 @@ from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
 from hindsift.sessions.transcript import Transcript
 from hindsift.settings.store import Settings
+from hindsift.system.state_folder import StrPath
+from hindsift.text.masking import mask
 
 if TYPE_CHECKING:
     from hindsift.sessions.find.filters import Filters
@@ -27,7 +31,17 @@ if TYPE_CHECKING:
     from hindsift.sessions.find.query import Query
     from hindsift.sessions.grep.lines import Grep
     from hindsift.sessions.grep.matcher import Matcher
-    from hindsift.sessions.work.records import ChangedFile, Overview, Project
+    from hindsift.sessions.work.history import WorkRecord
+    from hindsift.sessions.work.records import (
+        Attribution,
+        ChangedFile,
+        Export,
+        FileRevision,
+        Handoff,
+        Overview,
+        Project,
+        Recovered,
+    )
 
 _NUMBERED = re.compile(r"(.+)[:：](\d{1,15})", re.DOTALL)
 # A use that a fork only inherited counts under the session that it came from.
@@ -126,6 +140,49 @@ class Reader:
         with self._reading() as connection:
             return changed_names(connection, self.scope, numbers)
 
+    def file_history(self, path: StrPath) -> list["FileRevision"]:
+        """Every recorded change to the file, in any worktree or clone, newest first."""
+        from hindsift.sessions.work.file_identity import wanted_file
+        from hindsift.sessions.work.history import history_of
+
+        with self._work_record() as record:
+            return history_of(record, wanted_file(path))
+
+    def blame(self, path: StrPath, line: int | str | None = None) -> list["Attribution"]:
+        """The sessions that wrote a line, given by number or as text, likeliest first. Empty if that is not known.
+
+        Without a line, the sessions that changed the file, latest first.
+        """
+        from hindsift.sessions.work.blame import blame_file, blame_line, source_line
+        from hindsift.sessions.work.file_identity import wanted_file
+
+        wanted = wanted_file(path)
+        with self._work_record() as record:
+            if line is None:
+                return blame_file(record, wanted)
+            return blame_line(record, wanted, source_line(wanted, line, self.scope))
+
+    def recover(self, path: StrPath, at: SessionRef | None = None) -> "Recovered":
+        """The file as it last stood, as it stood after a cited step, or at the end of a session. Nothing is written."""
+        from hindsift.sessions.work.file_identity import wanted_file
+        from hindsift.sessions.work.recovery import Moment, recover
+
+        until = None
+        if isinstance(at, str) and ((parse_citation(at) or (0, 0))[1] or _NUMBERED.fullmatch(unwrapped(at))):
+            cited = self.resolve(at)
+            until = Moment(cited.session, cited.message)
+        elif at is not None:
+            until = Moment(self.session(at), None)
+        with self._work_record() as record:
+            return recover(record, wanted_file(path), until)
+
+    def handoff(self, ref: SessionRef) -> "Handoff":
+        """A packet from which another agent can carry on. Its secrets are always masked."""
+        from hindsift.sessions.work.handoff import handoff_of
+
+        reader = self._masking()
+        return handoff_of(reader.transcript(ref), reader.overview(ref))
+
     def transcript(self, ref: SessionRef) -> Transcript:
         return Transcript(self._database, self.settings, self.scope, self.session(ref))
 
@@ -176,6 +233,16 @@ class Reader:
             links.append(Link(self.scope.masked(spelling), bool(fetched), session, position, cite(session.tag, key)))
         return links
 
+    def trail_details(self, kind: str, session_id: str) -> list[dict[str, Any]]:
+        """The data of the trails' entries of one kind that were made from a session, oldest first."""
+        query = """
+            SELECT json FROM details CROSS JOIN messages ON id = message
+            WHERE tool = ? AND session NOT NULL AND json_extract(json, '$.session') = ? ORDER BY id
+        """
+        with self._reading() as connection:
+            rows = connection.execute(query, (kind, session_id)) if self.scope.is_user else ()
+            return [json.loads(detail) for (detail,) in rows]
+
     def links_of(self, ref: SessionRef) -> list[Link]:
         return self.transcript(ref).links()
 
@@ -198,10 +265,40 @@ class Reader:
         session = self.session(ref)
         return FORMATS[session.source].web_address(session.session_id) if session.source in FORMATS else None
 
-    def export_markdown(self, ref: SessionRef) -> str:
-        from hindsift.sessions.export import as_markdown
+    def export(
+        self,
+        ref: SessionRef,
+        form: str = "markdown",
+        steps: bool = False,
+        keep_secrets: bool = False,
+        positions: range | None = None,
+    ) -> "Export":
+        """The session, or its messages at `positions`, as "markdown" or as one page of "html"."""
+        from hindsift.sessions.export.contents import file_name_for
+        from hindsift.sessions.export.html import as_html
+        from hindsift.sessions.export.markdown import as_markdown
+        from hindsift.sessions.work.records import Export
 
-        return as_markdown(self.transcript(ref))
+        forms = {"markdown": (as_markdown, ".md"), "html": (as_html, ".html")}
+        if form not in forms:
+            raise InputError(tr("An export is “markdown” or “html”, not “{form}”.", form=form))
+        write, suffix = forms[form]
+        transcript = (self if keep_secrets else self._masking()).transcript(ref)
+        text = write(transcript, range(len(transcript)) if positions is None else positions, steps)
+        return Export(text, file_name_for(transcript.session.title, suffix))
+
+    def export_markdown(self, ref: SessionRef, keep_secrets: bool = False) -> str:
+        return self.export(ref, keep_secrets=keep_secrets).text
+
+    def _masking(self) -> "Reader":
+        return Reader(self._database, self.settings, replace(self.scope, mask=self.scope.mask or mask), self._finder)
+
+    @contextmanager
+    def _work_record(self) -> Iterator["WorkRecord"]:
+        from hindsift.sessions.work.history import WorkRecord
+
+        with self._reading() as connection:
+            yield WorkRecord(self._database, self.settings, self.scope, connection, self._finder)
 
     def _cited_transcript(self, citation: str, tag: int, key: int) -> Transcript:
         """Once a session is deleted, a fork that holds the same message stands in for it."""

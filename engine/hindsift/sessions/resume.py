@@ -10,11 +10,29 @@ _POWERSHELL_QUOTES = re.compile("['‘’‚‛]")
 
 def shell_command(words: list[str], folder: str | None, platform: str = sys.platform) -> str:
     """For PowerShell on Windows, and for a POSIX shell elsewhere."""
+    return _in_folder(_joined(words, platform), folder, platform)
+
+
+def start_command(words: list[str], printing: list[str], folder: str | None, platform: str = sys.platform) -> str:
+    """As `shell_command`, with the output of the command `printing` as one more argument."""
+    inner = _joined(printing, platform)
+    argument = f"(& {inner} | Out-String)" if platform == "win32" else f'"$({inner})"'
+    return _in_folder(f"{_joined(words, platform)} {argument}", folder, platform)
+
+
+def _joined(words: list[str], platform: str) -> str:
     if platform != "win32":
-        return f"cd {shlex.quote(folder)} && {shlex.join(words)}" if folder else shlex.join(words)
-    command = " ".join(word if _PLAIN.fullmatch(word) else _powershell_quote(word) for word in words)
+        return shlex.join(words)
+    return " ".join(word if _PLAIN.fullmatch(word) else _powershell_quote(word) for word in words)
+
+
+def _in_folder(command: str, folder: str | None, platform: str) -> str:
+    if not folder:
+        return command
+    if platform != "win32":
+        return f"cd {shlex.quote(folder)} && {command}"
     # The PowerShell that Windows ships has no &&.
-    return f"Set-Location -LiteralPath {_powershell_quote(folder)}; if ($?) {{ {command} }}" if folder else command
+    return f"Set-Location -LiteralPath {_powershell_quote(folder)}; if ($?) {{ {command} }}"
 
 
 def _powershell_quote(text: str) -> str:

@@ -37,6 +37,14 @@ class Transcript(Sequence[Message]):
         self._database, self._settings, self._scope = database, settings, scope
         self._event_rows = EventRows(session, scope)
 
+    @property
+    def masks(self) -> bool:
+        return self._scope.mask is not None
+
+    def masked(self, text: str) -> str:
+        """As the events' text is."""
+        return self._scope.masked(text)
+
     def __len__(self) -> int:
         return self.session.length
 

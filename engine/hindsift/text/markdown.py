@@ -23,6 +23,14 @@ def fenced(code: str, language: str = "") -> str:
     return f"{fence}{language}\n{code}\n{fence}"
 
 
+def code(text: str) -> str:
+    """On one line."""
+    line = re.sub(r"\s*[\r\n]\s*", " ", text).strip()
+    ticks = "`" * max([1, *(len(run) + 1 for run in re.findall("`+", line))])
+    padding = " " if "`" in line else ""
+    return line and f"{ticks}{padding}{line}{padding}{ticks}"
+
+
 def block(kind: str, text: str) -> str:
     """A heading, item, quote, code block or paragraph of a page."""
     return fenced(text) if kind == "code" else _OPENINGS.get(kind, "") + plain(text)

@@ -61,7 +61,7 @@ def files_of(reader: "Reader", transcript: Transcript) -> list[ChangedFile]:
 
 
 def quote(message: Message) -> Quote:
-    return Quote(message.text, message.citation, message.position, message.time_ms)
+    return Quote(message.text, message.citation, message.position, message.time_ms, message.seq)
 
 
 def _calls(transcript: Transcript) -> list[Step]:

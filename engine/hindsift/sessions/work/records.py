@@ -44,6 +44,7 @@ class Quote:
     citation: str
     position: int
     time_ms: int
+    seq: int
 
 
 @dataclass(frozen=True, slots=True)

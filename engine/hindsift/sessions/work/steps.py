@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from hindsift.i18n import phrase, tr
 from hindsift.sessions import actions
 from hindsift.sessions.actions import Action, FileChange, Outcome
+from hindsift.sessions.citations import digest
 from hindsift.sessions.event_rows import Selection
 from hindsift.sessions.records import Message
 from hindsift.sessions.store.texts import first_line
@@ -157,6 +158,16 @@ def steps_before(transcript: Transcript, position: int, outputs: bool = True) ->
     wanted = _FOLD if outputs else f"(failed OR type != 'result') AND {_FOLD}"
     steps = pair_steps(transcript.events(STEP_KINDS, Selection(wanted, "0", {"at": position})))
     return [step for step in steps if step.call.position == position]  # some models use a call's id again
+
+
+def step_of(transcript: Transcript, call: Message) -> Step:
+    """The call with its result."""
+    answering = f"""
+        position BETWEEN :at AND :at + {_FURTHEST_RESULT} AND number > :step AND type = 'result' AND call IS :call
+    """
+    values = {"at": call.position, "step": call.step, "call": digest(call.call_id) if call.call_id else None}
+    results = transcript.events(only=Selection(answering, "0", values))
+    return Step(call, next((result for result in results if result.call_id or result.tool == call.tool), None))
 
 
 def _duration(seconds: int) -> str:

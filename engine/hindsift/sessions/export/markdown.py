@@ -2,63 +2,62 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hindsift.i18n import phrase, tr
+from hindsift.sessions.export.contents import bodies_of, contents, heading_of, session_facts
 from hindsift.sessions.records import Message
 from hindsift.sessions.transcript import Transcript
-from hindsift.text.markdown import block, fenced, link, plain
+from hindsift.sessions.work.folds import fold_summary
+from hindsift.sessions.work.steps import Step
+from hindsift.text.markdown import block, code, fenced, link, plain
+from hindsift.text.markdown_parser import document_parser
 
-_SPEAKERS = {
-    "user": phrase("You"),
-    "assistant": phrase("Assistant"),
-    "tool_call": phrase("Tool call"),
-    "tool_result": phrase("Tool result"),
-}
 _HARMLESS_ADDRESS = re.compile(r"https?://|mailto:|[^:]*$", re.IGNORECASE)
 _NEEDS_PARSING = re.compile(r"<|!\[|\]:|\]\((?!https?://)|```|~~~")
+# A prompt was typed as plain text. With any of these, a viewer would show it otherwise.
+_READ_AS_MARKUP = re.compile(r"[\\*<&\n~]|(?<![^\W_])_|\]\(|^(?:\s|[#>+|=-]|\d+[.)])")
 _PROBE = "\n\n# end"
 
 
-def as_markdown(transcript: Transcript) -> str:
-    session = transcript.session
-    facts = [session.source, session.session_id, session.cwd, _moment(session.created_ms)]
-    parts = [f"# {plain(session.title)}", " · ".join(plain(fact) for fact in facts if fact)]
+def as_markdown(transcript: Transcript, positions: range, steps: bool) -> str:
+    parts = [f"# {plain(transcript.session.title)}", " · ".join(map(plain, session_facts(transcript)))]
     # Viewers differ in whether they know tables, which changes where code begins and ends.
-    parsers = [_parser(), _parser().enable("table")]
-    for message in transcript:
-        body = _page(message.detail) if message.tool == "page" and message.detail else _inert(message, parsers)
-        parts += [f"## {_heading(message)}", body, f"`{message.citation}`"]
+    parsers = [_parser().disable("table"), _parser()]
+    for each in contents(transcript, positions, steps):
+        if isinstance(each, Message):
+            body = saved_page(each.detail) if each.tool == "page" and each.detail else _inert(each, parsers)
+            parts += [f"## {plain(heading_of(each))}", body, f"`{each.citation}`"]
+        else:
+            parts += _fold(each)
     return "\n\n".join(parts) + "\n"
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark")
+    parser = document_parser()
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # see links as the laxest viewer does
     return parser
 
 
-def _heading(message: Message) -> str:
-    is_trail_entry = message.tool and message.kind in ("user", "assistant")
-    speaker = plain(message.tool.capitalize()) if is_trail_entry else tr(_SPEAKERS[message.kind])
-    return " · ".join(filter(None, [speaker, _moment(message.time_ms)]))
+def _fold(steps: list[Step]) -> Iterator[str]:
+    yield f"### {plain(fold_summary(steps))}"
+    for step in steps:
+        line = f"**{plain(step.label)}** {code(step.subject)}".rstrip()
+        yield " · ".join(filter(None, [line, step.status, f"`{step.call.citation}`"]))
+        yield from (fenced(text, language) for language, text in bodies_of(step))
 
 
 def _inert(message: Message, parsers: list[MarkdownIt]) -> str:
     """The message's own Markdown where that is harmless; otherwise the same text, as it is, in a code block."""
     text = message.text.strip("\n")
-    if message.kind in ("user", "assistant") and (
-        not _NEEDS_PARSING.search(text) or all(_is_harmless(text, parser) for parser in parsers)
-    ):
-        return text
-    return fenced(text, "text")
+    is_misread = message.kind == "user" and _READ_AS_MARKUP.search(text)
+    is_harmful = _NEEDS_PARSING.search(text) and not all(_is_harmless(text, parser) for parser in parsers)
+    return fenced(text, "text") if is_misread or is_harmful else text
 
 
-def _page(article: dict[str, Any]) -> str:
+def saved_page(article: dict[str, Any]) -> str:
     """A trail keeps a page's words as they are, so that any phrase is found, and its structure beside them."""
     blocks = (block(each["kind"], article["text"][each["start"] : each["end"]]) for each in article["blocks"])
     return "\n\n".join([f"### {link(article['title'] or article['url'], article['url'])}", *blocks])
@@ -82,7 +81,3 @@ def _flattened(tokens: list[Token]) -> Iterator[Token]:
     for token in tokens:
         yield token
         yield from token.children or ()
-
-
-def _moment(time_ms: int) -> str:
-    return datetime.fromtimestamp(time_ms / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC") if time_ms else ""
