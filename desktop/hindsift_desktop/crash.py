@@ -3,42 +3,18 @@
 import sys
 import threading
 import time
-import traceback
 from asyncio import AbstractEventLoop
-from contextlib import suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication
 
-from hindsift import __version__
 from hindsift.errors import Cancelled, HindsiftError
 from hindsift.i18n import tr
-from hindsift.system.state_folder import write_atomically
+from hindsift.system.error_log import FILE_NAME, log_error, report_of
 from hindsift_desktop.widgets.dialogs import tell
 
-_LONGEST_LOG = 200_000
 _QUIET_SECONDS = 5
-
-
-def report_of(error: BaseException) -> str:
-    """Types and places only. An exception's message and a frame's values may hold keys or conversation text."""
-    lines: list[str] = []
-    seen: set[int] = set()
-    pending = [error]
-    while pending:
-        if id(current := pending.pop()) in seen:
-            continue
-        seen.add(id(current))
-        lines.append(f"{type(current).__module__}.{type(current).__qualname__}")
-        for frame, number in traceback.walk_tb(current.__traceback__):
-            lines.append(
-                f"    {'/'.join(PurePath(frame.f_code.co_filename).parts[-2:])}:{number} {frame.f_code.co_name}"
-            )
-        pending += filter(None, (current.__cause__ or current.__context__,))
-        if isinstance(current, BaseExceptionGroup):
-            pending += current.exceptions
-    return "\n".join(lines)
 
 
 class CrashNotice(QObject):
@@ -46,7 +22,7 @@ class CrashNotice(QObject):
 
     def __init__(self, home: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.log = home / "errors.log"
+        self.log = home / FILE_NAME
         self._quiet_until = 0.0
         self._logged: set[str] = set()
         # Queued, because it may come from another thread or from the middle of painting.
@@ -65,7 +41,7 @@ class CrashNotice(QObject):
         if isinstance(error, HindsiftError):
             title, text = tr("That did not work"), error.message
         else:
-            self._write(report_of(error))
+            self._write(error)
             title = tr("Something went wrong")
             text = tr(
                 "You can carry on; if it happens again, restart Hindsift. {path} says where it failed. "
@@ -80,13 +56,8 @@ class CrashNotice(QObject):
     def _rest(self) -> None:
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
 
-    def _write(self, report: str) -> None:
-        if report in self._logged:
-            return
-        self._logged.add(report)
-        versions = f"Hindsift {__version__}, Python {sys.version.split()[0]}, Qt {qVersion()}, {sys.platform}"
-        entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {versions}\n{report}\n\n"
-        print(entry, file=sys.stderr)
-        with suppress(OSError, HindsiftError):
-            earlier = self.log.read_bytes()[-_LONGEST_LOG:] if self.log.exists() else b""
-            write_atomically(self.log, earlier + entry.encode())
+    def _write(self, error: BaseException) -> None:
+        if (report := report_of(error)) not in self._logged:
+            self._logged.add(report)
+            print(report, file=sys.stderr)
+            log_error(self.log.parent, error, f"window, Qt {qVersion()}")

@@ -6,7 +6,6 @@ from markdown_it import MarkdownIt
 
 from hindsift import Library
 from hindsift.errors import LimitError
-from hindsift.research.forgetting import forget
 from hindsift.research.options import EXCERPTS, PRIVATE, REWRITE
 from hindsift.research.service import CitedClaim, Research
 from hindsift.research.trail_entries import page_blocks
@@ -134,7 +133,7 @@ async def test_forgetting_a_session_names_the_trails_made_from_it(research, libr
     await research.search("pools", origin="searched")
     research.trail.session = None
     await research.check([CitedClaim(TRUE, (f"{server.url}/pools",))], origin="checked")
-    named = [[trail.title for trail in forget(library, one).still_in] for one in ("searched", "checked")]
+    named = [[trail.title for trail in library.forget(one).still_in] for one in ("searched", "checked")]
     assert named == [["pools"], [TRUE]]
 
 
@@ -144,7 +143,7 @@ async def test_forgetting_a_trail_erases_its_requests_and_cached_results(researc
     serve(server, "searxng", [("https://example.org/", "Marsupials", "Found on Rottnest")])
     await research.search("quokka husbandry")
     assert len(await research.web.requests()) == 2
-    forget(library, research.trail.session)
+    library.forget(research.trail.session)
     assert [request.query for request in await research.web.requests()] == ["pools"]
     files = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
     assert not any(text in content for content in files for text in (b"quokka", b"Rottnest"))
@@ -156,9 +155,9 @@ async def test_forgetting_a_session_erases_the_requests_of_its_agent(research, l
     turns = [("tool_call:mcp__hindsift__web_search", '{"query": "quokka"}'), ("tool_result", "{}"), ("user", "Thanks")]
     write_dsh(tmp_path, "asked", turns, start_ms=int(request.time.timestamp() * 1000) - 500)
     add_session(library, tmp_path, "silent", ["Hello"])
-    forget(library, "silent")
+    library.forget("silent")
     assert await research.web.requests() == [request]
-    forget(library, "asked")
+    library.forget("asked")
     assert await research.web.requests() == []
 
 

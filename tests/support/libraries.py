@@ -6,6 +6,8 @@ import time
 
 import psutil
 
+from tests.support.traces import files_holding as files_holding
+
 
 def found(library, query, **options):
     """Matches by session id."""
@@ -27,10 +29,6 @@ def contents(library, queries=()):
         for query in queries
     ]
     return sessions, hits
-
-
-def files_holding(folder, text):
-    return [path.name for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
 
 
 def eventually(condition, seconds=60):

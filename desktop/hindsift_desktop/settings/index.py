@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from hindsift.i18n import phrase, tr
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import Cancel, OnProgress, Progress, Status, Unreadable
+from hindsift.sessions.repairs import Repair
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.installing import size_text
@@ -24,9 +25,14 @@ _MOST_FILES = 50
 
 
 def _doing(progress: Progress) -> str:
+    if progress.stage == "deleting":
+        return tr("Erasing sessions: {done} of {total}", done=number(progress.done), total=number(progress.total))
+    if progress.stage == "meaning":
+        return tr("Indexing messages: {done} of {total}", done=number(progress.done), total=number(progress.total))
+    done, total = size_text(progress.done), size_text(progress.total)
     if progress.stage == "reading":
-        return tr("Reading logs: {done} of {total}", done=size_text(progress.done), total=size_text(progress.total))
-    return tr("Indexing messages: {done} of {total}", done=number(progress.done), total=number(progress.total))
+        return tr("Reading logs: {done} of {total}", done=done, total=total)
+    return tr("Indexing text: {done} of {total}", done=done, total=total)
 
 
 def _last_sync(status: Status) -> str:
@@ -62,6 +68,8 @@ class IndexPage(FormPage):
         card = self.section()
         card.add(self._figures_row())
         self.state = card.add(FormRow(tr("Looking…")))
+        self.repair = card.add(FormRow(tr("Last repair")))
+        self.repair.hide()
         self.location = card.add(FormRow(tr("Location")))
         self.upkeep = card.add(
             FormRow(tr("Upkeep"), tr("Kept copies and trails are never lost."), self.refresh, self.rebuild, self.delete)
@@ -88,7 +96,16 @@ class IndexPage(FormPage):
     async def _watch(self) -> None:
         while self.isVisible():
             self._show_status(await off_loop(self._services.library.status))
+            self._show_repair(self._services.library.last_repair())
             await asyncio.sleep(1)
+
+    def _show_repair(self, repair: Repair | None) -> None:
+        self.repair.setVisible(repair is not None)
+        if repair:
+            self.repair.help.say(
+                clock_time(repair.time_ms) if repair.losses else f"{clock_time(repair.time_ms)} · {repair.summary()}"
+            )
+            self.repair.problem.say(repair.summary() if repair.losses else "", "error")
 
     def _show_status(self, status: Status) -> None:
         values = (
@@ -100,6 +117,8 @@ class IndexPage(FormPage):
         for figure, value in zip(self.figures, values, strict=True):
             figure.setText(value)
         resting = tr("Indexing is paused") if status.paused else tr("Watching for new messages")
+        if status.last_error and not status.paused:
+            resting = tr("Indexing has failed, and is tried again later")
         self.state.title.say(_doing(status.progress) if status.progress else resting, "")
         self.state.help.say(_last_sync(status))
         self.state.problem.say(tr("Last error: {error}", error=status.last_error) if status.last_error else "", "error")
@@ -116,8 +135,8 @@ class IndexPage(FormPage):
             self,
             tr("Delete the index?"),
             tr(
-                "Indexing is paused, and all text that can be read again from your agents’ files is removed. "
-                "Kept copies and trails stay."
+                "Indexing is paused, and the index is erased with all text that can always be read again from your "
+                "agents’ files. Sessions whose logs may expire, kept copies and trails stay."
             ),
             tr("Delete index"),
             lambda: self._run(self._services.library.clear_index, tr("The index was deleted, and indexing is paused.")),

@@ -14,7 +14,7 @@ from hindsift.i18n import tr
 from hindsift.sessions.records import Source
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
-from hindsift_desktop.widgets.dialogs import PromptDialog, choose_path
+from hindsift_desktop.widgets.dialogs import PromptDialog, ask, choose_path
 from hindsift_desktop.widgets.form import FormNote, FormPage, FormRow
 from hindsift_desktop.widgets.icon_button import IconButton
 from hindsift_desktop.widgets.styled import button, label, plain_tip, styled
@@ -35,17 +35,37 @@ class SourceRow(FormRow):
         self.keep.setChecked(source.keep)
         self.keep.setToolTip(plain_tip(tr("Sessions stay searchable after their files are deleted.")))
         self.keep.clicked.connect(lambda keep: change(lambda: library.set_keep(source.id, keep)))
+        self.talk_only = QCheckBox(tr("Talk only"))
+        self.talk_only.setChecked(source.talk_only)
+        self.talk_only.setToolTip(plain_tip(tr("Commands, edits, tool output, reasoning and images are not stored.")))
+        self.talk_only.clicked.connect(lambda chosen: self._choose_talk_only(library, source, change, chosen))
         self.remove = IconButton("trash", tr("Remove {name}", name=source.label))
         self.remove.clicked.connect(lambda: self._confirm_removal(library, source, change))
         self.line.addWidget(self.count)
         self.line.addSpacing(10)
         self.line.addWidget(self.keep)
+        self.line.addSpacing(6)
+        self.line.addWidget(self.talk_only)
         self.line.addWidget(self.remove)
 
     def show_state(self, source: Source) -> None:
         sessions = source.sessions
         self.count.setText(tr("1 session") if sessions == 1 else tr("{count} sessions", count=number(sessions)))
         self.problem.say(source.problem or "", "error")
+
+    def _choose_talk_only(self, library: "Library", source: Source, change: Change, chosen: bool) -> None:
+        def apply() -> None:
+            self.talk_only.setChecked(chosen)
+            change(partial(library.set_talk_only, source.id, chosen))
+
+        if not chosen:
+            apply()
+            return
+        self.talk_only.setChecked(False)  # until it is confirmed
+        text = tr("Its stored commands, edits and tool output are erased. Those of kept copies cannot be read again.")
+        ask(
+            self.window(), tr("Keep only the talk of {name}?", name=source.label), text, tr("Erase"), apply, danger=True
+        )
 
     def _confirm_removal(self, library: "Library", source: Source, change: Change) -> None:
         def remove() -> None:

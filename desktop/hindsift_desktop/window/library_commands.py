@@ -1,17 +1,18 @@
 """What can be done with the library as a whole: adding to it, backing it up and restoring it."""
 
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
 from hindsift.settings.window import THEME
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
-from hindsift_desktop.widgets.dialogs import ask, choose_path, tell
+from hindsift_desktop.widgets.dialogs import PromptDialog, choose_path, tell
 
 
 class LibraryCommands(QObject):
@@ -59,23 +60,29 @@ class LibraryCommands(QObject):
     async def _back_up(self, path: Path) -> None:
         self._services.notice.emit(tr("Backing up…"))
         await off_loop(self._library.backup, path)
-        self._services.notice.emit(tr("Saved {path}. It holds your conversations, but no keys.", path=path))
+        self._services.notice.emit(
+            tr("Saved {path}. It is not encrypted, and holds any secret in your conversations.", path=path)
+        )
 
     def restore(self) -> None:
         choose_path(self._window, tr("Restore a backup"), self._confirm_restore)
 
     def _confirm_restore(self, path: Path) -> None:
-        ask(
-            self._window,
-            tr("Restore {name}?", name=path.name),
-            tr("Its sessions and trails are added to your library, and its settings take the place of yours."),
-            tr("Restore"),
-            lambda: self._services.spawn(self._restore(path), self),
-        )
+        def restore() -> None:
+            self._services.spawn(self._restore(path, permissions.isChecked()), self)
 
-    async def _restore(self, path: Path) -> None:
+        text = tr(
+            "Its sessions and trails are added to your library, and its settings take the place of yours. "
+            "What you excluded or forgot stays so."
+        )
+        prompt = PromptDialog(self._window, tr("Restore {name}?", name=path.name), text)
+        permissions = QCheckBox(tr("Also take its sharing with agents, commands and addresses"))
+        prompt.body.addWidget(permissions)
+        prompt.offer(tr("Restore"), restore)
+
+    async def _restore(self, path: Path, permissions_too: bool) -> None:
         try:
-            restored = await off_loop(self._library.restore, path)
+            restored = await off_loop(partial(self._library.restore, path, permissions_too=permissions_too))
         except HindsiftError as error:
             tell(self._window, tr("Cannot restore {name}", name=path.name), error.message)
             return
@@ -86,5 +93,9 @@ class LibraryCommands(QObject):
             lines.append(
                 tr("Sessions that you forgot after this backup stay forgotten: {count}.", count=restored.forgotten)
             )
+        if restored.damaged:
+            lines.append(tr("The backup is damaged. Text that failed its checksum was left out."))
+        if restored.withheld:
+            lines.append(tr("These settings were left as they are: {keys}.", keys=", ".join(restored.withheld)))
         lines += [tr("An earlier file is kept as {path}.", path=path) for path in restored.set_aside]
         tell(self._window, tr("Restored"), "\n".join(lines))

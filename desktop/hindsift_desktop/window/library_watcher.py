@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from hindsift.errors import HindsiftError
 from hindsift.sessions.records import Progress
+from hindsift.sessions.repairs import Repair
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
 
@@ -23,6 +24,8 @@ class LibraryState:
     projects: list[str]
     has_sources: bool
     unreachable_sources: int
+    last_error: str | None = None
+    last_repair: Repair | None = None
 
 
 class LibraryWatcher(QObject):
@@ -33,6 +36,7 @@ class LibraryWatcher(QObject):
         super().__init__(parent)
         self._services, self._library, self._demo = services, services.library, demo
         self._started = False
+        self._told_until_ms = services.library.opened_ms
         self.overview: LibraryState | None = None
 
     def start(self) -> None:
@@ -80,6 +84,9 @@ class LibraryWatcher(QObject):
         if before is None or before.revision != overview.revision:
             self._services.library_changed.emit()
         self.overview_changed.emit(overview)
+        if (repair := overview.last_repair) and repair.time_ms > self._told_until_ms:
+            self._told_until_ms = repair.time_ms
+            self._services.notice.emit(repair.summary())
 
     def _next_overview(self, last: LibraryState | None, stopped: threading.Event) -> LibraryState:
         """Waits in its thread until something has changed, so that an idle window is never woken."""
@@ -91,6 +98,5 @@ class LibraryWatcher(QObject):
             return last
         revision, sources = library.revision(), library.sources()
         unreachable = sum(source.problem is not None for source in sources)
-        return LibraryState(
-            revision, library.progress(), library.count(), *library.facets(), bool(sources), unreachable
-        )
+        counts = library.count(), *library.facets(), bool(sources), unreachable
+        return LibraryState(revision, library.progress(), *counts, library.last_error(), library.last_repair())

@@ -98,9 +98,7 @@ class SessionCommands(QObject):
         )
 
     async def _forget(self, session: Titled) -> None:
-        from hindsift.research.forgetting import forget
-
-        forgotten = await off_loop(forget, self._library, session)
+        forgotten = await off_loop(self._library.forget, session)
         self._services.library_changed.emit()
         self.forgot.emit()
         if forgotten.still_in:

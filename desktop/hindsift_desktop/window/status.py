@@ -38,7 +38,9 @@ class StatusBar(QStatusBar):
 
     def show_overview(self, overview: LibraryState) -> None:
         self._overview = overview
-        self.summary.setToolTip(tr("Show the state of the index"))
+        self.summary.setToolTip(
+            plain_tip(overview.last_error) if overview.last_error else tr("Show the state of the index")
+        )
         self._describe()
 
     def show_failure(self, reason: str) -> None:
@@ -59,6 +61,8 @@ class StatusBar(QStatusBar):
             state = tr("reading…") if progress.stage == "reading" else tr("indexing…")
         elif self._settings.get(PAUSED):
             state = tr("indexing is paused")
+        elif overview.last_error:
+            state = tr("indexing has failed")
         elif overview.unreachable_sources:
             state = tr("a folder cannot be read")
         else:

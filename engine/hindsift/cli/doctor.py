@@ -28,7 +28,7 @@ class Diagnosis(NamedTuple):
 
 def doctor(options: Namespace) -> int:
     settings, listed = Settings(), []
-    for check in (_settings, _sources, _index, _keyring, _display, _web_engine, _models, _agents):
+    for check in (_settings, _library, _sources, _index, _keyring, _display, _web_engine, _models, _agents):
         name = check.__name__.strip("_").replace("_", " ")
         try:
             findings = list(check(settings))
@@ -51,10 +51,23 @@ def _settings(settings: Settings) -> Iterator[Diagnosis]:
     yield Diagnosis("ok", f"{settings.path} ({changed} changed)")
 
 
+def _library(settings: Settings) -> Iterator[Diagnosis]:
+    with Library(settings) as library:
+        library.check()
+        repair, state = library.last_repair(), library.status()
+    if repair and repair.losses:
+        yield Diagnosis("problem", repair.summary(), "Run `hindsift restore FILE`.")
+    else:
+        yield Diagnosis("ok", "Every checksum is right.")
+    if state.index_damaged:  # asked before catching up mends it
+        yield Diagnosis("note", "The search index was damaged.", "It is built again by itself, or by `hindsift index`.")
+
+
 def _sources(settings: Settings) -> Iterator[Diagnosis]:
     with Library(settings) as library:
         catch_up(library)
-        sources = library.sources()
+        state = library.status()
+    sources = state.sources
     if not sources:
         yield Diagnosis(
             "note", "No agent's history was found.", "Run `hindsift add PATH` on an agent's folder or an export."
@@ -65,13 +78,17 @@ def _sources(settings: Settings) -> Iterator[Diagnosis]:
             yield Diagnosis("note", f"{source.label}: {source.path}: {source.problem}", remedy)
         else:
             yield Diagnosis("ok", f"{source.label}: {source.path} ({counted(source.sessions, 'session')})")
+    for format_, counts in state.unknown_records.items():
+        kinds = ", ".join(f"{kind} ({count:,})" for kind, count in sorted(counts.items(), key=lambda item: -item[1]))
+        remedy = "They are skipped. A newer Hindsift may know them, and would read the logs again."
+        yield Diagnosis("note", f"{format_} logs hold records of unknown kinds: {kinds}", remedy)
 
 
 def _index(settings: Settings) -> Iterator[Diagnosis]:
     with Library(settings) as library:
         state = library.status()
     if state.index_damaged or state.last_error:
-        yield Diagnosis("problem", state.last_error or "The index is damaged.", "Run `hindsift index --rebuild`.")
+        yield Diagnosis("problem", state.last_error or "The index is damaged.", "Run `hindsift index`.")
     else:
         yield Diagnosis(
             "note" if state.paused else "ok", counted(state.messages, "message"), RESUME_HINT * state.paused

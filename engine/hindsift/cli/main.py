@@ -5,12 +5,17 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+import time
+from argparse import Namespace
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from hindsift.cli import terminal
 from hindsift.cli.arguments.parser import parse
 from hindsift.errors import HindsiftError, InputError, NotFoundError
+from hindsift.sessions.repairs import last_repair
+from hindsift.sessions.store.damage import DamagedLibrary
+from hindsift.system.state_folder import state_folder
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -31,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # httpx would load its own command line, with rich, click and Pygments.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
-        status: int = getattr(import_module(f"hindsift.cli.{module}"), options.command)(options)
+        status = _run(getattr(import_module(f"hindsift.cli.{module}"), options.command), options)
         sys.stdout.flush()
     except HindsiftError as error:
         terminal.fail(error.message, options.json)
@@ -47,12 +52,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         import traceback
 
+        from hindsift.system.error_log import log_error
+
+        log_error(state_folder(), error, options.command)
         traceback.print_exc()
         terminal.fail(f"An unexpected {type(error).__name__}. Please report it with the lines above.", options.json)
         return 2  # Python's own 1 would read as "nothing found"
     finally:
         gc.freeze()  # spares the collections at exit
     return status
+
+
+def _run(command: Callable[[Namespace], int], options: Namespace) -> int:
+    """A command that meets damage is run again, since opening the library then repairs it."""
+    begun_ms = time.time_ns() // 1_000_000
+    try:
+        try:
+            return command(options)
+        except DamagedLibrary:
+            return command(options)
+    finally:
+        if (repair := last_repair(state_folder())) and begun_ms <= repair.time_ms <= time.time_ns() // 1_000_000:
+            terminal.note(repair.summary())
 
 
 def _is_closed_pipe(error: OSError) -> bool:

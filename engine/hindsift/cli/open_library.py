@@ -1,9 +1,10 @@
 """The library as a command needs it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from hindsift.cli import terminal
+from hindsift.errors import StorageError
 from hindsift.sessions.library import Library
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import OnProgress
@@ -19,7 +20,8 @@ def library_progress() -> Iterator[OnProgress]:
 
 def catch_up(library: Library) -> bool:
     """Whether everything in the agents' files has been read."""
-    library.discover()
+    with suppress(StorageError):  # on a full or read-only disk, the known sources can still be searched
+        library.discover()
     with library_progress() as progress:
         complete = library.catch_up(progress=progress)
     if not complete:

@@ -12,11 +12,14 @@ from hindsift.errors import InputError
 from hindsift.serialize.sessions import of_session
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Source, Status, SyncCounts
+from hindsift.sessions.repairs import Repair
 
 
 def add(options: Namespace) -> int:
     with Library.open() as library:
         added = {source.id for path in options.paths for source in library.add_source(path)}
+        for source_id in added if options.talk_only is not None else ():
+            library.set_talk_only(source_id, options.talk_only)
         with library_progress() as progress:
             library.sync(progress)
         state = library.status()
@@ -46,7 +49,7 @@ def index(options: Namespace) -> int:
     with Library.open() as library, library_progress() as progress:
         if options.clear:
             library.clear_index(progress)
-            outcome = "The index is deleted. Kept copies, imports and trails stay."
+            outcome = "The index is deleted. Sessions whose logs may expire, kept copies, imports and trails stay."
         else:
             library.discover()
             outcome = _counts((library.rebuild if options.rebuild else library.sync)(progress))
@@ -57,31 +60,30 @@ def index(options: Namespace) -> int:
 def status(options: Namespace) -> int:
     with Library.open() as library:
         complete = catch_up(library)
-        state = library.status()
+        state, repair = library.status(), library.last_repair()
     sources = [f"  {_source(source)}" for source in state.sources] or ["  none: add one with `hindsift add PATH`"]
     last = (
         state.last_sync and f"Last sync {terminal.local_time(state.last_sync.finished_ms)}: {_counts(state.last_sync)}"
     )
     return report(
         options.json,
-        asdict(state) | {"complete": complete},
+        asdict(state) | {"complete": complete, "last_repair": repair and _of_repair(repair)},
         f"Library: {state.location} ({megabytes(state.library_bytes)})",
         f"Index: {state.index_folder} ({megabytes(state.index_bytes)})",
         "Sources:",
         *sources,
         last or "",
+        f"{terminal.local_time(repair.time_ms)}: {repair.summary()}" if repair else "",
         *_summary(state),
     )
 
 
 def forget(options: Namespace) -> int:
-    from hindsift.research import forgetting
-
     with Library.open() as library:
         catch_up(library)
         if sys.stdin.isatty() and not options.yes:
             terminal.confirm(f"Erase {options.session} from Hindsift for good? The agent's own file stays.")
-        gone = forgetting.forget(library, options.session)
+        gone = library.forget(options.session)
     still_in = [of_session(session) for session in gone.still_in]
     return report(
         options.json,
@@ -96,22 +98,33 @@ def backup(options: Namespace) -> int:
     with Library.open() as library:
         catch_up(library)
         library.backup(options.file)
-    return report(
-        options.json, {"file": options.file}, f"Saved {options.file}. It holds your conversations, and no key."
-    )
+    warning = "It is not encrypted. It holds your conversations, with any secret in them, but nothing from the keyring."
+    return report(options.json, {"file": options.file}, f"Saved {options.file}. {warning}")
 
 
 def restore(options: Namespace) -> int:
     with Library.open() as library:
-        restored = library.restore(options.file, options.forgotten_too)
-    aside = (f"What was there before is now {path}." for path in restored.set_aside)
+        restored = library.restore(options.file, options.forgotten_too, options.permissions_too)
     left_out = f"Left out {counted(restored.forgotten, 'session')} that you forgot since (see --forgotten-too)."
-    lines = f"Restored {counted(restored.sessions, 'session')}.", left_out if restored.forgotten else "", *aside
-    return report(options.json, asdict(restored), *lines)
+    withheld = f"Left these settings as they are (see --permissions-too): {', '.join(restored.withheld)}."
+    return report(
+        options.json,
+        asdict(restored),
+        f"Restored {counted(restored.sessions, 'session')}.",
+        left_out if restored.forgotten else "",
+        "The backup is damaged. Text that failed its checksum was left out." if restored.damaged else "",
+        withheld if restored.withheld else "",
+        *(f"What was there before is now {path}." for path in restored.set_aside),
+    )
+
+
+def _of_repair(repair: Repair) -> dict[str, object]:
+    return {"time_ms": repair.time_ms, "losses": [loss._asdict() for loss in repair.losses]}
 
 
 def _source(source: Source) -> str:
-    return f"{source.label}: {source.path} ({source.problem or counted(source.sessions, 'session')})"
+    state = source.problem or counted(source.sessions, "session") + ", talk only" * source.talk_only
+    return f"{source.label}: {source.path} ({state})"
 
 
 def _counts(counts: SyncCounts) -> str:

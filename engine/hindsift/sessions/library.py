@@ -3,11 +3,13 @@
 import math
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from hindsift.errors import StorageError
+from hindsift.errors import HindsiftError, StorageError
+from hindsift.i18n import unpack_message
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import (
@@ -16,7 +18,6 @@ from hindsift.sessions.records import (
     Message,
     OnProgress,
     Progress,
-    Restored,
     Session,
     SessionRef,
     Source,
@@ -24,10 +25,12 @@ from hindsift.sessions.records import (
     SyncCounts,
     TrailEntry,
 )
+from hindsift.sessions.repairs import Repair, last_repair
 from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.sessions.sources import detect
 from hindsift.sessions.store import roots
-from hindsift.sessions.store.database import Database, read_note, read_revision
+from hindsift.sessions.store.damage import DamagedLibrary, is_repair_due
+from hindsift.sessions.store.database import Database, FileIdentity, read_note, read_revision
 from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
 from hindsift.sessions.store.schema import ERASURE_DUE
@@ -37,18 +40,24 @@ from hindsift.settings.store import Settings
 from hindsift.system.state_folder import StrPath
 
 if TYPE_CHECKING:
+    from hindsift.sessions.backup import Restored
     from hindsift.sessions.find.finder import Finder
+    from hindsift.sessions.find.hits import Hits
     from hindsift.sessions.upkeep.worker import Worker
+
+T = TypeVar("T")
 
 
 class Library(Reader):
     """Safe to share between threads, and to open in several processes at once. Every call blocks until it is done."""
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(Database(settings.home), settings, EVERYTHING, self._shared_finder)
+        self.opened_ms = time.time_ns() // 1_000_000  # before any repair that opening brings
+        super().__init__(_open_database(settings), settings, EVERYTHING, self._shared_finder)
         self.home = settings.home
         self._lock = threading.Lock()
-        self._closed = False
+        self._closed = self._is_checked = False
+        self._finder_file: FileIdentity | None = None
         self._made_finder: Finder | None = None
         self._worker: Worker | None = None
 
@@ -76,6 +85,26 @@ class Library(Reader):
     def scoped(self, scope: Scope) -> Reader:
         return Reader(self._database, self.settings, scope, self._shared_finder)
 
+    def find(self, query: str, limit: int = 50, all: bool = False, **options: Any) -> "Hits":
+        search = super().find
+        return self._surviving_damage(lambda: search(query, limit, all, **options))
+
+    def check(self) -> None:
+        """Verify every checksum, and repair the library if it is damaged. The next sync mends a damaged index."""
+        from hindsift.sessions.upkeep.repair import check_everything
+
+        self._surviving_damage(lambda: check_everything(self._database, self.settings))
+        self._is_checked = True
+
+    def last_repair(self) -> Repair | None:
+        return last_repair(self.home)
+
+    def last_error(self) -> str | None:
+        """Of upkeep in any process, until it next succeeds."""
+        with self._database.connection() as connection:
+            packed = read_note(connection, "last_error")
+        return unpack_message(packed) if packed else None
+
     def revision(self) -> int:
         """Grows whenever any process changes what a reader sees. Cheap enough to poll."""
         follow_exclusions(self._database, self.settings)
@@ -99,7 +128,7 @@ class Library(Reader):
 
     def discover(self) -> list[Source]:
         """Add the folders of the agents on this machine. Returns those that were not known."""
-        return roots.discover_roots(self._database)
+        return self._surviving_damage(lambda: roots.discover_roots(self._database))
 
     def sources(self) -> list[Source]:
         with self._reading() as connection:
@@ -133,35 +162,42 @@ class Library(Reader):
         self._perform(Task.REMOVE)
 
     def sync(self, progress: OnProgress | None = None, cancel: Cancel | None = None) -> SyncCounts:
-        """Returns once everything is stored and indexed, even while indexing is paused."""
+        """Returns once everything is stored and indexed, even while indexing is paused. The first one checks, too."""
+        if not self._is_checked:
+            self.check()
         return self._counted(Task.SYNC, progress, cancel)
 
     def rebuild(self, progress: OnProgress | None = None, cancel: Cancel | None = None) -> SyncCounts:
         """Read every log and build the index again. All stays searchable meanwhile."""
+        self.check()
         return self._counted(Task.REBUILD, progress, cancel)
 
     def clear_index(self, progress: OnProgress | None = None, cancel: Cancel | None = None) -> None:
-        """Pause indexing and erase what can be read again from agents' files. Kept copies, imports and trails stay."""
+        """Pause indexing, and erase the index and the sessions of those sources whose logs do not expire."""
         self.settings.set(PAUSED, True)
         self._perform(Task.CLEAR, progress, cancel)
 
     def catch_up(self, seconds: float = 0.5, progress: OnProgress | None = None) -> bool:
         """Read what has changed for about that long, or to the end the very first time. True if nothing is left."""
-        until = time.monotonic() + seconds
+        return self._surviving_damage(lambda: self._catch_up(time.monotonic() + seconds, progress))
+
+    def _catch_up(self, until: float, progress: OnProgress | None) -> bool:
         follow_exclusions(self._database, self.settings)
         scan = scan_sources(self._database)
         with self._database.connection() as connection:
             is_first, erasing = not read_note(connection, "imported"), read_note(connection, ERASURE_DUE)
-        if self.settings.get(PAUSED):
-            return (not erasing or self._perform(Task.ERASE, progress, until=until)) and not scan.changed
-        if not scan and not needs_upkeep(self._database, self.settings):
-            return True
-        if is_first:
-            return self._perform(Task.SYNC, progress)
         try:
+            if self.settings.get(PAUSED):
+                return (not erasing or self._perform(Task.ERASE, progress, until=until)) and not scan.changed
+            if not scan and not needs_upkeep(self._database, self.settings):
+                return True
+            if is_first:
+                return self._perform(Task.SYNC, progress)
             return self._perform(Task.CATCH_UP, progress, until=until)
         except StorageError:
-            return False  # what is stored can still be searched, and the status has the error
+            if is_first and not self.count():
+                raise
+            return not scan.changed  # what is stored can still be searched, and the status has the error
 
     def watch(self) -> None:
         """Follow the sources in a background process until `close`. Returns at once."""
@@ -173,15 +209,19 @@ class Library(Reader):
 
     def forget(self, ref: SessionRef, progress: OnProgress | None = None) -> Forgotten:
         """Erase a session and its subagents for good, and never read them again. Agents' files are left alone."""
+        forgotten = self._surviving_damage(lambda: self._forget(ref))
+        self._perform(Task.ERASE, progress)
+        return forgotten
+
+    def _forget(self, ref: SessionRef) -> Forgotten:
         from hindsift.sessions.store.erasure import forget_session
         from hindsift.sessions.store.writer import writing_library
 
         with writing_library(self._database, durable=True) as writer:
             session = find_session(writer.connection, EVERYTHING, ref, hidden_too=True)
-            subagents, holders = forget_session(writer, session)
+            subagents, holders = forget_session(writer, self.home, session)
             among = f"number IN ({', '.join(map(str, holders))})"
             still_in = list(select_sessions(writer.connection, EVERYTHING, among))
-        self._perform(Task.ERASE, progress)
         return Forgotten(session, subagents, still_in)
 
     def create_trail(self, title: str, cwd: str | None = None) -> Session:
@@ -201,16 +241,21 @@ class Library(Reader):
         rename_trail(self._database, ref, title)
 
     def backup(self, file: StrPath) -> None:
-        """Write all sessions, trails and settings to one zip. It holds no key, model or index."""
+        """Write all sessions, trails and settings to one zip. Keyring, models and index are left out."""
         from hindsift.sessions.backup import write_backup
 
-        write_backup(self._database, Path(file).expanduser().absolute())
+        self._surviving_damage(lambda: write_backup(self._database, Path(file).expanduser().absolute()))
 
-    def restore(self, file: StrPath, forgotten_too: bool = False) -> Restored:
-        """Add a backup's sessions to those here, and take its settings. The forgotten stay so, unless asked for."""
+    def restore(self, file: StrPath, forgotten_too: bool = False, permissions_too: bool = False) -> "Restored":
+        """Add a backup's sessions to those here, and take its settings. Exclusions are united.
+
+        Unless asked for, the forgotten stay so, and settings that grant permissions stay as they are.
+        """
         from hindsift.sessions.backup import restore_backup
 
-        restored = restore_backup(self._database, Path(file).expanduser().absolute(), forgotten_too)
+        self.check()
+        path = Path(file).expanduser().absolute()
+        restored = restore_backup(self._database, self.settings, path, forgotten_too, permissions_too)
         self._perform(Task.ERASE)
         return restored
 
@@ -224,19 +269,62 @@ class Library(Reader):
     ) -> bool:
         from hindsift.sessions.upkeep.task_queue import perform
 
-        return perform(
-            self._database,
-            self.settings,
-            task,
-            on_progress=progress,
-            is_cancelled=lambda: self._closed or bool(cancel and cancel.is_set()),
-            has_worker=lambda: bool(self._worker and self._worker.is_running()),
-            until=until,
+        return self._surviving_damage(
+            lambda: perform(
+                self._database,
+                self.settings,
+                task,
+                on_progress=progress,
+                is_cancelled=lambda: self._closed or bool(cancel and cancel.is_set()),
+                has_worker=lambda: bool(self._worker and self._worker.is_running()),
+                until=until,
+            )
         )
+
+    def _surviving_damage(self, work: Callable[[], T]) -> T:
+        """Work that meets damage is done again after a repair."""
+        try:
+            return work()
+        except DamagedLibrary:
+            pass
+        except HindsiftError:
+            raise
+        except Exception:  # garbage in a row can show as any error
+            from hindsift.sessions.upkeep.repair import is_damaged
+
+            if not is_damaged(self._database):
+                raise
+        from hindsift.sessions.upkeep.repair import await_repair
+
+        await_repair(self.settings, lambda: self._closed)
+        return work()
 
     def _shared_finder(self) -> "Finder":
         from hindsift.sessions.find.finder import Finder
 
+        file, outdated = self._database.identity(), None
         with self._lock:
-            self._made_finder = self._made_finder or Finder(self._database, self.settings)
-            return self._made_finder
+            if file != self._finder_file or not self._made_finder:
+                outdated, self._made_finder = self._made_finder, Finder(self._database, self.settings)
+            finder, self._finder_file = self._made_finder, file
+        if outdated:
+            outdated.close()
+        return finder
+
+
+def _open_database(settings: Settings) -> Database:
+    """Repaired first, if it cannot be opened or an earlier process has met damage."""
+    try:
+        if not is_repair_due(settings.home):
+            return Database(settings.home)
+    except DamagedLibrary:
+        pass
+    from hindsift.sessions.upkeep.repair import await_repair
+
+    try:
+        await_repair(settings)
+    except StorageError:  # as on a full disk; what can be read still serves
+        with suppress(DamagedLibrary):
+            return Database(settings.home)
+        raise
+    return Database(settings.home)

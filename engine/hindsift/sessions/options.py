@@ -42,6 +42,7 @@ EXCLUDED_SESSIONS: Setting[list[str]] = Setting(
     phrase("Excluded sessions"),
     phrase("Ids of sessions that are neither read nor shown, with their subagents."),
     clean=_without_blanks,
+    explicit_reset=True,
 )
 EXCLUDED_PROJECTS: Setting[list[str]] = Setting(
     "index.excluded_projects",
@@ -49,6 +50,7 @@ EXCLUDED_PROJECTS: Setting[list[str]] = Setting(
     phrase("Excluded projects"),
     phrase("Sessions in these folders or below are neither read nor shown. A bare name means any folder so named."),
     clean=_without_blanks,
+    explicit_reset=True,
 )
 HUMAN_KINDS = Setting(
     "index.human_kinds",

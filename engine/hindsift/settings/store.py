@@ -35,6 +35,7 @@ class Setting(Generic[T]):
     bounds: tuple[float, float] | None = None
     clean: Callable[[T], T] | None = None  # tidies a value of the right type, or raises InputError
     check_change: Callable[[object, T], None] | None = None  # may refuse a change, given old and new
+    explicit_reset: bool = False  # resetting stores the default, so that it can be told from a lost file
 
     def parse(self, text: str) -> T:
         """Read a value as typed on a command line. Lists are JSON or comma-separated."""
@@ -124,7 +125,10 @@ class Settings:
         self._edit(change)
 
     def reset(self, setting: Setting[Any]) -> None:
-        self._edit(lambda values: values.pop(setting.key, None))
+        if setting.explicit_reset:
+            self.set(setting, setting.default)
+        else:
+            self._edit(lambda values: values.pop(setting.key, None))
 
     def _edit(self, change: Callable[[dict[str, Any]], object]) -> None:
         from filelock import FileLock

@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -103,7 +104,7 @@ def test_forgetting_erases_text_and_grams(history, monkeypatch, most_copied):
     assert not {"龘", "龘靐", "xyl"} & terms_in(folder)
     stored = b"".join(path.read_bytes() for path in folder.parent.rglob("*") if path.is_file())
     assert "龘".encode() not in stored
-    assert b"xyl" not in stored
+    assert b"xyl" not in re.sub(rb"[0-9a-z]{16}", b"", stored)  # Whoosh names a segment with 16 random characters
     assert history.counts("ordinary") == [("kept", 50)]
 
 

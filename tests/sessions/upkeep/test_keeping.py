@@ -71,7 +71,7 @@ def test_a_log_that_expired_while_its_session_was_open_goes_on_from_the_kept_tex
     assert found(library, "walrus") == {"s1": 3}
     library.rebuild()
     library.clear_index()
-    assert texts(library, "s1") == TALK
+    assert texts(library, "s1") == [*TALK, "walrus three"]
     read()
     assert texts(library, "s1") == [event.text for event in library.events("s1")] == [*TALK, "walrus three"]
     assert (library.session("s1").kept, library.status().messages) == (False, 3)

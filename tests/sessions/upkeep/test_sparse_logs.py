@@ -72,7 +72,7 @@ def test_a_subagent_is_known_by_its_folder_and_never_replaces_its_parent(library
     rows = write_claude(tmp_path / "other", "s1", ["task", "done"]).read_bytes()
     write(parent.with_suffix("") / "subagents/agent-1.jsonl", rows)
     read(claude)
-    assert (texts(library, "s1"), library.session("agent-1").parent_id) == (["walrus"], "s1")
+    assert (texts(library, "s1"), library.session("agent-1@s1").parent_id) == (["walrus"], "s1")
 
 
 @pytest.mark.parametrize("dated", [True, False])

@@ -38,6 +38,13 @@ def is_intact(folder: Path, seal: Seal) -> bool:
     return not os.access(prefix + _DAMAGE_MARK, os.F_OK)
 
 
+def verify_part(folder: Path, seal: Seal) -> None:
+    """Read every file, since rot changes neither size nor time, and mark the part if one differs."""
+    with suppress(OSError):  # a missing file is noticed by every search
+        if any(_read_checksum(str(folder / name)) != checksum for name, (_, _, checksum) in seal.items()):
+            mark_damaged(folder)
+
+
 def mark_damaged(folder: Path) -> None:
     """Tell the process that keeps the index, without waiting for any lock."""
     with suppress(OSError):
@@ -46,6 +53,10 @@ def mark_damaged(folder: Path) -> None:
 
 @lru_cache(maxsize=4096)
 def _checksum(path: str, _modified_ns: int) -> int:
+    return _read_checksum(path)
+
+
+def _read_checksum(path: str) -> int:
     checksum = 0
     with open(path, "rb") as file:
         while block := file.read(1 << 20):

@@ -56,18 +56,24 @@ def covers(connection: sqlite3.Connection, copy: int, other: int) -> bool:
 def lacking_entries(connection: sqlite3.Connection, copy: int, other: int) -> set[int]:
     """The positions of the messages of `other` that `copy` lacks.
 
-    Some agents rewrite an answer while it streams in. A message that has only grown is not lacking.
+    Some agents rewrite an answer while it streams in, and a queued prompt gets its place only when it is sent. So a
+    message that has only grown is not lacking, and neither are the last ones if they have only moved on.
     """
     lacking = connection.execute(_ENTRIES_LACKING, {"copy": copy, "other": other}).fetchall()
     if not lacking:
         return set()
-    own = connection.execute(_ENTRIES_LACKING, {"copy": other, "other": copy})
+    own = connection.execute(_ENTRIES_LACKING, {"copy": other, "other": copy}).fetchall()
     rewritten = {(seq, role): text for _, seq, role, text in own}
-    return {
-        position
+    lacking = [
+        (position, seq, role, text)
         for position, seq, role, text in lacking
         if (seq, role) not in rewritten or not text_of(rewritten[seq, role]).startswith(text_of(text))
-    }
+    ]
+    positions = {position for position, *_ in lacking}
+    (length,) = connection.execute("SELECT length FROM copies WHERE id = ?", (other,)).fetchone()
+    last_seq = {(role, text): seq for _, seq, role, text in own}
+    has_moved_on = all(last_seq.get((role, text), -1) >= seq for _, seq, role, text in lacking)
+    return set() if has_moved_on and positions == set(range(length - len(positions), length)) else positions
 
 
 def _lacks_steps(connection: sqlite3.Connection, copy: int, other: int) -> bool:

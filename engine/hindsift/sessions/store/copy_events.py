@@ -1,61 +1,170 @@
-"""A stored copy as prepared rows again, so that it can be appended to another library."""
+"""A copy taken out of its library, so that it can be saved elsewhere or appended to another library.
+
+Text stays compressed and keeps its checksums until it is needed.
+"""
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from hindsift.sessions.citations import key_salt
-from hindsift.sessions.sources.base import Event, EventKind
-from hindsift.sessions.store.blocks import StepContent, read_block, unpack_action
+from msgspec import Struct
+
+from hindsift.sessions.citations import key_salt, session_tag
+from hindsift.sessions.sources.base import Event, EventKind, SessionFacts
+from hindsift.sessions.store.blocks import StepContent, unpack_action, unpack_block
 from hindsift.sessions.store.prepared_rows import PreparedLink, PreparedRows, prepare_rows
-from hindsift.sessions.store.schema import Role
-from hindsift.sessions.store.texts import text_of, unpack
+from hindsift.sessions.store.schema import CopyState, Role
+from hindsift.sessions.store.texts import DamagedText, text_of, unpack
 
 EventFilter = Callable[[list[Event], str], list[Event]]  # takes events and the name of their format
+Fetch = Callable[[str, tuple[int, ...]], list[Any]]  # runs a query and returns its rows
+
+# A union is made again from the other copies.
+WORTH_KEEPING = f"copies.state != {CopyState.UNION:d} AND (copies.length OR copies.step_count)"
 
 _POSITIONS_AT_ONCE = 200
-_RANGE = "copy = :copy AND position >= :start AND position < :stop"
+_HEAD = """
+SELECT sessions.source, copies.source, log, copies.length, copies.step_count, noted_title, noted_archived,
+    sessions.id, copies.title, copies.cwd, copies.created_ms, copies.updated_ms, copies.parent_id, copies.subagent,
+    copies.archived, sequel
+FROM copies CROSS JOIN sessions ON number = session WHERE copies.id = ?
+"""
+_SOURCE = "SELECT format, root, imported, keep, talk_only, removed FROM sources WHERE id = ?"
+_RANGE = "copy = ? AND position BETWEEN ? AND ?"
 _ENTRIES = f"""
 SELECT position, key, role, seq, time_ms, inherited, aside, cwd, branch, text, coalesce(tool, ''), action, json
-FROM (SELECT * FROM entries WHERE {_RANGE}) CROSS JOIN messages ON messages.id = message
+FROM entries CROSS JOIN messages ON messages.id = entries.message
 LEFT JOIN details USING (message) LEFT JOIN places ON places.id = place
+WHERE entries.{_RANGE} ORDER BY position
 """
 _STEPS = f"""
-SELECT position, key, role, seq, time_ms, inherited, aside, cwd, branch, block, slot, content
-FROM (SELECT * FROM steps WHERE {_RANGE}) LEFT JOIN places ON places.id = place LEFT JOIN blobs ON blobs.id = image
-ORDER BY position, number
+SELECT position, key, role, seq, time_ms, inherited, aside, cwd, branch, block, slot, image
+FROM steps LEFT JOIN places ON places.id = place WHERE steps.{_RANGE} ORDER BY position, number
 """
+_LINKS = f"SELECT position, page, fetched, url FROM links WHERE {_RANGE}"
+_POSITION, _KEY = 0, 1  # in the rows of entries and steps
 
 
-def rows_of_copy(
-    connection: sqlite3.Connection, copy: int, source: str, allowed: EventFilter
-) -> Iterator[PreparedRows]:
-    """In batches, and with only the `allowed` events. Raises DamagedText where a checksum fails."""
-    (length,) = connection.execute("SELECT length FROM copies WHERE id = ?", (copy,)).fetchone()
-    salt, block_at = key_salt(source), lru_cache(maxsize=2)(partial(read_block, connection))
-    for start in range(0, length + 1, _POSITIONS_AT_ONCE):
-        span = {"copy": copy, "start": start, "stop": start + _POSITIONS_AT_ONCE}
-        found: list[tuple[int, Event]] = []
-        for position, *columns, block, slot, image in connection.execute(_STEPS, span):
-            content: StepContent = block_at(block)[slot]
-            event = _event(content.text, content.tool, salt, *columns)
-            event.action, event.outcome, event.call_id = content.action, content.outcome, content.call_id
-            event.image = unpack(image) if image else b""
-            found.append((position, event))
-        positions, details = {}, {}
-        for position, *columns, text, tool, action, detail in connection.execute(_ENTRIES, span):
-            event = _event(text_of(text), tool, salt, *columns)
-            event.action = unpack_action(action) if action else None
-            positions[event.key ^ salt], details[event.key ^ salt] = position, detail
-            found.append((position, event))
-        found.sort(key=lambda pair: pair[0])  # stable, so steps stay before the message at their position
-        rows = prepare_rows(allowed([event for _, event in found], source), source)
-        rows.messages = [message._replace(detail=details[message.key]) for message in rows.messages]
+class SourceRow(NamedTuple):
+    format: str
+    root: bytes
+    imported: int
+    keep: int
+    talk_only: int
+    removed: int
+
+
+class StoredCopy(Struct):
+    """The safety copy stores this as it is, so fields and the columns of rows can be added but not changed."""
+
+    format: str
+    facts: SessionFacts
+    source: SourceRow | None  # None for a trail
+    log: tuple[bytes, int | None] | None  # the path and size of the file that it was read from
+    noted_title: str | None
+    noted_archived: int
+    entries: list[Any]  # rows of _ENTRIES
+    steps: list[Any]  # rows of _STEPS
+    links: list[Any]  # rows of _LINKS
+    blobs: dict[int, bytes]
+    missing: int  # events that the library counts and no longer holds
+
+    @property
+    def tag(self) -> int:
+        return session_tag(self.format, self.facts.id)
+
+    def event_keys(self) -> set[int]:
+        return {row[_KEY] for rows in (self.entries, self.steps) for row in rows}
+
+    def is_whole(self) -> bool:
+        """Checks all its text."""
+        try:
+            for *_, text, _, _, _ in self.entries:
+                unpack(text)
+            for content in self.blobs.values():
+                unpack(content)
+        except DamagedText:
+            return False
+        return not self.missing
+
+
+def read_copy(connection: sqlite3.Connection, copy: int, with_steps: bool = True) -> StoredCopy:
+    return fetch_copy(lambda query, values: connection.execute(query, values).fetchall(), copy, with_steps)
+
+
+def fetch_copy(fetch: Fetch, copy: int, with_steps: bool = True) -> StoredCopy:
+    """Queries with three values take a copy and a range of positions. Raises ValueError if there is no such copy."""
+    [(format_, source, log, length, step_count, noted_title, noted_archived, *described)] = fetch(_HEAD, (copy,))
+    *named, subagent, archived, sequel = described
+    facts = SessionFacts(*named)
+    facts.subagent, facts.archived, facts.sequel = bool(subagent), bool(archived), bool(sequel)
+    everything = copy, 0, length
+    entries, steps = fetch(_ENTRIES, everything), fetch(_STEPS, everything) if with_steps else []
+    wanted = {blob for *_, block, _, image in steps for blob in (block, image) if blob}
+    blobs = {blob: row[0] for blob in wanted for row in fetch("SELECT content FROM blobs WHERE id = ?", (blob,))}
+    return StoredCopy(
+        format_,
+        facts,
+        next(map(SourceRow._make, fetch(_SOURCE, (source,))), None),
+        next(iter(fetch("SELECT path, size FROM logs WHERE id = ?", (log,))), None),
+        noted_title,
+        noted_archived,
+        entries,
+        steps,
+        fetch(_LINKS, everything),
+        blobs,
+        missing=length - len(entries) + (step_count - len(steps)) * with_steps + len(wanted) - len(blobs),
+    )
+
+
+def rows_of_copy(copy: StoredCopy, allowed: EventFilter, talk_only: bool = False) -> Iterator[PreparedRows]:
+    """In batches, with only the `allowed` events. Those whose text is damaged are left out."""
+    salt = key_salt(copy.format)
+    links: dict[int, list[Any]] = {}
+    for position, *link in copy.links:
+        links.setdefault(position, []).append(link)
+    entries = {row[_KEY]: row for row in copy.entries}
+    for _, batch in groupby(_events(copy, salt), key=lambda pair: pair[0] // _POSITIONS_AT_ONCE):
+        rows = prepare_rows(allowed([event for _, event in batch], copy.format), copy.format, talk_only)
+        rows.messages = [message._replace(detail=entries[message.key][-1]) for message in rows.messages]
         # The stored links include pages fetched by calls that were never stored.
-        after = {positions[message.key]: count for count, message in enumerate(rows.messages, 1)}
-        links = connection.execute(f"SELECT position, page, fetched, url FROM links WHERE {_RANGE}", span)
-        rows.links = [PreparedLink(after[position], *link) for position, *link in links if position in after]
+        rows.links = [
+            PreparedLink(count, *link)
+            for count, message in enumerate(rows.messages, 1)
+            for link in links.get(entries[message.key][_POSITION], ())
+        ]
         yield rows
+
+
+def _events(copy: StoredCopy, salt: int) -> Iterator[tuple[int, Event]]:
+    """With their positions, in reading order."""
+
+    @lru_cache(maxsize=2)
+    def block_at(blob: int) -> list[StepContent]:
+        return unpack_block(copy.blobs[blob])
+
+    def step(row: Any) -> Event:
+        _, *columns, block, slot, image = row
+        content = block_at(block)[slot]
+        event = _event(content.text, content.tool, salt, *columns)
+        event.action, event.outcome, event.call_id = content.action, content.outcome, content.call_id
+        event.image = unpack(copy.blobs[image]) if image else b""
+        return event
+
+    def message(row: Any) -> Event:
+        _, *columns, text, tool, action, _ = row
+        event = _event(text_of(text), tool, salt, *columns)
+        event.action = unpack_action(action) if action else None
+        return event
+
+    rows = [(row, step) for row in copy.steps] + [(row, message) for row in copy.entries]
+    rows.sort(key=lambda pair: pair[0][_POSITION])  # stable, so steps stay before the message at their position
+    for row, make_event in rows:
+        with suppress(DamagedText, LookupError, TypeError, ValueError):
+            yield row[_POSITION], make_event(row)
 
 
 def _event(

@@ -4,6 +4,8 @@ import json
 import re
 import sqlite3
 import time
+from collections.abc import Collection
+from pathlib import Path
 
 from hindsift.errors import StorageError
 from hindsift.i18n import tr
@@ -11,6 +13,7 @@ from hindsift.sessions.citations import cite, key_salt
 from hindsift.sessions.index import schema as index_schema
 from hindsift.sessions.records import Session
 from hindsift.sessions.sources.base import Event
+from hindsift.sessions.store.choices import delete_marks_of_forgotten
 from hindsift.sessions.store.database import Database, read_note, write_note
 from hindsift.sessions.store.families import stored_family
 from hindsift.sessions.store.schema import ERASURE_DUE, TRAIL_SOURCE
@@ -43,15 +46,23 @@ UNION SELECT key, :tag FROM steps AS mine WHERE copy IN own AND NOT EXISTS (
     SELECT 1 FROM steps WHERE key = mine.key AND +copy NOT IN own
 )
 """
+# A trail is created only after its first search, so its first entry is earlier than it is.
+_LIFETIMES = """
+SELECT source || ':' || sessions.id, min(created_ms, coalesce(nullif(time_ms, 0), created_ms)), updated_ms
+FROM json_each(?) CROSS JOIN sessions ON number = value
+LEFT JOIN entries ON entries.copy = sessions.copy AND position = 0 AND NOT inherited
+LEFT JOIN messages ON messages.id = message
+"""
 _PASSAGE = re.compile(r"[^\W_][^\n“”*]{19,}")
 _LONGEST_QUOTING_ENTRY = 4000
 
 
-def forget_session(writer: LibraryWriter, session: Session) -> tuple[int, set[int]]:
+def forget_session(writer: LibraryWriter, home: Path, session: Session) -> tuple[int, set[int]]:
     """Delete a session with its subagents. Returns how many those were, and the sessions that still hold its text."""
     family = list(stored_family(writer.connection, session.tag).values())
     sharing = {row[0] for row in writer.connection.execute(_SHARING, (json.dumps(family),))}
     sharing |= _quoting_trails(writer.connection, session)
+    erase_web_requests(writer.connection, home, family)
     forget_family(writer, session.tag)
     return len(family) - 1, sharing.difference(family)
 
@@ -67,8 +78,17 @@ def forget_family(writer: LibraryWriter, tag: int) -> None:
             execute("UPDATE logs SET cursor = NULL, skipped = 1 WHERE id = ?", (log,))
             writer.drop(copy)
     if family:
+        delete_marks_of_forgotten(writer.connection)
         writer.settle()
         demand_erasure(writer.connection)
+
+
+def erase_web_requests(connection: sqlite3.Connection, home: Path, sessions: Collection[int]) -> None:
+    """What these sessions asked of search providers. Call it while their rows are still there."""
+    from hindsift.web.search.request_log import ErasedSession, erase_requests
+
+    lifetimes = connection.execute(_LIFETIMES, (json.dumps(list(sessions)),))
+    erase_requests(home, list(map(ErasedSession._make, lifetimes)))
 
 
 def without_forgotten(connection: sqlite3.Connection, events: list[Event], source: str) -> list[Event]:

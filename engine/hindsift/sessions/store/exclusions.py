@@ -6,21 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from hindsift.sessions.citations import session_tag
-from hindsift.sessions.options import EXCLUDED_PROJECTS, EXCLUDED_SESSIONS
 from hindsift.sessions.scope import folder_parts, is_within
 from hindsift.sessions.store.database import read_note, write_note
 from hindsift.sessions.store.families import lineage
-from hindsift.settings.store import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class Exclusions:
     sessions: tuple[str, ...]
     projects: tuple[str, ...]
-
-    @classmethod
-    def chosen(cls, settings: Settings) -> "Exclusions":
-        return cls(tuple(settings.get(EXCLUDED_SESSIONS)), tuple(settings.get(EXCLUDED_PROJECTS)))
 
     @classmethod
     def applied(cls, connection: sqlite3.Connection) -> "Exclusions":

@@ -48,6 +48,7 @@ def migrate(connection: sqlite3.Connection, schema: str) -> None:
     execute("DELETE FROM messages WHERE role > ?", (Role.ASSISTANT,))
     execute("UPDATE sessions SET (length, step_count) = (SELECT length, step_count FROM copies WHERE id = copy)")
     execute("DELETE FROM notes WHERE name = 'imported'")  # the next command waits until the steps have been read
+    execute("INSERT INTO unsaved (tag) SELECT tag FROM sessions")
     for name in old_tables:
         execute(f"DROP TABLE old_{name}")
     execute(f"PRAGMA user_version = {VERSION}")

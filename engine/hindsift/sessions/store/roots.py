@@ -18,7 +18,7 @@ REMOVED, REMOVED_WITH_COPIES = 1, 2  # values of sources.removed
 def add_roots(database: Database, roots: Iterable[tuple[Format, Path]], by_user: bool) -> list[Source]:
     """Only the user brings back a source that was removed. Discovery gives just the ones that are new."""
     added = []
-    with database.writing() as connection:
+    with database.writing(durable=True) as connection:
         for format_, root in roots:
             place = format_.name, os.fsencode(root.resolve())
             imported = format_.is_import(root)
@@ -74,7 +74,7 @@ def _unknown_format() -> str:
 
 
 def change_source(database: Database, source_id: int, column: str, value: int) -> None:
-    with database.writing() as connection:
+    with database.writing(durable=True) as connection:
         changed = connection.execute(
             f"UPDATE sources SET {column} = ? WHERE id = ? AND NOT removed", (value, source_id)
         )

@@ -6,8 +6,7 @@ import zlib
 
 import zstandard
 
-from hindsift.errors import StorageError
-from hindsift.i18n import tr
+from hindsift.sessions.store.damage import DamagedLibrary
 
 _WORTH_COMPRESSING = 400  # bytes
 _LEVEL = 2
@@ -17,9 +16,8 @@ _LINE_LENGTH = 100
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_-+="
 
 
-class DamagedText(StorageError):
-    def __init__(self) -> None:
-        super().__init__(tr("Some text in the library is damaged. `hindsift index` repairs it."))
+class DamagedText(DamagedLibrary):
+    pass
 
 
 class _Codec(threading.local):

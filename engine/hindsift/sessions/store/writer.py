@@ -5,6 +5,7 @@ message, and which messages and blobs are no longer held by any copy.
 """
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,14 +14,15 @@ from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.appending import Appender
 from hindsift.sessions.store.blocks import delete_unused_blobs
 from hindsift.sessions.store.copies import copies_of
-from hindsift.sessions.store.database import Database, advance_revision
+from hindsift.sessions.store.database import Database, advance_revision, write_note
 from hindsift.sessions.store.election import SessionRow, elect, session_row
 from hindsift.sessions.store.exclusions import Exclusions
 from hindsift.sessions.store.families import is_forgotten, stored_family
 from hindsift.sessions.store.lookup import folders_of
 from hindsift.sessions.store.owners import settle_owners
 from hindsift.sessions.store.prepared_rows import PreparedRows
-from hindsift.sessions.store.schema import CopyState
+from hindsift.sessions.store.safety_schema import note_unsaved
+from hindsift.sessions.store.schema import ERASURE_DUE, CopyState
 from hindsift.sessions.store.union import build_union
 
 _SESSION_COLUMNS = ", ".join(SessionRow._fields)
@@ -60,8 +62,13 @@ class LibraryWriter:
 
     def refuses(self, source: str, facts: SessionFacts) -> bool:
         """Whether the session is forgotten or excluded, and so must not be stored."""
-        tag = session_tag(source, facts.id)
-        return is_forgotten(self.connection, tag) or self._exclusions.cover(self.connection, source, tag, [facts.cwd])
+        return any(self._refuses(source, name, facts.cwd) for name in (facts.id, facts.former_id) if name)
+
+    def _refuses(self, source: str, session_id: str, cwd: str | None) -> bool:
+        connection, tag = self.connection, session_tag(source, session_id)
+        known = connection.execute("SELECT cwd, later_folders FROM sessions WHERE tag = ? AND excluded", (tag,))
+        folders = [cwd, *(folder for row in known for folder in folders_of(*row))]
+        return is_forgotten(connection, tag) or self._exclusions.cover(connection, source, tag, folders)
 
     def exclude(self, exclusions: Exclusions) -> None:
         """Hide the sessions that these exclusions cover, and show those that they no longer do."""
@@ -158,18 +165,28 @@ class LibraryWriter:
         execute("UPDATE copies SET step_count = 0 WHERE id = ?", (copy,))
         self._note_change(copy)
 
+    def empty(self, copy: int) -> None:
+        """Delete all its text. Its folders stay until its log is read again."""
+        self._drop_events(copy)
+        self.update(copy, state=CopyState.OUTDATED, length=0, title=None, opening=None, noted_title=None)
+
     def drop(self, copy: int) -> None:
+        self._drop_events(copy)
+        self.connection.execute("DELETE FROM places WHERE copy = ?", (copy,))
+        self.connection.execute("DELETE FROM copies WHERE id = ?", (copy,))
+
+    def _drop_events(self, copy: int) -> None:
         self._unsettle(copy)
         self.drop_steps(copy)
-        for table in ("entries", "links", "places"):
+        for table in ("entries", "links"):
             self.connection.execute(f"DELETE FROM {table} WHERE copy = ?", (copy,))
-        self.connection.execute("DELETE FROM copies WHERE id = ?", (copy,))
 
     def settle(self) -> None:
         """Bring all that is derived in line with the copies."""
         if not self._changed_sessions:
             return
         for number in sorted(self._changed_sessions):
+            note_unsaved(self.connection, number)
             self._settle_session(number)
         settle_owners(self.connection, self._unsettled_messages)
         delete_unused_blobs(self.connection, self._released_blobs)
@@ -207,6 +224,8 @@ class LibraryWriter:
         if row == before:
             return
         execute(f"UPDATE sessions SET ({_SESSION_COLUMNS}) = ({_blanks(len(row))}) WHERE number = ?", (*row, number))
+        if excluded and not before.excluded:
+            write_note(self.connection, ERASURE_DUE, time.time_ns())  # of what can be read again
         # A new session's first messages were stored under it as they came, so they need no second look.
         is_settled_already = before.length == 0 and before.copy == row.copy and not excluded
         if row.claim_to_messages != before.claim_to_messages and not is_settled_already:

@@ -6,9 +6,11 @@ from collections.abc import Collection
 from hindsift.errors import Cancelled, HindsiftError
 from hindsift.i18n import pack_message, tr
 from hindsift.sessions.options import PAUSED
-from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.damage import DamagedLibrary, is_repair_due
+from hindsift.sessions.store.database import Database, read_note, write_note
 from hindsift.sessions.upkeep.file_watcher import Changes
 from hindsift.sessions.upkeep.monitor import Monitor, Task
+from hindsift.sessions.upkeep.repair import check_everything
 from hindsift.sessions.upkeep.scan import needs_upkeep, roots_of
 from hindsift.sessions.upkeep.tasks import Upkeep
 from hindsift.settings.store import Settings
@@ -21,7 +23,9 @@ _REVIEW_SECONDS = 0.5  # between looks at the settings and the list of sources
 _INSPECTION_SECONDS = 2  # between looks at the index and at recent logs
 _SWEEP_SECONDS = 300  # network drives report no changes
 _BLIND_SWEEP_SECONDS = 2
-_REST_AFTER_ERROR_SECONDS = 10
+_FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 10, 600  # after an error; each rest is twice the one before
+_FULL_CHECK_SECONDS = 86_400
+_CHECKED_AT = "checked_at"
 _URGENCY = {task: rank for rank, task in enumerate(Task)}
 
 
@@ -34,13 +38,18 @@ class Daemon:
         self._setup: object = None
         self._sweep_due = True
         self._worked_hard = False
+        self._rest = _FIRST_REST_SECONDS
         self._reviewed = self._inspected = self._swept = self._checked = self._answered = self._resting_until = 0.0
 
     def serve(self) -> None:
-        """Returns when idle after heavy work, since only a new process gives all that memory back."""
+        """Returns when idle after heavy work, since only a new process gives all that memory back.
+
+        Raises DamagedLibrary as soon as any process has met damage.
+        """
         with self._database.connection() as connection:
             connection.execute("DELETE FROM requests")
         while True:
+            self._stop_for_repair()
             self._review()
             if requests := self._requests():
                 self._answer(requests)
@@ -52,6 +61,20 @@ class Daemon:
                 time.sleep(_TICK_SECONDS)
             else:
                 self._keep_up()
+
+    def _stop_for_repair(self) -> None:
+        if is_repair_due(self._settings.home):
+            raise DamagedLibrary
+
+    def _check_daily(self) -> None:
+        """Damage must be found while the logs that can mend it are still there."""
+        with self._database.connection() as connection:
+            checked_at = read_note(connection, _CHECKED_AT)
+            if checked_at and abs(time.time() - checked_at) < _FULL_CHECK_SECONDS:
+                return
+            write_note(connection, _CHECKED_AT, time.time())
+        if checked_at:
+            check_everything(self._database, self._settings)
 
     def _review(self) -> None:
         now = time.monotonic()
@@ -76,10 +99,14 @@ class Daemon:
         whole, self._sweep_due = self._sweep_due, False
         try:
             self._run(Task.CATCH_UP, (), None if whole else touched)
+            if whole:
+                self._check_daily()
+            self._rest = _FIRST_REST_SECONDS
         except Cancelled:
             self._sweep_due = True
         except HindsiftError:
-            self._sweep_due, self._resting_until = True, time.monotonic() + _REST_AFTER_ERROR_SECONDS
+            self._sweep_due, self._resting_until = True, time.monotonic() + self._rest
+            self._rest = min(2 * self._rest, _LONGEST_REST_SECONDS)
         if whole:
             self._swept = time.monotonic()
 
@@ -91,6 +118,8 @@ class Daemon:
         except Cancelled:
             self._sweep_due = True
             return
+        except DamagedLibrary:
+            raise
         except HindsiftError as error:
             problem = pack_message(error.message)
         with self._database.writing() as connection:
@@ -102,6 +131,7 @@ class Daemon:
         def check() -> None:
             if time.monotonic() - self._checked < _CHECK_SECONDS:
                 return
+            self._stop_for_repair()
             requests, paused = self._requests(), self._is_paused()
             # Only erasing cannot wait for the task at hand. Commands that come and go do not stop catching up.
             displaced = any(_URGENCY[each] < min(_URGENCY[task], _URGENCY[Task.REBUILD]) for each in requests.values())

@@ -22,6 +22,14 @@ SELECT copies.id, tag, state FROM copies JOIN sessions ON number = session WHERE
 """
 
 
+_HOLDS_LAST_MESSAGE = """
+SELECT NOT length OR EXISTS (
+    SELECT 1 FROM entries AS last CROSS JOIN entries AS same USING (message)
+    WHERE last.copy = copies.id AND last.position = length - 1 AND same.copy = :new
+) FROM copies WHERE id = :earlier
+"""
+
+
 @dataclass(slots=True)
 class LogImport:
     """A session read from its start goes into a new copy, so the old one serves until the new one is whole."""
@@ -33,6 +41,8 @@ class LogImport:
     retry: bool = False
     _log_id: int = 0
     _has_shrunk: bool = False
+    _is_unchanged: bool = False
+    _renamed: set[int] = field(default_factory=set)  # tags that an older reader gave to its sessions
     _seen: set[int] = field(default_factory=set)  # tags of sessions
     _made: set[int] = field(default_factory=set)  # copies
     _wanted: bool = False  # whether any of them is stored
@@ -49,6 +59,8 @@ class LogImport:
         log, tag, added = self._open(writer), session_tag(format_.name, facts.id), 0
         is_from_the_start = chunk.restart and not self._seen
         self._seen.add(tag)
+        if facts.former_id:
+            self._renamed.add(session_tag(format_.name, facts.former_id))
         if writer.note_delegation(format_.name, facts) and is_forgotten(writer.connection, tag):
             forget_family(writer, tag)  # its own subagents may have been read before it
         refused = writer.refuses(format_.name, facts)
@@ -64,6 +76,8 @@ class LogImport:
                     writer.withdraw(copy, first_seq, last_seq)
             self._wanted = True
             self._astray |= not copy
+        elif self._has_shrunk or (chunk.restart and self.resumed):
+            self._detach_hidden_copy(writer, tag)
         if is_from_the_start:
             writer.connection.execute("UPDATE logs SET bad_lines = 0, unknown_records = NULL WHERE id = ?", (log,))
         self._count_unknown_records(writer, chunk.unknown_records)
@@ -90,7 +104,9 @@ class LogImport:
         was_emptied = self._has_shrunk and not self._seen and not self.root.keep
         latest: dict[int, int] = {}  # by tag
         for copy, tag, state in writer.connection.execute(_COPIES_OF_LOG, (self._log_id,)).fetchall():
-            if tag not in self._seen:
+            if tag in self._renamed and was_read_whole and not self._has_shrunk:
+                writer.drop(copy)
+            elif tag not in self._seen:
                 if was_read_whole and not was_emptied:
                     _lose_file(writer, self.root, copy)
             elif tag not in latest:
@@ -104,12 +120,18 @@ class LogImport:
 
     def _replaces(self, writer: LibraryWriter, new: int, earlier: int, state: CopyState) -> bool:
         """Whether the earlier copy goes even if it holds something that the new one does not."""
-        if state == CopyState.OUTDATED:
+        if state == CopyState.OUTDATED and (self._is_unchanged or _has_only_grown(writer, new, earlier)):
             return True
         if self.root.keep or self.root.imported or earlier in self._made:  # an archive can hold a session twice
             return False
         # Where sessions leave with their files, an edit of the file is followed too. A cut is not an edit.
         return not (self._has_shrunk and covers(writer.connection, earlier, new))
+
+    def _detach_hidden_copy(self, writer: LibraryWriter, tag: int) -> None:
+        """The log of an excluded session was cut or rewritten, so what is stored of it cannot be read again."""
+        query = "SELECT 1 FROM copies WHERE id = ? AND length"
+        if (copy := self._latest_copy(writer, tag)) and writer.connection.execute(query, (copy,)).fetchone():
+            writer.detach(copy)
 
     def _latest_copy(self, writer: LibraryWriter, tag: int) -> int | None:
         copy: int | None = writer.connection.execute(
@@ -131,15 +153,20 @@ class LogImport:
             return self._log_id
         execute, place = writer.connection.execute, (self.root.id, os.fsencode(self.log.location))
         execute("INSERT OR IGNORE INTO logs (source, path) VALUES (?, ?)", place)
-        query = "SELECT id, coalesce(size, 0), reader FROM logs WHERE source = ? AND path = ?"
-        log_id, earlier_size, reader = execute(query, place).fetchone()
+        query = "SELECT id, coalesce(size, 0), modified_ns, reader FROM logs WHERE source = ? AND path = ?"
+        log_id, earlier_size, modified_ns, reader = execute(query, place).fetchone()
         self._log_id = int(log_id)
         self._has_shrunk = self.log.size < earlier_size
+        self._is_unchanged = (self.log.size, self.log.modified_ns) == (earlier_size, modified_ns)
         if reader < self.root.format.version:
             execute("UPDATE logs SET reader = ?, cursor = NULL WHERE id = ?", (self.root.format.version, self._log_id))
             if not self._has_shrunk:
                 execute("UPDATE copies SET state = ? WHERE log = ?", (CopyState.OUTDATED, self._log_id))
         return self._log_id
+
+
+def _has_only_grown(writer: LibraryWriter, new: int, earlier: int) -> bool:
+    return bool(writer.connection.execute(_HOLDS_LAST_MESSAGE, {"new": new, "earlier": earlier}).fetchone()[0])
 
 
 def retire_log(writer: LibraryWriter, gone: Gone) -> None:

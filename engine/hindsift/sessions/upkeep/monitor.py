@@ -30,6 +30,9 @@ class Monitor:
         self._last = time.monotonic()
         self._published = self.reported = False
 
+    def check(self) -> None:
+        self._check()
+
     def is_set(self) -> bool:
         self._check()
         return False

@@ -16,6 +16,7 @@ from hindsift.sessions.read_rules import reading_settings
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Annotation, Format, Log
 from hindsift.sessions.store.database import Database, read_note
+from hindsift.sessions.store.safety_schema import SAVED_AT, is_saving_due
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.settings.store import Settings
 
@@ -91,6 +92,8 @@ def needs_upkeep(database: Database, settings: Settings) -> bool:
     """Whether there is work apart from changed files."""
     with database.connection() as connection:
         if read_note(connection, "rules") != reading_settings(settings) or read_note(connection, ERASURE_DUE):
+            return True
+        if is_saving_due(connection, read_note(connection, SAVED_AT, 0)):
             return True
     return index_needs_work(database, settings)
 

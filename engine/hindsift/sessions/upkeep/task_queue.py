@@ -11,6 +11,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from hindsift.errors import Cancelled, StorageError
 from hindsift.i18n import tr, unpack_message
 from hindsift.sessions.records import OnProgress
+from hindsift.sessions.store.damage import DamagedLibrary, is_repair_due
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.upkeep.monitor import Monitor, Task, published_progress
 from hindsift.settings.store import Settings
@@ -49,6 +50,8 @@ def perform(
     def check() -> None:
         if is_cancelled():
             raise Cancelled(tr("Indexing was cancelled."))
+        if is_repair_due(settings.home):
+            raise DamagedLibrary
 
     lock, request = upkeep_lock(settings.home), _QueuedTask(database, task)
     try:

@@ -9,23 +9,26 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hindsift.errors import Cancelled, HindsiftError, StorageError
-from hindsift.i18n import pack_message
 from hindsift.sessions.index.schema import damaged_text_bytes, index_folder
 from hindsift.sessions.options import INDEX_TOOLS
 from hindsift.sessions.read_rules import reading_settings
 from hindsift.sessions.records import Progress, SyncCounts
+from hindsift.sessions.store.damage import DamagedLibrary
 from hindsift.sessions.store.database import Database, advance_revision, read_note, write_note
 from hindsift.sessions.store.erasure import demand_erasure, scrub
 from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.roots import REMOVED, REMOVED_WITH_COPIES
+from hindsift.sessions.store.safety_copy import SafetyCopy
+from hindsift.sessions.store.safety_schema import SAVED_AT, is_saving_due
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.store.writer import writing_library
+from hindsift.sessions.upkeep.dropping import drop_excluded_text, drop_lasting_logs
+from hindsift.sessions.upkeep.failures import note_error, record_failure
 from hindsift.sessions.upkeep.ingest import Ingest
 from hindsift.sessions.upkeep.monitor import Monitor, Task
 from hindsift.sessions.upkeep.scan import SourceScan, index_needs_work, scan_sources
 from hindsift.settings.store import Settings
 
-_LOGS_CLEARED_AT_ONCE = 200
 _READING_SECONDS = 10
 _REPAIRED_BYTES_A_SECOND = 8_000_000
 _INTERLUDE_LOGS, _INTERLUDE_SECONDS = 20, 0.3
@@ -34,6 +37,7 @@ _INTERLUDE_LOGS, _INTERLUDE_SECONDS = 20, 0.3
 class Upkeep:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._settings = database, settings
+        self._safety = SafetyCopy(database)
         self._open_log: Path | None = None
 
     def run(
@@ -57,18 +61,19 @@ class Upkeep:
                 case Task.CLEAR:
                     self._clear_texts(monitor)
                     self._clear_index()
-                    self._index(monitor)
                 case Task.REMOVE:
                     self._retire_removed_sources(monitor)
             self._erase(monitor)
+            self._save(task, monitor, until)
         return True
 
     def read_meanwhile(self, touched: Collection[str]) -> None:
         """Read the newest of these logs in the midst of a long task, so that live sessions do not wait for it."""
+        paths = set(map(Path, touched))
         changed = [
             each
             for each in scan_sources(self._database, touched).changed
-            if each.log.path != self._open_log and any(each.log.path.is_relative_to(path) for path in touched)
+            if (path := each.log.path) != self._open_log and not paths.isdisjoint((path, *path.parents))
         ]
         until = time.monotonic() + _INTERLUDE_SECONDS
         for step in Ingest(self._database, self._settings, SourceScan(changed[:_INTERLUDE_LOGS]), SyncCounts()).steps():
@@ -149,21 +154,7 @@ class Upkeep:
         scan.changed = [each for each in scan.changed if each.log.path in known]
         scan.gone = [each for each in scan.gone if each.root.keep]
         self._read(scan, monitor)
-        with self._database.connection() as connection:
-            rows = connection.execute(f"{query} AND logs.problem IS NULL").fetchall()
-        logs = [log for log, path in rows if os.access(path, os.R_OK)]
-        for start in range(0, len(logs), _LOGS_CLEARED_AT_ONCE):
-            monitor.report(Progress("deleting", start, len(logs)))
-            with writing_library(self._database) as writer:
-                for log in logs[start : start + _LOGS_CLEARED_AT_ONCE]:
-                    for (copy,) in writer.connection.execute("SELECT id FROM copies WHERE log = ?", (log,)).fetchall():
-                        writer.drop(copy)
-                    writer.connection.execute("DELETE FROM logs WHERE id = ?", (log,))
-                write_note(writer.connection, "imported", False)
-                writer.settle()
-                demand_erasure(writer.connection)
-        with self._database.writing() as connection:
-            demand_erasure(connection)  # also for sessions that left earlier
+        drop_lasting_logs(self._database, monitor)
 
     def _retire_removed_sources(self, monitor: Monitor) -> None:
         scan = scan_sources(self._database)
@@ -177,14 +168,26 @@ class Upkeep:
             demand_erasure(writer.connection)
 
     def _erase(self, monitor: Monitor) -> None:
+        drop_excluded_text(self._database)
         with self._database.connection() as connection:
             demand = read_note(connection, ERASURE_DUE)
         if demand:
-            from hindsift.sessions.backup import discard_unfinished_restore
+            from hindsift.sessions.backup import discard_unfinished_work
+            from hindsift.sessions.upkeep.repair import discard_repair_leftovers
 
-            discard_unfinished_restore(self._settings.home)
+            discard_unfinished_work(self._settings.home)
+            discard_repair_leftovers(self._settings.home)
+            self._safety.save_all(monitor.check)
             self._index(monitor, whole_backlog=False)
             scrub(self._database, demand)
+
+    def _save(self, task: Task, monitor: Monitor, until: float) -> None:
+        with self._database.connection() as connection:
+            is_due = is_saving_due(connection, read_note(connection, SAVED_AT, 0))
+        if is_due or task is not Task.CATCH_UP:
+            self._safety.save_all(monitor.check, until)
+        else:
+            self._safety.save_irreplaceable(monitor.check, until)
 
     def _follow_settings(self) -> None:
         follow_exclusions(self._database, self._settings)
@@ -212,21 +215,17 @@ class Upkeep:
         try:
             yield
             if monitor.reported or task is not Task.CATCH_UP:
-                self._note_error(None)
-        except Cancelled:
+                note_error(self._database, None)
+        except (Cancelled, DamagedLibrary):
             raise
         except HindsiftError as error:
-            self._note_error(pack_message(error.message))
+            record_failure(self._database, error)
             raise
+        except Exception as error:
+            raise record_failure(self._database, error) from error
         finally:
             with suppress(StorageError):
                 monitor.finish()
-
-    def _note_error(self, problem: str | None) -> None:
-        # On a full disk this fails too, and the first error is the one to tell.
-        with suppress(StorageError), self._database.connection() as connection:
-            if read_note(connection, "last_error") != problem:
-                write_note(connection, "last_error", problem)
 
     def _execute(self, statement: str) -> None:
         with self._database.writing() as connection:

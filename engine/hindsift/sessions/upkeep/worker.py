@@ -9,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 FROZEN_FLAG = "--hindsift-indexer"
-_RESTART_SECONDS = 2
+_RESTART_SECONDS, _LONGEST_RESTART_SECONDS = 2, 600  # each wait after a failure is twice the one before
+_STEADY_SECONDS = 60  # a process that ran for this long did not fail at its start
 _TAKEOVER_SECONDS = 0.2
 _NICENESS = 5
 _RENEW_STATUS = 75  # it asks to be started again
@@ -49,9 +50,15 @@ class Worker:
         )
 
     def _supervise(self) -> None:
+        delay = _RESTART_SECONDS
         while True:
-            if self._process.wait() != _RENEW_STATUS:
-                self._stopped.wait(_RESTART_SECONDS)
+            started = time.monotonic()
+            has_failed = self._process.wait() != _RENEW_STATUS
+            if not has_failed or time.monotonic() - started > _STEADY_SECONDS:
+                delay = _RESTART_SECONDS
+            if has_failed:
+                self._stopped.wait(delay)
+                delay = min(2 * delay, _LONGEST_RESTART_SECONDS)
             with self._lock:
                 _reap(self._process)
                 if self._stopped.is_set():
@@ -82,16 +89,38 @@ def _work(home: Path) -> None:
         lock = upkeep_lock(home)
         while not try_to_acquire(lock):
             time.sleep(_TAKEOVER_SECONDS)
-
-        from hindsift.sessions.store.database import Database
-        from hindsift.sessions.upkeep.daemon import Daemon
-        from hindsift.settings.store import Settings
-
-        Daemon(Database(home), Settings(home)).serve()
+        _serve(home)
         os._exit(_RENEW_STATUS)
+    except Exception as error:
+        from hindsift.system.error_log import log_error
+
+        log_error(home, error, "indexer")
     finally:
         # Whoever waits for a task takes the lock, and meets the error where it can be shown.
         os._exit(1)
+
+
+def _serve(home: Path) -> None:
+    from hindsift.sessions.store.damage import DamagedLibrary
+    from hindsift.sessions.store.database import Database
+    from hindsift.sessions.upkeep.daemon import Daemon
+    from hindsift.sessions.upkeep.failures import record_failure
+    from hindsift.sessions.upkeep.repair import repair_if_damaged
+    from hindsift.settings.store import Settings
+
+    settings = Settings(home)
+    try:
+        database = Database(home)
+        try:
+            Daemon(database, settings).serve()
+        except DamagedLibrary:
+            raise
+        except Exception as error:
+            raise record_failure(database, error) from error
+        finally:
+            database.close()
+    except DamagedLibrary:
+        repair_if_damaged(settings)
 
 
 def _die_with_parent() -> None:
