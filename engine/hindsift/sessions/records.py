@@ -28,6 +28,7 @@ class Session:
     step_count: int = 0
     project: str = ""  # the same for all worktrees and clones of a repository
     marks: Marks = NO_MARKS  # agents are given none
+    machine: str = ""  # empty for this one
 
     @property
     def ref(self) -> str:
@@ -77,6 +78,11 @@ class Message:
     @property
     def type(self) -> str:
         return event_type(self.kind, self.action)
+
+    @property
+    def key(self) -> int:
+        """The same in every session that holds the event."""
+        return int(self.citation.rpartition("-")[2], 16)
 
     @property
     def role(self) -> str:
@@ -140,6 +146,7 @@ class Source:
     sessions: int
     problem: str | None  # why it cannot be listed, such as a missing folder
     talk_only: bool = False  # its steps are not stored
+    machine: str = ""  # empty for this one
 
 
 @dataclass(frozen=True, slots=True)

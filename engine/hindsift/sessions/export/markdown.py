@@ -17,8 +17,8 @@ from hindsift.text.markdown_parser import document_parser
 
 _HARMLESS_ADDRESS = re.compile(r"https?://|mailto:|[^:]*$", re.IGNORECASE)
 _NEEDS_PARSING = re.compile(r"<|!\[|\]:|\]\((?!https?://)|```|~~~")
-# A prompt was typed as plain text. With any of these, a viewer would show it otherwise.
-_READ_AS_MARKUP = re.compile(r"[\\*<&\n~]|(?<![^\W_])_|\]\(|^(?:\s|[#>+|=-]|\d+[.)])")
+# A prompt was typed as plain text. With any of these, a viewer would swallow some of its characters.
+_READ_AS_MARKUP = re.compile(r"\\|__|(?<!\*)\*(?![*\s])|&#?\w+;")
 _PROBE = "\n\n# end"
 
 

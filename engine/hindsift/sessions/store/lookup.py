@@ -21,7 +21,7 @@ PROJECT_COLUMN = "(SELECT project FROM folders WHERE path = sessions.cwd)"
 
 _COLUMNS = f"""
 number, id, source, title, cwd, later_folders, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag,
-branch, step_count, {MARKS_COLUMN}, {PROJECT_COLUMN}
+branch, step_count, machine, {MARKS_COLUMN}, {PROJECT_COLUMN}
 """
 _SHORTEST_PREFIX = 4
 _SHORTEST_ABBREVIATED_ID = 20  # "s-1" is another session than "s-10", not short for it
@@ -34,7 +34,8 @@ def select_sessions(
     """Latest activity first."""
     query = f"SELECT {_COLUMNS} FROM sessions WHERE {condition} ORDER BY updated_ms DESC, number DESC"
     for number, id_, source, title, cwd, later_folders, *columns in connection.execute(query, values):
-        created, updated, parent, subagent, archived, kept, length, tag, branch, step_count, marked, project = columns
+        created, updated, parent, subagent, archived, kept, length, tag, *columns = columns
+        branch, step_count, machine, marked, project = columns
         marks = marks_from(marked, tag)
         folders = folders_of(cwd, later_folders)
         if heading := scope.heading(source, marks.title or title, folders):
@@ -46,6 +47,7 @@ def select_sessions(
                 step_count=step_count,
                 project=project_name(project if folder == cwd else None, folder),
                 marks=marks if scope.is_user else NO_MARKS,
+                machine=machine,
             )
 
 

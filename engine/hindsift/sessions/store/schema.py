@@ -46,6 +46,7 @@ CREATE TABLE sources (
     keep INTEGER NOT NULL,                    -- a session outlives its file
     talk_only INTEGER NOT NULL DEFAULT 0,     -- no steps are stored
     removed INTEGER NOT NULL DEFAULT 0,       -- remembered, so that discovery does not bring it back
+    machine TEXT NOT NULL DEFAULT '',         -- empty for this one
     problem TEXT,
     annotations TEXT,                         -- a digest of those last applied
     UNIQUE (format, root)
@@ -84,6 +85,7 @@ CREATE TABLE sessions (
     subagent INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
     unattended INTEGER NOT NULL DEFAULT 0,    -- a script started it
+    machine TEXT NOT NULL DEFAULT '',         -- that of its copy's source
     kept INTEGER NOT NULL DEFAULT 0,
     length INTEGER NOT NULL DEFAULT 0,
     step_count INTEGER NOT NULL DEFAULT 0,

@@ -67,8 +67,8 @@ def blame_line(record: WorkRecord, wanted: WantedFile, line: SourceLine) -> list
     matches = list(_whole_matches(record, wanted, line, without_repeats(candidates)))
     if not any(match.is_same_file for match in matches):
         matches += _partial_matches(record, wanted, line, without_repeats(named))
-    if any(match.is_same_file for match in matches):
-        matches = [match for match in matches if match.is_same_file]
+    same_file = [match for match in matches if match.is_same_file]
+    matches = same_file or [match for match in matches if _may_be_former_name(match.change, wanted, named)]
     best: dict[int, PathChange] = {}
     for match in _ranked(matches):
         best.setdefault(match.change.session, match.change)
@@ -126,6 +126,13 @@ def _whole_matches(
             if not is_context and len(matched) >= _enough(kinship, is_own_line):
                 is_same_file = kinship >= Kinship.SAME_ENDING
                 yield _Match(is_same_file, True, neighbours, is_own_line, change, made.how == "write")
+
+
+def _may_be_former_name(change: PathChange, wanted: WantedFile, named: list[PathChange]) -> bool:
+    """A file of another kind is none, and nor is one that was changed while the wanted file was there already."""
+    own = (each for each in named if wanted.kinship(each.path, each.name, each.repository) >= Kinship.SAME_ENDING)
+    is_same_kind = os.path.splitext(change.path)[1] == os.path.splitext(wanted.path)[1]
+    return is_same_kind and all(each.time_ms >= change.time_ms for each in own)
 
 
 def _enough(kinship: Kinship, is_own_line: bool) -> int:

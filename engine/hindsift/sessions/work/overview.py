@@ -76,7 +76,9 @@ def _with_subagents(reader: "Reader", steps: list[Step], subagents: Sequence[Ses
     delegated = [
         step for session in subagents for step in _calls(reader.transcript(session)) if not step.call.inherited
     ]
-    return sorted(steps + delegated, key=lambda step: step.call.time_ms) if delegated else steps
+    # A parent's log may repeat its subagents' edits.
+    distinct = {step.call.key: step for step in steps + delegated}
+    return sorted(distinct.values(), key=lambda step: step.call.time_ms) if delegated else steps
 
 
 def _changed_files(session: Session, steps: Iterable[Step]) -> list[ChangedFile]:

@@ -25,7 +25,7 @@ _READS = """
 SELECT sessions.number, json_group_array(steps.number) FROM json_each(?)
 CROSS JOIN steps INDEXED BY steps_by_block ON block = value CROSS JOIN copies ON copies.id = steps.copy
 CROSS JOIN sessions ON sessions.number = copies.session AND sessions.copy = copies.id
-WHERE type = 'read' AND shown AND NOT failed GROUP BY sessions.number
+WHERE steps.type = 'read' AND shown AND NOT failed GROUP BY sessions.number
 """
 
 
@@ -97,7 +97,7 @@ def _uses(record: WorkRecord, wanted: WantedFile) -> list[_Use]:
             name = relative(path, folder, call.cwd)
             project = transcript.session.project.rpartition("/")[2] or checkout_by_path(call.cwd or "").name
             use = _Use(call.time_ms, session, call.step, call.position, path, wanted.kinship(path, name, project), name)
-            uses.setdefault((int(call.citation.rpartition("-")[2], 16), path), use)
+            uses.setdefault((call.key, path), use)
     return [use for use in uses.values() if use.kinship >= Kinship.SAME_ENDING]
 
 

@@ -85,7 +85,7 @@ def _rewrites(words: list[str], name: str) -> bool:
     if program in ("cp", "mv"):
         return bool(arguments) and file_name(arguments[-1]) == name
     if any(map(_REWRITING_WORD.fullmatch, [program, *arguments])):
-        return reaches_it and not {"--check", "--diff"}.intersection(arguments)
+        return reaches_it and not {"--check", "--diff", "-d"}.intersection(arguments)
     if _RUNNERS.fullmatch(program):  # running or testing the file leaves it alone; code that names it may not
         return any(name in word and file_name(word) != name for word in arguments)
     return is_named and program != "find"
