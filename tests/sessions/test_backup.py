@@ -6,11 +6,14 @@ from contextlib import closing
 import pytest
 
 from hindsift import Library
+from hindsift.agents.options import SHARED_PROJECTS
 from hindsift.errors import InputError, StorageError
-from hindsift.sessions.options import SNIPPET_LENGTH
+from hindsift.sessions.backup import open_backup
+from hindsift.sessions.options import EXCLUDED_SESSIONS, SNIPPET_LENGTH
 from hindsift.sessions.records import TrailEntry
+from hindsift.sessions.store import merging
 from tests.support.libraries import contents, files_holding, found, script, texts
-from tests.support.logs import write_claude, write_dsh
+from tests.support.logs import claude_rows, json_lines, write_claude, write_dsh
 from tests.support.other_agents import write
 
 QUERIES = ["walrus", "https://example.org/w"]
@@ -162,3 +165,84 @@ def test_a_backup_overwrites_only_another_backup(library, backup, home, tmp_path
             library.backup(target)
     with pytest.raises(StorageError):
         library.backup(tmp_path / "absent" / "backup.zip")
+
+
+def test_restoring_unites_exclusions(library, trail, settings, tmp_path):
+    settings.set(EXCLUDED_SESSIONS, ["fork"])
+    library.backup(tmp_path / "backup.zip")
+    settings.set(EXCLUDED_SESSIONS, ["kept"])
+    library.restore(tmp_path / "backup.zip")
+    library.sync()
+    assert settings.get(EXCLUDED_SESSIONS) == ["kept", "fork"]
+    assert set(found(library, "walrus")) == {"live", trail.session_id}
+
+
+def test_restoring_grants_no_permission_unless_asked(library, settings, tmp_path):
+    shared = SHARED_PROJECTS["dsh"]
+    settings.set(shared, ["*"])
+    library.backup(tmp_path / "backup.zip")
+    settings.reset(shared)
+    assert library.restore(tmp_path / "backup.zip").withheld == [shared.key]
+    assert settings.get(shared) == []
+    library.restore(tmp_path / "backup.zip", permissions_too=True)
+    assert settings.get(shared) == ["*"]
+
+
+def test_marks_are_restored(library, trail, tmp_path):
+    library.note("kept", "worth keeping")
+    library.backup(tmp_path / "backup.zip")
+    with Library.open(tmp_path / "new") as new:
+        new.restore(tmp_path / "backup.zip")
+        assert new.session("kept").marks.note == "worth keeping"
+
+
+def test_a_later_fork_of_a_forgotten_session_loses_its_text_on_restoring(library, read, claude, tmp_path):
+    parent = write_claude(claude, "parent", ["quokka", "noted"])
+    read(claude)
+    library.forget("parent")
+    library.backup(tmp_path / "backup.zip")
+    write_claude(claude, "fork", ["go on"], fork_of=parent)
+    with Library.open(tmp_path / "new") as new:
+        new.add_source(claude)
+        new.sync()
+        new.restore(tmp_path / "backup.zip")
+        assert texts(new, "fork") == ["go on"]
+    assert files_holding(tmp_path / "new", "quokka") == []
+
+
+@pytest.mark.parametrize("then", ["forget", "back up"])
+def test_what_a_killed_backup_left_is_cleared_away(library, trail, tmp_path, then):
+    (tmp_path / "out").mkdir()
+    body = "import os, zipfile\nzipfile.ZipFile.write = lambda *_: os._exit(9)\nlibrary.backup(sys.argv[1])"
+    assert script(body, tmp_path / "out/b.zip").wait() == 9
+    assert files_holding(tmp_path / "out", "walrus forked")
+    library.forget("fork") if then == "forget" else library.backup(tmp_path / "elsewhere.zip")
+    assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_sessions_alone_can_be_merged_again_and_again(library, backup, tmp_path, monkeypatch):
+    def merge(new):
+        with open_backup(backup, new.home) as (other, _):
+            return merging.merge_library(other, new._database, sessions_only=True)
+
+    with Library.open(tmp_path / "new") as new:
+        assert merge(new).sessions == 4
+        monkeypatch.delattr(merging, "rows_of_copy")  # nothing is unpacked for copies that are held
+        merge(new)
+        assert (found(new, "walrus"), new.sources()) == (found(library, "walrus"), [])
+
+
+def test_a_session_that_was_resumed_after_expiry_goes_on_after_a_restore(library, read, claude, tmp_path):
+    log = write_claude(claude, "s1", ["old", "older"])
+    read(claude)
+    log.write_bytes(json_lines(claude_rows("s1", ["later"], first=2)))
+    read()
+    library.backup(tmp_path / "backup.zip")
+    with Library.open(tmp_path / "new") as new:
+        new.add_source(claude)
+        new.sync()
+        new.restore(tmp_path / "backup.zip")
+        with log.open("ab") as file:
+            file.write(json_lines(claude_rows("s1", ["newest"], first=3)))
+        new.sync()
+        assert texts(new, "s1") == ["old", "older", "later", "newest"]

@@ -36,7 +36,8 @@ def test_every_expectation_holds(library, read, source):
 
 def check_phrase(library, session, wanted):
     query = f'"{wanted["phrase"]}"'
-    [message] = [message for message in library.transcript(session) if wanted["phrase"] in message.text]
+    current = [message for message in library.transcript(session) if not message.aside]
+    [message] = [message for message in current if wanted["phrase"] in message.text]
     assert (message.role, message.seq) == (wanted["role"], wanted.get("seq", wanted.get("line", message.seq)))
     assert message.inherited >= wanted.get("inherited", False)
     assert library.resolve(message.citation).message == message

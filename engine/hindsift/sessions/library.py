@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from hindsift.errors import HindsiftError, StorageError
 from hindsift.i18n import unpack_message
+from hindsift.sessions.marks.marking import MarkingReader
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import (
@@ -48,7 +49,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Library(Reader):
+class Library(MarkingReader):
     """Safe to share between threads, and to open in several processes at once. Every call blocks until it is done."""
 
     def __init__(self, settings: Settings) -> None:

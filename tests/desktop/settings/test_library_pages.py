@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QLabel
 
 from hindsift.errors import Cancelled
 from hindsift.sessions.options import PAUSED
+from hindsift.sessions.records import Progress
+from hindsift_desktop.settings.index import _doing
 from hindsift_desktop.settings.job import JobBar
 from tests.desktop.browsing import click, prompt, shown, until
 from tests.support.logs import write_dsh
@@ -27,6 +29,10 @@ def test_sources_are_added_kept_and_removed(page, library, tmp_path, qtbot):
     until(qtbot, lambda: row.count.text() == "1 session")
     row.keep.click()
     until(qtbot, lambda: library.sources()[0].keep)
+    row.talk_only.click()
+    assert not row.talk_only.isChecked()
+    click(qtbot, prompt(qtbot).confirm)
+    until(qtbot, lambda: library.sources()[0].talk_only and row.talk_only.isChecked())
     click(qtbot, row.remove)
     click(qtbot, prompt(qtbot).confirm)
     until(qtbot, lambda: not sources.rows)
@@ -54,6 +60,11 @@ def test_the_index_is_refreshed_rebuilt_and_deleted(page, library, tmp_path, qtb
     run(prompt(qtbot).confirm, "deleted")
     until(qtbot, lambda: index.state.title.text() == "Indexing is paused")
     assert library.settings.get(PAUSED) and not library.find("question")
+
+
+def test_progress_is_told_in_its_own_unit():
+    assert _doing(Progress("indexing", 2_000_000, 15_000_000)).endswith("MB")
+    assert _doing(Progress("deleting", 2, 15)) == "Erasing sessions: 2 of 15"
 
 
 def test_a_job_shows_progress_and_stops_on_cancel_or_quit(services, qtbot):

@@ -92,7 +92,7 @@ def test_a_trail_is_renamed_backed_up_and_restored(qtbot, library, open_window, 
     until(qtbot, lambda: window.conversation.header.title.text() == "<b>Pools</b> & more")
     from_menu_bar(window, "Back up the library…")
     pick_path(qtbot, window, tmp_path / "all.zip")
-    until(qtbot, lambda: "no keys" in window.toast.text())
+    until(qtbot, lambda: "not encrypted" in window.toast.text())
     from_menu_bar(window, "Restore a backup…")
     pick_path(qtbot, window, tmp_path / "all.zip")
     click(qtbot, prompt(qtbot).confirm)

@@ -7,7 +7,7 @@ from hindsift.sessions import options
 from hindsift.sessions.records import TrailEntry
 from hindsift.sessions.upkeep.tasks import Upkeep
 from tests.support.libraries import files_holding, found, texts
-from tests.support.logs import append_dsh, write_claude, write_dsh
+from tests.support.logs import append_claude, append_dsh, write_claude, write_dsh
 
 SECRET = ["quokka 鼹鼠 plan", ("tool_call", "quokka tool"), ("assistant", "see https://quokka.example/x")]
 
@@ -160,3 +160,65 @@ def test_excluding_a_kept_copy_does_not_lose_it(library, read, claude, settings)
     library.clear_index()
     settings.reset(options.EXCLUDED_SESSIONS)
     assert found(library, "walrus") == {"s1": 1}
+
+
+def test_excluding_erases_what_can_be_read_again_and_follows_each_turns_folder(library, read, claude, settings, home):
+    log = write_claude(claude, "s1", ["quokka " * 99, ("tool_call", "feed quokka " * 99)], title="quokka", cwd="/open")
+    append_claude(log, ["quokka too"], cwd="/nda")
+    read(claude)
+    assert files_holding(home / "safety", "quokka")
+    settings.set(options.EXCLUDED_PROJECTS, ["/nda"])
+    for _ in range(2):
+        library.catch_up(60)
+        assert files_holding(home, "quokka") == []
+        append_claude(log, ["quokka again"], cwd="/open")
+    settings.reset(options.EXCLUDED_PROJECTS)
+    library.catch_up(60)
+    assert (len(texts(library, "s1")), library.session("s1").title) == (4, "quokka")
+
+
+def test_an_excluded_session_that_was_erased_can_still_be_forgotten(library, read, dsh, settings):
+    write_dsh(dsh, "s1", ["quokka"])
+    read(dsh)
+    settings.set(options.EXCLUDED_SESSIONS, ["s1"])
+    read()
+    library.forget("s1")
+    settings.reset(options.EXCLUDED_SESSIONS)
+    read()
+    assert library.count() == 0
+
+
+def test_excluding_erases_nothing_that_a_cut_log_no_longer_holds(library, read, claude, settings):
+    log = write_claude(claude, "s1", ["walrus", "tusks"])
+    read(claude)
+    log.write_bytes(log.read_bytes().splitlines(keepends=True)[0])
+    settings.set(options.EXCLUDED_SESSIONS, ["s1"])
+    read()
+    settings.reset(options.EXCLUDED_SESSIONS)
+    read()
+    assert texts(library, "s1") == ["walrus", "tusks"]
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_exclusions_outlast_a_lost_settings_file(library, read, dsh, settings, replaced):
+    write_dsh(dsh, "s1", ["quokka"], cwd="/nda")
+    settings.set(options.EXCLUDED_PROJECTS, ["/nda"])
+    read(dsh)
+    settings.path.unlink()
+    if replaced:
+        settings.set(options.SNIPPET_LENGTH, 99)
+    library.rebuild()
+    assert (library.count(), settings.get(options.EXCLUDED_PROJECTS)) == (0, ["/nda"])
+
+
+def test_forget_erases_the_web_requests_of_a_kept_copy_and_its_subagents(library, read, dsh, monkeypatch):
+    log = write_dsh(dsh, "s1", ["walrus"])
+    write_dsh(dsh, "helper", ["task"], subagent_of="s1")
+    read(dsh)
+    library.set_keep(library.sources()[0].id, True)
+    log.unlink()
+    read()
+    erased = []
+    monkeypatch.setattr("hindsift.web.search.request_log.erase_requests", lambda _, sessions: erased.extend(sessions))
+    library.forget("s1")
+    assert {session.ref for session in erased} == {"dsh:s1", "dsh:helper"}

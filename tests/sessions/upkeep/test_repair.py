@@ -29,16 +29,19 @@ def before(library, read, dsh, claude, settings):
     expired = write_claude(claude, "kept", WORK)
     read(dsh, claude)
     expired.unlink()
+    library.note("forgotten", "quokka")
     library.forget("forgotten")
     settings.set(options.EXCLUDED_SESSIONS, ["excluded"])
     read()
+    library.note("kept", "worth keeping")
     library.append_to_trail(library.create_trail("Trail"), [TrailEntry("page", "walrus page", {"url": "x"})])
     with library:
         return everything(library)
 
 
 def everything(library):
-    return contents(library, ["walrus", "quokka", "numbat"]), list(library.events("kept")), library.sources()
+    kept = list(library.events("kept")), library.session("kept").marks.note
+    return contents(library, ["walrus", "quokka", "numbat"]), kept, library.sources()
 
 
 def execute(home, statement):

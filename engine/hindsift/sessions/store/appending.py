@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from hindsift.sessions.store.blocks import BLOCK_BYTES, Blob, block_blob, read_block, store_blob, unpack_block
 from hindsift.sessions.store.prepared_rows import Place, PreparedBlock, PreparedMessage, PreparedRows
+from hindsift.sessions.work.projects import note_folders
+from hindsift.sessions.work.titles import note_opening
 
 _FURTHEST_CALL = 20  # messages between a call and its result
 _END_OF_COPY = """
@@ -71,9 +73,11 @@ class Appender:
             [(self._copy, max(lengths[link.after] - 1, 0), link.page, link.fetched, link.url) for link in rows.links],
         )
         self._connection.execute(
-            "UPDATE copies SET length = ?, step_count = ?, opening = coalesce(opening, ?) WHERE id = ?",
-            (self.length, self._step_count, rows.opening, self._copy),
+            "UPDATE copies SET length = ?, step_count = ? WHERE id = ?",
+            (self.length, self._step_count, self._copy),
         )
+        note_opening(self._connection, self._copy, rows.opening)
+        note_folders(self._connection, rows.folders)
         return self._appended
 
     def _store_places(self, places: list[Place]) -> None:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
-from hindsift.sessions.actions import Action, Outcome, changes_of
+from hindsift.sessions.actions import Action, Outcome
 from hindsift.sessions.citations import content_digest
 from hindsift.sessions.sources.collector import clean
 from hindsift.sessions.store.texts import DamagedText, pack, unpack
+from hindsift.sessions.work.shell import changes_made
 
 BLOCK_BYTES = 1 << 17
 
@@ -97,7 +98,7 @@ def block_blob(steps: list[StepContent]) -> Blob:
         (slot, path)
         for slot, step in enumerate(steps)
         if len(step.packed_action) > len(_NOTHING)
-        for change in changes_of(step.action)
+        for change in changes_made(step.action)
         for path in ((change.path, change.new) if change.how == "move" else (change.path,))
     }
     return Blob(content_digest(content), True, len(content), pack(content), sorted(paths))

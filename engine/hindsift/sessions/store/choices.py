@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from hindsift.sessions.store.copy_events import SourceRow
+from hindsift.sessions.store.schema import MARK_TABLES
 
 Rows = list[dict[str, Any]]
 Choices = dict[str, Rows]  # by table
 
-MARK_TABLES: tuple[str, ...] = ()
 FORGETTING_TABLES = ("forgotten", "forgotten_events", "delegations")
 
 _QUERIES = {

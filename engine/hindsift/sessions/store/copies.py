@@ -9,7 +9,7 @@ from hindsift.sessions.store.texts import text_of
 # Best first: the one with most talk. Among equals a live log wins, then the later export.
 _COPIES = """
 SELECT copies.id, source, log, state, coalesce(imported, 0), coalesce(noted_title, title), opening, cwd, created_ms,
-    updated_ms, parent_id, subagent, archived OR noted_archived, sequel, length, step_count
+    updated_ms, parent_id, subagent, archived OR noted_archived, sequel, length, step_count, unattended
 FROM copies LEFT JOIN sources ON sources.id = source WHERE session = ?
 ORDER BY length DESC, imported OR log IS NULL, updated_ms DESC, CASE WHEN imported THEN -source END, log IS NULL,
     step_count DESC, source, copies.id DESC
@@ -41,6 +41,7 @@ class Copy(NamedTuple):
     sequel: int
     length: int
     step_count: int
+    unattended: int
 
 
 def copies_of(connection: sqlite3.Connection, session: int) -> list[Copy]:

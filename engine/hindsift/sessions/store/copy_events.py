@@ -29,7 +29,7 @@ _POSITIONS_AT_ONCE = 200
 _HEAD = """
 SELECT sessions.source, copies.source, log, copies.length, copies.step_count, noted_title, noted_archived,
     sessions.id, copies.title, copies.cwd, copies.created_ms, copies.updated_ms, copies.parent_id, copies.subagent,
-    copies.archived, sequel
+    copies.archived, sequel, copies.unattended
 FROM copies CROSS JOIN sessions ON number = session WHERE copies.id = ?
 """
 _SOURCE = "SELECT format, root, imported, keep, talk_only, removed FROM sources WHERE id = ?"
@@ -98,9 +98,10 @@ def read_copy(connection: sqlite3.Connection, copy: int, with_steps: bool = True
 def fetch_copy(fetch: Fetch, copy: int, with_steps: bool = True) -> StoredCopy:
     """Queries with three values take a copy and a range of positions. Raises ValueError if there is no such copy."""
     [(format_, source, log, length, step_count, noted_title, noted_archived, *described)] = fetch(_HEAD, (copy,))
-    *named, subagent, archived, sequel = described
+    *named, subagent, archived, sequel, unattended = described
     facts = SessionFacts(*named)
-    facts.subagent, facts.archived, facts.sequel = bool(subagent), bool(archived), bool(sequel)
+    facts.subagent, facts.archived = bool(subagent), bool(archived)
+    facts.sequel, facts.unattended = bool(sequel), bool(unattended)
     everything = copy, 0, length
     entries, steps = fetch(_ENTRIES, everything), fetch(_STEPS, everything) if with_steps else []
     wanted = {blob for *_, block, _, image in steps for blob in (block, image) if blob}

@@ -32,6 +32,7 @@ class SessionRow(NamedTuple):
     kept: bool
     length: int
     step_count: int
+    unattended: int
     excluded: bool = False
     shown: bool = False
 
@@ -88,4 +89,5 @@ def session_row(connection: sqlite3.Connection, election: Election, has_log: boo
         kept=base.source is not None and not has_log,
         length=base.length,
         step_count=base.step_count,
+        unattended=latest.unattended,
     )

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import Annotation
 from hindsift.sessions.store.choices import (
-    MARK_TABLES,
     Choices,
     add_rows,
     delete_marks_of_forgotten,
@@ -22,7 +21,7 @@ from hindsift.sessions.store.database import Database, advance_revision
 from hindsift.sessions.store.erasure import demand_erasure, forget_family, without_forgotten
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.roots import REMOVED
-from hindsift.sessions.store.schema import TRAIL_SOURCE, CopyState
+from hindsift.sessions.store.schema import MARK_TABLES, TRAIL_SOURCE, CopyState
 from hindsift.sessions.store.writer import LibraryWriter, writing_library
 
 _EVENTS_AT_ONCE = 5000

@@ -14,6 +14,7 @@ from hindsift.sessions.store.appending import Appender
 from hindsift.sessions.store.prepared_rows import prepare_rows
 from hindsift.sessions.store.schema import VERSION, Role
 from hindsift.sessions.store.texts import pack
+from hindsift.sessions.work.titles import retitle_copies
 
 # The index is built again, and requests were for processes of the old version.
 _CARRIED_TABLES = (
@@ -49,6 +50,7 @@ def migrate(connection: sqlite3.Connection, schema: str) -> None:
     execute("UPDATE sessions SET (length, step_count) = (SELECT length, step_count FROM copies WHERE id = copy)")
     execute("DELETE FROM notes WHERE name = 'imported'")  # the next command waits until the steps have been read
     execute("INSERT INTO unsaved (tag) SELECT tag FROM sessions")
+    retitle_copies(connection)
     for name in old_tables:
         execute(f"DROP TABLE old_{name}")
     execute(f"PRAGMA user_version = {VERSION}")

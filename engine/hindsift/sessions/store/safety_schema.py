@@ -15,6 +15,7 @@ CREATE TABLE unsaved (stamp INTEGER PRIMARY KEY AUTOINCREMENT, tag INTEGER NOT N
 
 -- Not for speed. SQLite compares an index with its table, and so notices a flipped bit in these columns.
 CREATE INDEX checked_sources ON sources (keep, talk_only, imported, removed);
+CREATE INDEX checked_marks ON marks (value);
 CREATE INDEX checked_notes ON notes (value);
 CREATE INDEX checked_logs ON logs (modified_ns, size, reader, cursor);
 CREATE INDEX checked_sessions ON sessions (forks, title, cwd, later_folders, subagent, kept, excluded);

@@ -114,6 +114,7 @@ class LibraryWriter:
             subagent=facts.subagent,
             archived=facts.archived,
             sequel=facts.sequel,
+            unattended=facts.unattended,
         )
 
     def annotate(self, copy: int, annotation: Annotation) -> None:

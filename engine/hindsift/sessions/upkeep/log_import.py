@@ -15,7 +15,7 @@ from hindsift.sessions.store.prepared_rows import PreparedRows
 from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import CopyState
 from hindsift.sessions.store.writer import LibraryWriter
-from hindsift.sessions.upkeep.scan import Gone, Root
+from hindsift.sessions.upkeep.scan import STALE_WHEN_QUIET, Gone, Root, quiet_since_ns
 
 _COPIES_OF_LOG = """
 SELECT copies.id, tag, state FROM copies JOIN sessions ON number = session WHERE log = ? ORDER BY copies.id DESC
@@ -94,8 +94,13 @@ class LogImport:
         problem = self.problem and pack_message(self.problem)
         writer.connection.execute(
             "UPDATE logs SET size = ?, modified_ns = ?, stale = ?, problem = ?, retry = ? WHERE id = ?",
-            (self.log.size, self.log.modified_ns, self._astray and self.resumed, problem, self.retry, log),
+            (self.log.size, self.log.modified_ns, self._staleness(), problem, self.retry, log),
         )
+
+    def _staleness(self) -> int:
+        if self._astray and self.resumed:
+            return 1
+        return STALE_WHEN_QUIET if self.root.format.expires and self.log.modified_ns > quiet_since_ns() else 0
 
     def _retire_earlier_copies(self, writer: LibraryWriter) -> None:
         """Leave each session with one copy from this log: the one that was read last."""

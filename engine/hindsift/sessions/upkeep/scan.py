@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,14 @@ from hindsift.sessions.store.safety_schema import SAVED_AT, is_saving_due
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.settings.store import Settings
 
+# A value of logs.stale. A reader holds back a prompt that is still queued, until its log has been quiet for an hour.
+STALE_WHEN_QUIET = 2
+_QUIET_NS = 3660 * 10**9
+_KNOWN_LOGS = f"""
+SELECT path, id, CASE WHEN reader >= :reader AND (NOT stale OR stale = {STALE_WHEN_QUIET} AND modified_ns > :quiet)
+    THEN size END, modified_ns
+FROM logs WHERE source = :source
+"""
 _TOLERATED_BACKLOG_BYTES = 1 << 19
 _BACKLOG = """
 SELECT total(size) FROM (
@@ -73,6 +82,10 @@ class SourceScan:
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.gone or self.problems or self.annotated)
+
+
+def quiet_since_ns() -> int:
+    return time.time_ns() - _QUIET_NS
 
 
 def roots_of(database: Database) -> list[Root]:
@@ -135,9 +148,7 @@ def _scan_known_logs(database: Database, root: Root, paths: list[str], scan: Sou
 def _scan_root(database: Database, root: Root, scan: SourceScan) -> None:
     with database.connection() as connection:
         rows = connection.execute(
-            "SELECT path, id, CASE WHEN NOT stale AND reader >= ? THEN size END, modified_ns"
-            " FROM logs WHERE source = ?",
-            (root.format.version, root.id),
+            _KNOWN_LOGS, {"reader": root.format.version, "source": root.id, "quiet": quiet_since_ns()}
         )
         known = {row[0]: row for row in rows}
     problem = None
