@@ -3,11 +3,11 @@
 from typing import Any
 
 from hindsift.i18n import phrase
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import CATALOG
 from hindsift.settings.store import Setting
 
 ALL = "*"
-AGENT_SOURCES = tuple(name for name, format_ in FORMATS.items() if not format_.imported)
+AGENT_SOURCES = tuple(name for name, listing in CATALOG.items() if listing.roots)
 
 SHARED_SOURCES: dict[str, Setting[list[str]]] = {
     source: Setting(
@@ -15,7 +15,7 @@ SHARED_SOURCES: dict[str, Setting[list[str]]] = {
         [],
         phrase("Also share sessions from"),
         phrase("An agent always sees its own. What it reads goes to its model provider."),
-        choices=(ALL, *FORMATS, "hindsift"),
+        choices=(ALL, *CATALOG, "hindsift"),
     )
     for source in AGENT_SOURCES
 }

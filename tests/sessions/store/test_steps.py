@@ -10,7 +10,7 @@ import pytest
 
 from hindsift.sessions.actions import Command, Edit, FileChange, Outcome
 from hindsift.sessions.scope import Scope
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import CATALOG, FORMATS
 from hindsift.sessions.sources.base import Event, EventKind, SessionFacts
 from hindsift.sessions.store import blocks
 from hindsift.sessions.store.prepared_rows import prepare_rows
@@ -130,7 +130,7 @@ def test_a_mended_reader_reads_its_logs_again(library, read, claude, monkeypatch
 def test_a_source_of_an_unknown_format_stays_searchable(library, read, claude, dsh, monkeypatch):
     write_claude(claude, "s1", WORK)
     read(claude)
-    monkeypatch.delitem(FORMATS, "claude-code")
+    monkeypatch.delitem(CATALOG, "claude-code")
     library.rebuild()
     assert found(library, "build") == found(library, "narwhal", tools=True) == {"s1": 1}
     assert "Update Hindsift" in library.status().sources[0].problem

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from hindsift.errors import InputError
 from hindsift.sessions.actions import Action, Outcome
+from hindsift.sessions.sources.catalog import Listing
 
 
 class UnreadableLog(InputError):
@@ -78,6 +79,7 @@ class Chunk:
     bad_lines: int = 0
     withdrawals: list[tuple[int, int]] = field(default_factory=list)  # first and last seq, in this chunk or earlier
     unknown_records: dict[str, int] = field(default_factory=dict)  # how many of each kind that the reader does not know
+    unchanged: Collection[str] = ()  # ids of other sessions that the log still holds, just as they were last read
 
 
 class Log(NamedTuple):
@@ -109,17 +111,19 @@ class ReadRules:
 
 
 class Format(ABC):
-    name: str  # the `source` of its sessions
-    label: str
     version = 1  # raise it when the reader finds more or differently: its logs are then read again
     expires = False  # the agent deletes its own old logs
     imported = False  # always an export, which the user may well throw away after adding it
     marks_copies = False  # an event that is not marked `inherited` is always the session's own
     folders: tuple[str, ...] = ()  # the parts of the agent's home that hold logs
+    variant_of = ""  # the format whose logs look just like its own, so that only their place tells them apart
+    spill_cues: tuple[str, ...] = ()  # one is in any result that names a file with the rest of its text
+
+    def __init__(self, listing: Listing) -> None:
+        self.listing, self.name, self.label = listing, listing.name, listing.label
 
     def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        """Where this agent keeps its history, whether or not it is installed."""
-        return []
+        return self.listing.default_roots(environment, user_home)
 
     def log_folders(self, root: Path) -> list[Path]:
         """Nothing else in an agent's home is listed. Any other folder is taken whole."""
@@ -148,8 +152,8 @@ class Format(ABC):
     def read(self, path: Path, rules: ReadRules, cursor: str | None = None, only: str | None = None) -> Iterator[Chunk]:
         """Read on from `cursor`, or from the start if the file was rewritten since.
 
-        `only` names the one session wanted from a log that holds many. Without it, such a log gives every session
-        that it still holds on every read, the unchanged ones as empty chunks. Raises UnreadableLog or OSError.
+        `only` names the one session wanted from a log that holds many. Without it, such a log names every session
+        that it still holds on every read, in a chunk of its own or as `unchanged`. Raises UnreadableLog or OSError.
         """
 
     def annotations(self, root: Path) -> dict[str, Annotation]:
@@ -159,6 +163,10 @@ class Format(ABC):
     def resume_command(self, session_id: str) -> list[str] | None:
         """To be run in the session's directory."""
         return None
+
+    def resume_from(self, session_id: str, log: Path | None) -> list[str] | None:
+        """As `resume_command`, for a format whose command depends on where the session is logged."""
+        return self.resume_command(session_id)
 
     def web_address(self, session_id: str) -> str | None:
         return None

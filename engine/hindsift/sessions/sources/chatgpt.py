@@ -14,8 +14,6 @@ _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\u
 
 
 class ChatGpt(ExportFormat):
-    name = "chatgpt"
-    label = "ChatGPT"
     version = 2
     marker = "mapping"
 

@@ -16,8 +16,6 @@ _PLACEHOLDER = re.compile(r"```\s*This block is not supported on your current de
 
 
 class ClaudeAi(ExportFormat):
-    name = "claude-ai"
-    label = "Claude.ai"
     version = 2
     marker = "chat_messages"
 

@@ -3,7 +3,6 @@
 import re
 import time
 import zlib
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, TypedDict
@@ -15,6 +14,7 @@ from hindsift.sessions.sources import claude_queue as queue
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.appended import AppendedFormat
 from hindsift.sessions.sources.base import EventKind, Row
+from hindsift.sessions.sources.catalog import COWORK
 from hindsift.sessions.sources.claude_tools import read_images, read_tools, subagent_id
 from hindsift.sessions.sources.collector import UUID, Collector, clean, text_in
 
@@ -49,7 +49,6 @@ _SLASH_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
 _SLASH_ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
 _BARE_SLASH = re.compile(r"/[\w:-]+")
 _SHELL_TAGS = re.compile(r"</?bash-(?:input|stdout|stderr)>")
-_COWORK = "local-agent-mode-sessions"
 _REMEMBERED_PROMPTS = 500
 _LONGEST_WAIT_MS = 3_600_000  # a prompt that has been queued for less may still come as a message
 
@@ -70,29 +69,17 @@ def _decoder() -> "msgspec.json.Decoder[Any]":
 
 
 class ClaudeCode(AppendedFormat):
-    name = "claude-code"
-    label = "Claude Code"
     version = 2
     expires = True
     folders = ("projects",)
     depth = 6  # workflows nest their subagents
 
-    def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        config = Path(environment.get("XDG_CONFIG_HOME") or user_home / ".config")
-        roaming = Path(environment.get("APPDATA") or user_home / "AppData" / "Roaming")
-        desktop = [
-            folder / "Claude" / _COWORK for folder in (user_home / "Library" / "Application Support", roaming, config)
-        ]
-        if chosen := environment.get("CLAUDE_CONFIG_DIR"):
-            return [Path(chosen).expanduser(), *desktop]
-        return [user_home / ".claude", config / "claude", *desktop]
-
     def log_folders(self, root: Path) -> list[Path]:
         # Each of Claude Desktop's Cowork sessions has a Claude Code home of its own.
-        return sorted(root.glob("*/*/*/.claude/projects")) if root.name == _COWORK else super().log_folders(root)
+        return sorted(root.glob("*/*/*/.claude/projects")) if root.name == COWORK else super().log_folders(root)
 
     def watched(self, root: Path) -> list[Path]:
-        return [root] if root.name == _COWORK else super().watched(root)
+        return [root] if root.name == COWORK else super().watched(root)
 
     def pick(self, names: list[str]) -> list[str]:
         return [name for name in names if name.endswith(".jsonl") and name not in ("history.jsonl", "journal.jsonl")]

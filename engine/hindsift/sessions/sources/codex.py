@@ -3,7 +3,6 @@
 import json
 import re
 import sqlite3
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -48,14 +47,9 @@ _REMEMBERED_PROMPTS = 200
 
 
 class Codex(AppendedFormat):
-    name = "codex"
-    label = "Codex"
     version = 2
     folders = FOLDERS
     depth = 4
-
-    def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        return [Path(environment.get("CODEX_HOME") or user_home / ".codex").expanduser()]
 
     def pick(self, names: list[str]) -> list[str]:
         rollouts = {name for name in names if name.startswith("rollout-") and name.endswith((".jsonl", ".jsonl.zst"))}

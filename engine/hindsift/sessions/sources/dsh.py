@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -29,15 +28,11 @@ _ATTACHMENT = re.compile(r"sha256:([0-9a-f]{64})")
 
 
 class Dsh(AppendedFormat):
-    name = "dsh"
-    label = "DeepSeek Harness"
     version = 2
     marks_copies = True
     folders = ("sessions",)
     depth = 3
-
-    def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        return [Path(environment.get("DSH_HOME") or user_home / ".dsh").expanduser()]
+    spill_cues = ("result stored at: ", "full output: ", "dsh-subprocess-")
 
     def watched(self, root: Path) -> list[Path]:
         folders = super().watched(root)
@@ -49,7 +44,7 @@ class Dsh(AppendedFormat):
         return [max(generations)[1]] if generations else []
 
     def opens_with(self, rows: list[Row]) -> bool:
-        return bool(rows) and rows[0].get("type") == "session" and "id" in rows[0]
+        return bool(rows) and rows[0].get("type") == "session" and "id" in rows[0] and "timestamp" not in rows[0]
 
     def annotations(self, root: Path) -> dict[str, Annotation]:
         home = root.parent if root.name == "sessions" else root

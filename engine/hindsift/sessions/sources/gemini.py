@@ -1,7 +1,7 @@
 """Gemini CLI: a log of edits that must be replayed, or in older releases one JSON object."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,15 +22,10 @@ _NOTICES = ("info", "error", "warning")
 
 
 class Gemini(RewrittenFormat):
-    name = "gemini"
-    label = "Gemini CLI"
     version = 2
     expires = True
     folders = ("tmp",)
     depth = 3
-
-    def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        return [Path(environment.get("GEMINI_CLI_HOME") or user_home).expanduser() / ".gemini"]
 
     def recognises(self, path: Path) -> bool:
         with path.open("rb") as file:

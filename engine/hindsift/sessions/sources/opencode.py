@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -37,16 +37,8 @@ _WITHOUT_TEXT = ("idle", "agent-switched", "model-switched", "location-switched"
 
 
 class OpenCode(DatabaseFormat):
-    name = "opencode"
-    label = "OpenCode"
     version = 2
     tables = ("session", "message", "part", "session_v2", "session_message")
-
-    def default_roots(self, environment: Mapping[str, str], user_home: Path) -> list[Path]:
-        home = Path(environment.get("XDG_DATA_HOME") or user_home / ".local" / "share") / "opencode"
-        chosen = home / environment.get("OPENCODE_DB", "")
-        listed = chosen == home or (chosen.parent == home and _DATABASE.fullmatch(chosen.name))
-        return [home] if listed else [home, chosen]
 
     def pick(self, names: list[str]) -> list[str]:
         return [name for name in names if _DATABASE.fullmatch(name)]
