@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except HindsiftError as error:
         terminal.fail(error.message, options.json)
-        return 1 if isinstance(error, NotFoundError) and module in ("search", "sessions") else 2
+        return 1 if isinstance(error, NotFoundError) and module in ("search", "sessions", "work", "marks") else 2
     except OSError as error:
         if _is_closed_pipe(error):  # such as `| head`; Python would report it again when it flushes at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
