@@ -3,9 +3,15 @@
 from pathlib import Path, PureWindowsPath
 from typing import Protocol
 
-from hindsift.i18n import tr
+from hindsift.i18n import phrase, tr
 from hindsift.sessions.sources import FORMATS
 from hindsift_desktop.widgets.time_labels import number
+
+_ASIDES = {
+    "withdrawn": phrase("withdrawn by a rewind"),
+    "removed": phrase("no longer in the agent's log"),
+    "diverged": phrase("only in another copy of the log"),
+}
 
 
 class Titled(Protocol):
@@ -43,6 +49,10 @@ def folder_name(cwd: str | None) -> str:
 def states_of(session: Titled) -> list[str]:
     states = ((session.subagent, tr("subagent")), (session.archived, tr("archived")), (session.kept, tr("kept copy")))
     return [word for holds, word in states if holds]
+
+
+def aside_label(aside: str) -> str:
+    return tr(_ASIDES[aside])
 
 
 def count_of_sessions(count: int) -> str:

@@ -6,6 +6,7 @@ import warnings
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 
+from hindsift_desktop.demo import add_samples
 from hindsift_desktop.event_loop import qt_event_loop
 from hindsift_desktop.garbage_collection import collecting_on_this_thread
 from hindsift_desktop.services import Services
@@ -103,3 +104,10 @@ def window_on(agent, library, open_window):
         return open_window(size)
 
     return open_it
+
+
+@pytest.fixture
+def samples_window(library, open_window):
+    """On the sample sessions, and tall enough to show all of one."""
+    add_samples(library)
+    return open_window((1360, 1600))

@@ -1,10 +1,11 @@
 """The steps that a user takes in the sidebar and the transcript."""
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QColor, QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from hindsift_desktop.theme.colours import colours
+from hindsift_desktop.transcript.landing import Destination
 from tests.desktop.browsing import click, until
 
 
@@ -50,7 +51,8 @@ def landed_text(view):
 
 
 def text_in_sight(view):
-    return "\n".join(cell.cell.text for _, _, row in view.column.in_sight() for cell in row.cells)
+    rows = [row for _, _, row in view.column.in_sight()]
+    return "\n".join(cell.cell.text for row in rows for cell in filter(None, (*row.cells, row.status)))
 
 
 def box_of(view, text):
@@ -79,3 +81,51 @@ def choose(qtbot, text):
     menu = until(qtbot, QApplication.activePopupWidget)
     (action,) = [action for action in menu.actions() if action.text() == text]
     qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+
+def pick_path(qtbot, window, path):
+    (dialog,) = until(qtbot, lambda: [each for each in window.findChildren(QFileDialog) if each.isVisible()])
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+    window.activateWindow()
+
+
+def from_menu_bar(window, text):
+    (action,) = [action for menu in window.menus.all for action in menu.actions() if action.text() == text]
+    action.trigger()
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    offered = (
+        Qt.DropAction.MoveAction | Qt.DropAction.CopyAction,
+        data,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.ShiftModifier,
+    )
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *offered))
+    QApplication.sendEvent(window, event := QDropEvent(QPointF(window.rect().center()), *offered))
+    assert event.dropAction() == Qt.DropAction.CopyAction
+
+
+def open_titled(qtbot, window, title):
+    """At its start."""
+    (session,) = [each for each in window.services.library.sessions() if each.title == title]
+    with qtbot.waitSignal(window.conversation.navigator.opened, timeout=30_000):
+        window.open(Destination(session.ref, from_start=True))
+    return window.conversation.view
+
+
+def point_at(qtbot, view, text):
+    qtbot.mouseMove(view.viewport(), until(qtbot, lambda: box_of(view, text)).center().toPoint())
+
+
+def right_click_text(qtbot, view, text):
+    at = until(qtbot, lambda: box_of(view, text)).center().toPoint()
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, view.viewport().mapToGlobal(at))
+    QApplication.sendEvent(view.viewport(), event)
+
+
+def dialog_of(qtbot, window, kind):
+    return until(qtbot, lambda: [each for each in window.findChildren(kind) if each.isVisible()])[-1]

@@ -46,6 +46,10 @@ class Colours:
     warn_fill: str
     bad: str
     bad_fill: str
+    added: str
+    added_part: str
+    removed: str
+    removed_part: str
     keyword: str
     string: str
     number: str
@@ -93,6 +97,10 @@ LIGHT = Colours(
     warn_fill="#fdefc8",
     bad="#b0261c",
     bad_fill="#fde4e1",
+    added="#e8f8ed",
+    added_part="#c6efd2",
+    removed="#fdeeec",
+    removed_part="#fbd9d5",
     keyword="#8234c4",
     string="#17753a",
     number="#a84b00",
@@ -130,6 +138,10 @@ DARK = Colours(
     warn_fill="#3a2f12",
     bad="#ff9d94",
     bad_fill="#44211f",
+    added="#14261c",
+    added_part="#1b3f29",
+    removed="#2d191a",
+    removed_part="#522423",
     keyword="#cf9dff",
     string="#8fd6a3",
     number="#f5b074",

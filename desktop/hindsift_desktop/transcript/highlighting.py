@@ -1,6 +1,8 @@
 """Syntax colours for code blocks."""
 
+from functools import lru_cache
 from itertools import groupby
+from pathlib import PureWindowsPath
 
 from pygments.lexers import LEXERS, get_lexer_by_name
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
@@ -20,6 +22,19 @@ _STYLES = (
     (Generic.Deleted, Style.NUMBER),
     *((name, Style.FUNCTION) for name in (Name.Function, Name.Class, Name.Builtin, Name.Tag, Name.Decorator)),
 )
+
+
+def language_of(path: str) -> str:
+    """By a file's name. Empty if it is not known."""
+    name = PureWindowsPath(path)
+    return _language_of(f"*{name.suffix}" if name.suffix else name.name)
+
+
+@lru_cache(maxsize=256)
+def _language_of(pattern: str) -> str:
+    if pattern.removeprefix("*.") in _LANGUAGES:
+        return pattern.removeprefix("*.")
+    return next((aliases[0] for _, _, aliases, patterns, _ in LEXERS.values() if aliases and pattern in patterns), "")
 
 
 def highlighted(code: str, language: str) -> list[Run]:

@@ -5,19 +5,18 @@ exactly its matches: rendered, rendered with link targets written out, or as it 
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
 from hindsift.text.folding import Span, fold
+from hindsift_desktop.transcript.excerpts import Finder
 from hindsift_desktop.transcript.markdown import Document, MarkdownBlock, source_rows
 from hindsift_desktop.transcript.rows import Cell, Match, Row, RowKind
 
-Finder = Callable[[str], list[Span]]
 
-
-def markdown_rows(source: str, citation: str, find: Finder) -> list[Row]:
-    document, rows = Document(source), []
+def markdown_rows(source: str, citation: str, find: Finder, escaped: bool = False) -> list[Row]:
+    document, rows = Document(source, escaped), []
     for blocks, spans in _stretches(document.blocks, find(source)):
         for reveal in (None, find):
             rendered = [row for block in blocks for row in document.rows(block, reveal)]
@@ -31,6 +30,16 @@ def markdown_rows(source: str, citation: str, find: Finder) -> list[Row]:
 
 def verbatim_rows(source: str, citation: str, find: Finder) -> list[Row]:
     return _written(source, 0, len(source), citation, find(source), RowKind.CODE)
+
+
+def typed_rows(source: str, citation: str, find: Finder) -> list[Row]:
+    return _written(source, 0, len(source), citation, find(source), RowKind.PARAGRAPH)
+
+
+def mark_shown(rows: list[Row], citation: str, find: Finder, offset: int = 0) -> None:
+    """Marks what matches in the rows' own text, which is taken to start at `offset` in the event."""
+    shown = find("".join(cell.text + joint for cell, joint in _cells(rows)))
+    _mark(rows, shown, [Match(citation, offset + start, offset + end) for start, end in shown])
 
 
 def page_rows(source: str, detail: dict[str, Any], citation: str, find: Finder) -> list[Row]:
@@ -80,7 +89,8 @@ def _written(source: str, start: int, end: int, citation: str, spans: list[Span]
 
 
 def _cells(rows: list[Row]) -> list[tuple[Cell, str]]:
-    return [(cell, row.joint) for row in rows for cell in row.cells]
+    """A step's name is the window's word, and not the session's."""
+    return [(cell, row.joint) for row in rows for cell in row.cells[row.kind is RowKind.STEP :]]
 
 
 def _mark(rows: list[Row], shown: list[Span], matches: list[Match]) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from threading import Event
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +11,8 @@ from hindsift.errors import HindsiftError, NotFoundError
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.transcript.landing import NEARBY, Destination, prepare_landing, query_of
-from hindsift_desktop.transcript.row_builder import RowBuilder
+from hindsift_desktop.transcript.row_builder import JumpTarget, RowBuilder
+from hindsift_desktop.transcript.rows import Click
 from hindsift_desktop.transcript.verdicts import ClaimVerdict
 from hindsift_desktop.transcript.view.column import Place
 from hindsift_desktop.transcript.view.painting import Emphasis
@@ -68,10 +70,14 @@ class Navigator(QObject):
             if entry.message and entry.message.citation == citation:
                 self._services.spawn(self._redraw(entry.position), self)
 
-    def toggle(self, position: int, key: str) -> None:
+    def unfold(self, position: int, click: Click) -> None:
+        """Open or close a fold, or show more of a long block."""
         if self.reading:
-            self.reading.opened.symmetric_difference_update({key})
+            self.reading.folds.apply(click)
             self._services.spawn(self._redraw(position), self)
+
+    def open_all(self, all_open: bool) -> None:
+        self._services.spawn(self._open_all(all_open), self)
 
     def progress(self) -> tuple[int | None, int]:
         """Which of the matching messages was landed on, from 1, and how many there are."""
@@ -81,7 +87,8 @@ class Navigator(QObject):
     async def _open(self, destination: Destination) -> None:
         try:
             with self.busy.working():
-                landing = await off_loop(prepare_landing, self._services.library, destination, self._findings)
+                library = self._services.library
+                landing = await off_loop(prepare_landing, library, destination, self._findings, self.reading)
         except HindsiftError as error:
             self.close()
             self.lost.emit("" if destination.resuming else error.message)
@@ -97,10 +104,10 @@ class Navigator(QObject):
         self._column.put(landing.entries)
         if landing.position is None:
             view.go_to(self._column.length - 1)
-        elif destination.resuming:
+        elif destination.resuming or destination.from_start:
             view.go_to(landing.position)
         else:
-            view.land(landing.position, landing.match)
+            view.land(landing.position, landing.match, reading.target.citation)
         self.changed.emit()
         self._counting.start(self._count(reading))
 
@@ -112,10 +119,11 @@ class Navigator(QObject):
             self.changed.emit()
 
     async def _matching(self, reading: RowBuilder) -> list[int]:
-        if not reading.query.terms:
-            return []
-        library = self._services.library
-        return await off_loop(library.matching_positions, reading.transcript, reading.query)
+        cancel = Event()
+        try:
+            return await off_loop(reading.matching_positions, cancel)
+        finally:
+            cancel.set()
 
     async def _load(self, start: int, end: int) -> bool:
         """False when another session or query took over meanwhile."""
@@ -184,7 +192,13 @@ class Navigator(QObject):
         async with self._turn:
             if (old := self.reading) is None:
                 return
-            reading = replace(old, query=query_of(text, old.settings))
+            query = query_of(text, old.settings)
+            reading = replace(old, query=query, target=JumpTarget(), finds_in_steps=bool(query.terms))
+            if query.terms:
+                reading.folds.forget_closed()
+            elif (shown := self._view.emphasis).cited and shown.landed is not None and old.query.terms:
+                # The step that was found stays open, at the same lines.
+                reading = replace(reading, target=JumpTarget(shown.cited, shown.landed, old.query.terms[0]))
             matching, top = await self._matching(reading), self._column.top.position
             nearest = matching[bisect_left(matching, top) % len(matching)] if matching else None
             around = self._wanted() if nearest is None else range(nearest - NEARBY, nearest + NEARBY + 1)
@@ -209,6 +223,29 @@ class Navigator(QObject):
                     self._view.emphasis.selection = None
                     self._column.put(entries)
                     self._view.scroll_by(0)
+
+    async def _open_all(self, all_open: bool) -> None:
+        """The message at the top stays there."""
+        async with self._turn:
+            if (old := self.reading) is None:
+                return
+            old.folds.open_all(all_open)
+            reading, top, shift = replace(old, target=JumpTarget()), self._column.top, self._column.shift
+            card = self._column.entries[top.position].first_row_of() if top.position in self._column.entries else None
+            with self.busy.working():
+                entries = await off_loop(reading.entries, top.position - NEARBY, top.position + _AHEAD)
+            if old is self.reading:
+                self.reading, self._view.emphasis, self._view.clicked = reading, Emphasis(), None
+                self._column.reset(self._column.length)
+                self._column.put(entries)
+                entry = self._column.entries[top.position]
+                if card is not None and top.row >= card and entry.message:
+                    row = min(entry.first_row_of() + top.row - card, len(entry.rows) - 1)
+                    self._column.show(Place(top.position, row), -shift)
+                else:
+                    self._column.show(Place(top.position, 0))
+                self._view.settle()
+                self.changed.emit()
 
     async def _reload(self, always: bool) -> None:
         async with self._turn:

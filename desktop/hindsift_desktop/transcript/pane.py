@@ -9,19 +9,20 @@ from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 from hindsift.i18n import tr
 from hindsift.research.options import BADGES
 from hindsift.sessions.records import Message, Session
-from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.settings.window import MARK_TERMS
 from hindsift.system.threads import off_loop
+from hindsift_desktop.overview.dock import OverviewDock
 from hindsift_desktop.services import Services
 from hindsift_desktop.transcript.checking import AnswerChecks
 from hindsift_desktop.transcript.header import Header
+from hindsift_desktop.transcript.image_dialog import ImageDialog
+from hindsift_desktop.transcript.images import decoded_image
+from hindsift_desktop.transcript.landing import Destination
 from hindsift_desktop.transcript.navigator import Navigator
 from hindsift_desktop.transcript.picker import Choice, Picker
-from hindsift_desktop.transcript.rows import Click, Verb
+from hindsift_desktop.transcript.rows import Block, Click, Verb
 from hindsift_desktop.transcript.view.widget import TranscriptView
 from hindsift_desktop.web_search.rating import RATINGS_KEY, show_rating
-from hindsift_desktop.widgets.dialogs import popup_menu
-from hindsift_desktop.widgets.styled import menu_text
 
 _REDRAWING_SETTINGS = (MARK_TERMS.key, BADGES.key, RATINGS_KEY)
 
@@ -31,7 +32,7 @@ class ConversationPane(QWidget):
     verdict_requested = Signal(object)
     search_requested = Signal(object, object, str)  # a session, the last position of its context, and a query
     recheck_requested = Signal(object)
-    citation_copy_requested = Signal(str)
+    click_requested = Signal(object)  # a Click that is about the session, a file or the library
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -43,21 +44,25 @@ class ConversationPane(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.header)
-        column.addWidget(self.view, 1)
+        self.dock = OverviewDock(services, self.view)
+        column.addWidget(self.dock, 1)
 
         header, navigator = self.header, self.navigator
         navigator.opened.connect(header.find_box.hide)
         navigator.changed.connect(self._describe)
+        navigator.lost.connect(self._describe)
         header.previous.clicked.connect(lambda: navigator.step(-1))
         header.next.clicked.connect(lambda: navigator.step(1))
-        header.outline.clicked.connect(self.show_outline)
-        header.sources.clicked.connect(self.show_sources)
+        header.expand.clicked.connect(self.toggle_all)
+        header.overview.clicked.connect(self.dock.toggle)
+        header.back.clicked.connect(self.go_to_parent)
         header.search.clicked.connect(self.search_from_here)
         header.find_box.query_changed.connect(self._find)
         header.find_box.submitted.connect(self._find_another)
         header.find_box.escaped.connect(self._close_find)
         header.close_find.clicked.connect(self._close_find)
         self.view.action_requested.connect(self.perform)
+        self.dock.panel.click_requested.connect(lambda click: self.perform(self.view.current_position(), click))
         self.view.menu_requested.connect(self._offer_menu)
         services.library_changed.connect(self._follow_library)
         services.setting_changed.connect(self._follow_setting)
@@ -83,6 +88,27 @@ class ConversationPane(QWidget):
         answers = [at for at, entry in entries.items() if entry.message and entry.message.kind == "assistant"]
         if answers:
             self.perform(min(answers, key=lambda at: (abs(at - current), -at)), Click(Verb.CHECK))
+
+    def toggle_all(self) -> None:
+        if reading := self.navigator.reading:
+            self.navigator.open_all(not reading.folds.all_open)
+
+    def go_to_parent(self) -> None:
+        if (session := self.session) and session.parent_id:
+            self._services.spawn(self._go_to_parent(session), self)
+
+    async def _go_to_parent(self, session: Session) -> None:
+        """To the step that started this subagent."""
+        parent = await off_loop(self._services.library.overview, f"{session.source}:{session.parent_id}")
+        steps = (each.citation for each in parent.subagents if each.session and each.session.ref == session.ref)
+        self.navigator.open(Destination(parent.session.ref, next(steps, "")))
+
+    async def _show_image(self, citation: str) -> None:
+        library, room = self._services.library, self.screen().availableSize() * 0.85
+        cited = await off_loop(library.resolve, citation)
+        image = await off_loop(lambda: decoded_image(library.transcript(cited.session).image(cited.message), room))
+        if image:
+            ImageDialog(self, image).show()
 
     def show_find(self) -> None:
         box, reading = self.header.find_box, self.navigator.reading
@@ -133,8 +159,14 @@ class ConversationPane(QWidget):
                 self.page_requested.emit(action.subject)
             case Verb.EXPLAIN_RATING:
                 show_rating(self._services, action.subject, self, QCursor.pos())
-            case Verb.TOGGLE:
-                self.navigator.toggle(position, action.subject)
+            case Verb.TOGGLE | Verb.SHOW_LINES:
+                self.navigator.unfold(position, action)
+            case Verb.JUMP:
+                self.navigator.open(Destination(action.subject, action.subject))
+            case Verb.OPEN_SESSION:
+                self.navigator.open(Destination(action.subject, from_start=True))
+            case Verb.SHOW_IMAGE:
+                self._services.spawn(self._show_image(action.subject), self)
             case Verb.SEARCH | Verb.FIND_SOURCE:
                 self.search_requested.emit(self.session, position, " ".join(action.subject.split())[:400])
             case Verb.OPEN_VERDICT:
@@ -144,41 +176,46 @@ class ConversationPane(QWidget):
                 self._services.notice.emit(tr("Copied"))
             case Verb.CHECK_AGAIN:
                 self.recheck_requested.emit(self.session)
-            case Verb.COPY_CITATION if message:
-                self.citation_copy_requested.emit(message.citation)
             case Verb.CHECK if message:
                 self._checks.start(position, message)
+            case _:
+                self.click_requested.emit(action)
 
-    def _offer_menu(self, position: int, pointed: Click | None, at: QPoint) -> None:
+    def _offer_menu(self, position: int, block: Block | None, pointed: Click | None, at: QPoint) -> None:
         entry, reading = self.view.column.entries.get(position), self.navigator.reading
         if entry is None or reading is None:
             return
-        offers: list[list[tuple[str, Click]]] = []
+        groups: list[list[tuple[str, Click]]] = []
         if text := self.view.selected_text():
-            offers.append(
-                [(tr("Copy"), Click(Verb.COPY, text)), (tr("Search the web for this"), Click(Verb.SEARCH, text))]
+            search, export = Click(Verb.SEARCH, text), Click(Verb.EXPORT)
+            groups.append(
+                [
+                    (tr("Copy"), Click(Verb.COPY, text)),
+                    (tr("Search the web for this"), search),
+                    (tr("Export the selection…"), export),
+                ]
             )
         if pointed and pointed.verb is Verb.OPEN_LINK:
-            offers.append([(tr("Open the link"), pointed), (tr("Copy the link"), Click(Verb.COPY, pointed.subject))])
-        if entry.message:
-            offers.append(
+            groups.append([(tr("Open the link"), pointed), (tr("Copy the link"), Click(Verb.COPY, pointed.subject))])
+        if block and not (entry.message and block.citation == entry.message.citation):
+            is_bookmarked = block.citation in reading.transcript.session.marks.bookmarks
+            own: list[tuple[str, Click]] = [
+                (tr("Copy this block"), Click(Verb.COPY, block.text)),
+                (tr("Copy citation"), Click(Verb.COPY_CITATION, block.citation)),
+                (tr("Remove bookmark") if is_bookmarked else tr("Bookmark"), Click(Verb.BOOKMARK, block.citation)),
+            ]
+            groups += [own, list(block.offers)]
+        elif entry.message:
+            groups.append(
                 [*reading.offers(entry.message), (tr("Copy the message"), Click(Verb.COPY, entry.message.text))]
             )
-        menu = popup_menu(self)
-        for group in offers:
-            for text, action in group:
-                menu.addAction(text, partial(self.perform, position, action))
-            menu.addSeparator()
-        if inside := entry.actions():
-            submenu = menu.addMenu(tr("Links, verdicts and steps"))
-            for text, action in inside[:200]:
-                submenu.addAction(menu_text(text[:80]), partial(self.perform, position, action))
-        menu.popup(at)
+        self.view.offer_menu(position, groups, at)
 
     def _describe(self) -> None:
-        if session := self.session:
-            self.header.show_session(session, resumable=session.source != TRAIL_SOURCE)
+        if reading := self.navigator.reading:
+            self.header.show_session(reading.transcript.session, reading.folds.all_open)
             self.header.show_progress(*self.navigator.progress())
+        self.dock.panel.follow(self.session)
 
     def _find(self, text: str) -> None:
         if self.header.find_box.isVisible():

@@ -1,10 +1,13 @@
 """A transcript as it is shown: rows of cells of styled runs. Rows are short, so only those in sight are laid out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from PySide6.QtGui import QImage
+
+from hindsift.i18n import tr
 from hindsift_desktop.widgets.badges import Badge
 
 _LONGEST_ROW, _MOST_LINES = 2000, 40
@@ -21,6 +24,9 @@ class Style(Flag):
     STRING = auto()
     NUMBER = auto()
     FUNCTION = auto()
+    GOOD = auto()
+    BAD = auto()
+    FIXED = auto()  # in the font of code, without its tint
 
 
 class RowKind(Enum):
@@ -31,7 +37,13 @@ class RowKind(Enum):
     TABLE = auto()
     RULE = auto()
     SPEAKER = auto()
+    TOOLBAR = auto()  # stands in for a speaker's line: it takes no room, and its offers float above the message
     FOLD = auto()
+    STEP = auto()  # a name, a subject and a status
+    GAP = auto()  # stands for the lines that a block of code leaves out
+    TASK = auto()
+    DIVIDER = auto()
+    IMAGE = auto()
     REMARK = auto()
     SUMMARY = auto()
     SPACE = auto()
@@ -48,6 +60,15 @@ class Verb(Enum):
     COPY_CITATION = auto()
     COPY = auto()
     CHECK_AGAIN = auto()
+    SHOW_LINES = auto()
+    OPEN_SESSION = auto()
+    SHOW_IMAGE = auto()
+    BOOKMARK = auto()
+    FILE_HISTORY = auto()
+    RECOVER = auto()
+    JUMP = auto()
+    EDIT_NOTE = auto()
+    EXPORT = auto()
 
 
 class Click(NamedTuple):
@@ -58,8 +79,17 @@ class Click(NamedTuple):
     tip: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Block:
+    """What a group of rows shows, to be copied and cited as one: a message, a command, its output, a diff."""
+
+    citation: str
+    text: str
+    offers: tuple[tuple[str, Click], ...] = ()  # for its menu
+
+
 class Match(NamedTuple):
-    """A match of the query, in the source text of the event with this citation."""
+    """A match of the query, in the text of the event with this citation; for a tool call, in its text as shown."""
 
     citation: str
     start: int
@@ -89,6 +119,7 @@ class Cell:
     align: str = "left"
     marks: list[tuple[int, int, Match]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    changed: list[tuple[int, int]] = field(default_factory=list)  # the part of a diff's line that differs
     text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -110,17 +141,48 @@ class Row:
     gap: int = 10  # above it
     indent: int = 0
     quoted: bool = False
-    marker: str = ""  # a list item's bullet or number, or a fold's icon
+    marker: str = ""  # a list item's bullet or number, or the icon of a fold or a task
     level: int = 0  # of a heading
     opens: bool = True  # it is the first row of its block
     closes: bool = True
     joint: str = "\n"  # between its text and the next row's
     widest: tuple[str, ...] = ()  # the longest text of each of a table's columns
     on_card: bool = False
+    block: Block | None = None
+    click: Click | None = None  # anywhere on it
+    status: Cell | None = None  # at its right
+    one_line: bool = False  # what does not fit fades out
+    sign: Literal["", " ", "+", "-"] = ""  # of a diff's lines
+    in_fold: bool = False
+    faded: bool = False  # it is no part of the conversation as the agent has it now
+    pointed_out: bool = False  # it holds the passage that a search found
+    image: QImage | None = None
 
     @property
     def selectable(self) -> bool:
-        return self.kind not in (RowKind.SPEAKER, RowKind.FOLD, RowKind.SPACE, RowKind.RULE)
+        return self.kind not in _UNSELECTABLE
+
+
+_UNSELECTABLE = frozenset(
+    RowKind[name] for name in ("SPEAKER", "TOOLBAR", "FOLD", "GAP", "DIVIDER", "IMAGE", "SPACE", "RULE")
+)
+
+
+def links(offers: Iterable[tuple[str, Click]], first: str = "") -> Cell:
+    """Links in a line, after a muted word if there is one."""
+    runs = [Run(first, Style.MUTED)] if first else []
+    for text, click in offers:
+        runs += [Run("  ·  ", Style.MUTED)] * bool(runs) + [Run(text, action=click)]
+    return Cell(runs)
+
+
+def file_offers(path: str, citation: str) -> tuple[tuple[str, Click], ...]:
+    """For the menu of a file that the cited step touched."""
+    return (
+        (tr("History of this file"), Click(Verb.FILE_HISTORY, path)),
+        (tr("Recover as of here…"), Click(Verb.RECOVER, (path, citation))),
+        (tr("Copy the path"), Click(Verb.COPY, path)),
+    )
 
 
 def shortened(row: Row) -> list[Row]:

@@ -61,8 +61,10 @@ def ask(
     return prompt
 
 
-def ask_for_text(parent: QWidget, title: str, text: str, action: str, then: Callable[[str], object]) -> PromptDialog:
-    prompt = PromptDialog(parent, title, "")
+def ask_for_text(
+    parent: QWidget, title: str, text: str, action: str, then: Callable[[str], object], about: str = ""
+) -> PromptDialog:
+    prompt = PromptDialog(parent, title, about)
     field = QLineEdit(text)
     field.setAccessibleName(title)
     field.selectAll()
@@ -79,6 +81,7 @@ def choose_path(
     kind: Literal["open", "save", "folder"] = "open",
     name: str = "",
     pattern: str = "",
+    confirm_overwrite: bool = True,
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(Path.home()), pattern)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -88,6 +91,7 @@ def choose_path(
     if kind == "save":
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(name).suffix.lstrip("."))
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm_overwrite)
         dialog.selectFile(name)
     else:
         dialog.setFileMode(QFileDialog.FileMode.Directory if kind == "folder" else QFileDialog.FileMode.ExistingFile)

@@ -30,10 +30,19 @@ def short_time(time_ms: int) -> str:
     return QLocale().toString(moment, "ddd") if 0 < moment.daysTo(now) < 7 else _day(moment, now)
 
 
-def clock_time(time_ms: int) -> str:
-    """For a message: the time, after the date unless that is today."""
+def clock_time(time_ms: int, since_ms: int | None = None) -> str:
+    """For a message: the time, after the date unless that is the day of `since_ms`, or by default today."""
     if time_ms <= 0:
         return ""
     moment, now = QDateTime.fromMSecsSinceEpoch(time_ms), QDateTime.currentDateTime()
+    known = now if since_ms is None else QDateTime.fromMSecsSinceEpoch(since_ms)
     clock = moment.toString("HH:mm")
-    return clock if moment.date() == now.date() else f"{_day(moment, now)} {clock}"
+    return clock if moment.date() == known.date() else f"{_day(moment, now)} {clock}"
+
+
+def time_span(start_ms: int, end_ms: int) -> str:
+    """For a session: Dec 12 14:02 to 14:41."""
+    start, end = clock_time(start_ms), clock_time(end_ms, start_ms)
+    if not start or end_ms - start_ms < 60_000:
+        return start or end
+    return tr("{start} to {end}", start=start, end=end)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenu, QSplitter, QWidget
 
 from hindsift.i18n import tr
 from hindsift.system.threads import off_loop
@@ -14,9 +14,11 @@ from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.session_labels import Titled
 from hindsift_desktop.sidebar.panel import Sidebar
 from hindsift_desktop.transcript.landing import Destination
+from hindsift_desktop.transcript.rows import Click, Verb
 from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.toast import Toast
 from hindsift_desktop.window.centre import CONVERSATION, WEB, Centre
+from hindsift_desktop.window.file_commands import FileCommands
 from hindsift_desktop.window.library_commands import LibraryCommands
 from hindsift_desktop.window.library_watcher import LibraryState, LibraryWatcher
 from hindsift_desktop.window.menus import Menus
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from hindsift_desktop.checks.form import VerifyDialog
     from hindsift_desktop.settings.dialog import SettingsDialog
     from hindsift_desktop.web_search.tab import WebTab
+
+_SOURCE_SUFFIXES = (".zip", ".json", ".jsonl", ".zst", ".zstd", ".db", ".vscdb", ".sqlite")
 
 
 class MainWindow(QMainWindow):
@@ -48,6 +52,7 @@ class MainWindow(QMainWindow):
         self.sidebar, self.centre, self.status = Sidebar(services), Centre(services), StatusBar(services, demo)
         self.conversation = self.centre.conversation
         self.sessions, self.library = SessionCommands(services, self), LibraryCommands(services, self)
+        self.files = FileCommands(services, self)
         self.upkeep, self.toast = LibraryWatcher(services, demo, self), Toast(self)
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._panes.addWidget(self.sidebar)
@@ -80,8 +85,10 @@ class MainWindow(QMainWindow):
         conversation.verdict_requested.connect(lambda checked: self.show_browser().open_verdict(checked))
         conversation.search_requested.connect(self.search_from)
         conversation.recheck_requested.connect(self.check_again)
-        conversation.citation_copy_requested.connect(self.sessions.copy_citation)
-        conversation.header.resume.clicked.connect(self.menus.resume)
+        conversation.click_requested.connect(self._perform)
+        conversation.header.star.clicked.connect(self._toggle_star)
+        conversation.header.carry_on.clicked.connect(self._offer_continue_menu)
+        self.files.click_requested.connect(self._perform_in_conversation)
         conversation.header.more.clicked.connect(self._offer_session_menu)
         self.sessions.search_requested.connect(self.search_from)
         self.sessions.recheck_requested.connect(self.check_again)
@@ -99,6 +106,7 @@ class MainWindow(QMainWindow):
         menus.settings_requested.connect(lambda: self.show_settings())
         menus.page_requested.connect(lambda: self.show_browser().focus_address())
         menus.web_search_requested.connect(lambda: self.search_web())
+        menus.file_history_requested.connect(self.files.choose_file)
         menus.verify_requested.connect(lambda: self.verify_dialog().show())
         menus.request_log_requested.connect(lambda: self.web_tab().show_request_log())
 
@@ -170,10 +178,16 @@ class MainWindow(QMainWindow):
         self.web_tab().focus_query()
 
     def search_from(self, session: Titled, until: int | None = None, selection: str = "") -> None:
+        def error_line() -> str:
+            from hindsift_desktop.transcript.error_search import latest_error_line
+
+            return latest_error_line(self.services.library.transcript(session), until)
+
         async def gather() -> None:
             research = await self.services.research()
             history = await off_loop(research.context, session, until)
-            self.web_tab().search_from(session.title, history, selection, origin=session.session_id)
+            query = selection or await off_loop(error_line)
+            self.web_tab().search_from(session.title, history, query, origin=session.session_id)
 
         self.centre.show_tab(WEB)
         self._gathering_context.start(gather())
@@ -219,19 +233,56 @@ class MainWindow(QMainWindow):
         self._greet(overview)
         self.centre.show_tab()
 
+    def _perform_in_conversation(self, click: Click) -> None:
+        if click.verb is Verb.JUMP:
+            self.centre.show_tab(CONVERSATION)
+        self.conversation.perform(0, click)
+
+    def _perform(self, click: Click) -> None:
+        session = self.conversation.session
+        match click.verb:
+            case Verb.COPY_CITATION:
+                self.sessions.copy_citation(click.subject)
+            case Verb.FILE_HISTORY:
+                self.files.show_history(click.subject)
+            case Verb.RECOVER:
+                self.files.recover(*click.subject)
+            case Verb.BOOKMARK if session:
+                self.sessions.marks.toggle_bookmark(session, click.subject)
+            case Verb.EDIT_NOTE if session:
+                self.sessions.marks.edit_note(session)
+            case Verb.EXPORT if session:
+                self.sessions.export(session, self.conversation.view.selected_positions())
+
+    def _toggle_star(self) -> None:
+        if session := self.conversation.session:
+            self.sessions.marks.toggle_star(session)
+
     def _offer_row_menu(self, hit: "Hit", at: QPoint) -> None:
-        menu = popup_menu(self)
-        self.sessions.fill(menu, hit, hit.citation)
-        menu.popup(at)
+        async def offer() -> None:
+            session = await off_loop(self.services.library.session, hit)
+            menu = popup_menu(self)
+            self.sessions.fill(menu, session, hit.citation)
+            menu.popup(at)
+
+        self.services.spawn(offer(), self)
 
     def _offer_session_menu(self) -> None:
-        more, message = self.conversation.header.more, self.conversation.current_message()
-        if session := self.conversation.session:
+        conversation, message = self.conversation, self.conversation.current_message()
+        if session := conversation.session:
             menu = popup_menu(self)
             menu.addActions(self.menus.for_the_header)
             menu.addSeparator()
-            self.sessions.fill(menu, session, message.citation if message else "")
-            menu.popup(more.mapToGlobal(QPoint(more.width() - menu.sizeHint().width(), more.height() + 4)))
+            self.sessions.fill(
+                menu, session, message.citation if message else "", conversation.view.selected_positions()
+            )
+            _pop_up_under(menu, conversation.header.more)
+
+    def _offer_continue_menu(self) -> None:
+        if session := self.conversation.session:
+            menu = popup_menu(self)
+            self.sessions.fill_continue(menu, session, self.conversation.view.selected_positions())
+            _pop_up_under(menu, self.conversation.header.carry_on)
 
     def _restore_state(self) -> None:
         state = self._state
@@ -241,6 +292,7 @@ class MainWindow(QMainWindow):
             self.resize(min(1360, room.width()), min(860, room.height() - 40))
         self._panes.setSizes([state.sidebar_width, self.width() - state.sidebar_width - 1])
         self.menus.sidebar.setChecked(state.sidebar_shown)
+        self.conversation.dock.wanted = state.overview_shown
         self.conversation.view.set_text_size(state.text_size)
         if state.session:
             reopen = partial(
@@ -254,6 +306,7 @@ class MainWindow(QMainWindow):
         top = column.entries.get(column.top.position)
         state.geometry = bytes(self.saveGeometry().data()).hex()
         state.sidebar_shown, state.text_size = self.menus.sidebar.isChecked(), column.measure.size
+        state.overview_shown = self.conversation.dock.wanted
         state.session = session.ref if session else ""
         state.citation = top.message.citation if top and top.message and column.room_below() is None else ""
         state.save(self.services.settings.home)
@@ -271,15 +324,32 @@ class MainWindow(QMainWindow):
         self.close_requested.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if not self.demo and any(url.isLocalFile() for url in event.mimeData().urls()):
+        if paths := _local_paths(event):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.toast.show_text(tr("Drop to add it to your library"))
+            is_source = self._may_be_source(paths[0])
+            self.toast.show_text(
+                tr("Drop to add it to your library") if is_source else tr("Drop to see which sessions changed it")
+            )
 
     def dropEvent(self, event: QDropEvent) -> None:
         # Accepting a move would tell the file manager to delete the original.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        for url in event.mimeData().urls():
-            if url.isLocalFile():
-                self.library.add(Path(url.toLocalFile()))
+        paths = _local_paths(event)
+        for path in filter(self._may_be_source, paths):
+            # A .json file that an agent edited is asked about, like any other.
+            self.files.show_history(path, when_unknown=partial(self.library.add, path))
+        for path in [path for path in paths if not self._may_be_source(path)][:1]:
+            self.files.show_history(path)
+
+    def _may_be_source(self, path: Path) -> bool:
+        return not self.demo and (path.suffix.lower() in _SOURCE_SUFFIXES or path.is_dir())
+
+
+def _local_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+def _pop_up_under(menu: QMenu, control: QWidget) -> None:
+    menu.popup(control.mapToGlobal(QPoint(control.width() - menu.sizeHint().width(), control.height() + 4)))

@@ -15,6 +15,7 @@ from hindsift.research.options import PRIVATE
 from hindsift.sessions.records import Session
 from hindsift_desktop.services import Services
 from hindsift_desktop.sidebar.panel import Sidebar
+from hindsift_desktop.transcript.rows import Click, Verb
 from hindsift_desktop.widgets.dialogs import tell
 from hindsift_desktop.window.centre import CONVERSATION, WEB, Centre
 from hindsift_desktop.window.library_commands import LibraryCommands
@@ -49,6 +50,7 @@ class Menus(QObject):
     web_search_requested = Signal()
     verify_requested = Signal()
     request_log_requested = Signal()
+    file_history_requested = Signal()
 
     def __init__(
         self,
@@ -78,9 +80,6 @@ class Menus(QObject):
         for action in self._need_a_session:
             action.setEnabled(session is not None)
 
-    def resume(self) -> None:
-        self._with_session(self._sessions.resume)
-
     def _menu(self, name: str) -> QMenu:
         """Alt and its letter open it, without the underline that Fusion would always draw."""
         bar = self._window.menuBar()
@@ -100,6 +99,7 @@ class Menus(QObject):
         ]
         for action in own:
             action.setEnabled(not self._demo)
+        _add(menu, tr("History of a file…"), self.file_history_requested.emit, "Ctrl+Shift+H")
         other = tr("Use my own sessions") if self._demo else tr("Try the samples")
         _add(menu, other, lambda: self.library_requested.emit(not self._demo))
         menu.addSeparator()
@@ -142,14 +142,27 @@ class Menus(QObject):
         conversation, sessions = self._conversation, self._sessions
         _add(menu, tr("Previous message"), lambda: conversation.view.step_message(-1), "Alt+Up")
         _add(menu, tr("Next message"), lambda: conversation.view.step_message(1), "Alt+Down")
+        _add(menu, tr("Back to the parent session"), conversation.go_to_parent, "Ctrl+Shift+Up")
         self.for_the_header = [
+            _add(menu, tr("Expand or collapse all"), conversation.toggle_all, "Ctrl+E"),
+            _add(menu, tr("Overview"), conversation.dock.toggle, "Ctrl+I"),
             _add(menu, tr("Outline of your prompts"), conversation.show_outline, "Ctrl+J"),
             _add(menu, tr("Pages that this session used"), conversation.show_sources, "Ctrl+Shift+L"),
         ]
         menu.addSeparator()
-        _add(menu, tr("Resume"), self.resume, "Ctrl+R")
-        _add(menu, tr("Copy citation"), self._copy_citation, "Ctrl+Shift+C")
-        _add(menu, tr("Export as Markdown…"), lambda: self._with_session(sessions.export), "Ctrl+Shift+S")
+        for text, act, keys in (
+            (tr("Star or unstar"), sessions.marks.toggle_star, ["Ctrl+Shift+D"]),
+            (tr("Rename…"), sessions.marks.rename, ["F2"]),
+            (tr("Tags…"), sessions.marks.edit_tags, []),
+            (tr("Note…"), sessions.marks.edit_note, []),
+        ):
+            _add(menu, text, partial(self._with_session, act), *keys)
+        _add(menu, tr("Bookmark this message"), partial(self._on_message, Verb.BOOKMARK), "Ctrl+D")
+        _add(menu, tr("Copy citation"), partial(self._on_message, Verb.COPY_CITATION), "Ctrl+Shift+C")
+        menu.addSeparator()
+        _add(menu, tr("Resume"), partial(self._with_session, sessions.resume), "Ctrl+R")
+        _add(menu, tr("Hand off to another agent…"), partial(self._with_session, sessions.hand_off))
+        _add(menu, tr("Export…"), lambda: conversation.click_requested.emit(Click(Verb.EXPORT)), "Ctrl+Shift+S")
         menu.addSeparator()
         _add(menu, tr("Forget…"), lambda: self._with_session(sessions.forget))
         self._need_a_session = menu.actions()
@@ -194,9 +207,9 @@ class Menus(QObject):
         if session := self._conversation.session:
             act(session)
 
-    def _copy_citation(self) -> None:
+    def _on_message(self, verb: Verb) -> None:
         if message := self._conversation.current_message():
-            self._sessions.copy_citation(message.citation)
+            self._conversation.click_requested.emit(Click(verb, message.citation))
 
     def _search_sessions(self) -> None:
         self.sidebar.setChecked(True)

@@ -1,19 +1,19 @@
 """What can be done with a whole session, from its row, its header or the menu bar."""
 
-import re
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from hindsift.i18n import tr
+from hindsift.sessions.records import Session
 from hindsift.sessions.store.schema import TRAIL_SOURCE
-from hindsift.system.state_folder import write_failure
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
 from hindsift_desktop.session_labels import Titled
-from hindsift_desktop.widgets.dialogs import ask, ask_for_text, choose_path, tell
+from hindsift_desktop.widgets.dialogs import ask, tell
+from hindsift_desktop.window.export_dialog import ExportChoice, ExportDialog
+from hindsift_desktop.window.mark_commands import MarkCommands
 
 
 class SessionCommands(QObject):
@@ -24,19 +24,27 @@ class SessionCommands(QObject):
     def __init__(self, services: Services, window: QWidget) -> None:
         super().__init__(window)
         self._services, self._library, self._window = services, services.library, window
+        self.marks = MarkCommands(services, window)
 
-    def fill(self, menu: QMenu, session: Titled, citation: str) -> None:
+    def fill(self, menu: QMenu, session: Session, citation: str, selected: range | None = None) -> None:
+        self.marks.fill(menu, session)
+        menu.addSeparator()
         menu.addAction(tr("Search the web from here"), partial(self.search_requested.emit, session))
-        if session.source == TRAIL_SOURCE:
-            menu.addAction(tr("Run the checks again"), partial(self.recheck_requested.emit, session))
-            menu.addAction(tr("Rename…"), partial(self.rename, session))
-        else:
-            menu.addAction(tr("Resume"), partial(self.resume, session))
         if citation:
             menu.addAction(tr("Copy citation"), partial(self.copy_citation, citation))
-        menu.addAction(tr("Export as Markdown…"), partial(self.export, session))
+        menu.addSeparator()
+        self.fill_continue(menu, session, selected)
         menu.addSeparator()
         menu.addAction(tr("Forget…"), partial(self.forget, session))
+
+    def fill_continue(self, menu: QMenu, session: Session, selected: range | None) -> None:
+        if session.source == TRAIL_SOURCE:
+            menu.addAction(tr("Run the checks again"), partial(self.recheck_requested.emit, session))
+        else:
+            resume = menu.addAction(tr("Resume"), partial(self.resume, session))
+            resume.setToolTip(tr("Copy the command that resumes this session"))
+            menu.addAction(tr("Hand off to another agent…"), partial(self.hand_off, session))
+        menu.addAction(tr("Export…"), partial(self.export, session, selected))
 
     def copy_citation(self, citation: str) -> None:
         QApplication.clipboard().setText(citation)
@@ -53,39 +61,25 @@ class SessionCommands(QObject):
             QApplication.clipboard().setText(address)
             self._services.notice.emit(tr("Copied. Paste it in your browser:\n{address}", address=address))
         else:
-            self._services.notice.emit(tr("No command resumes this session. Export it to carry it to another."))
+            self._services.notice.emit(tr("No command resumes this session. Hand it off to carry it to another."))
 
-    def export(self, session: Titled) -> None:
-        name = " ".join(re.sub(r"[^\w.+#-]", " ", session.title).split())[:60].strip(". ") or "session"
-        choose_path(
-            self._window,
-            tr("Export as Markdown"),
-            lambda path: self._services.spawn(self._export(session, path), self),
-            "save",
-            f"{name}.md",
-            "Markdown (*.md)",
-        )
+    def hand_off(self, session: Titled) -> None:
+        self._services.spawn(self._hand_off(session), self)
 
-    async def _export(self, session: Titled, path: Path) -> None:
-        text = await off_loop(self._library.export_markdown, session)
-        try:
-            await off_loop(path.write_text, text, encoding="utf-8")
-        except OSError as error:
-            raise write_failure(path, error) from error
-        self._services.notice.emit(tr("Saved {path}", path=path))
+    async def _hand_off(self, session: Titled) -> None:
+        from hindsift_desktop.window.handoff_dialog import HandoffDialog
 
-    def rename(self, session: Titled) -> None:
-        async def store(title: str) -> None:
-            await off_loop(self._library.rename_trail, session, title)
-            self._services.library_changed.emit()
+        handoff = await off_loop(self._library.handoff, session)
+        HandoffDialog(self._services, self._window, handoff).open()
 
-        ask_for_text(
-            self._window,
-            tr("Rename this trail"),
-            session.title,
-            tr("Rename"),
-            lambda title: self._services.spawn(store(title), self),
-        )
+    def export(self, session: Titled, selected: range | None = None) -> None:
+        ExportDialog(self._window, selected, lambda choice: self._services.spawn(self._export(session, choice), self))
+
+    async def _export(self, session: Titled, choice: ExportChoice) -> None:
+        from hindsift_desktop.files.saving import save_as
+
+        export = await off_loop(self._library.export, session, **choice._asdict())
+        save_as(self._services, self._window, tr("Export"), export.file_name, export.text)
 
     def forget(self, session: Titled) -> None:
         ask(

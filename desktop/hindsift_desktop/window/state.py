@@ -18,6 +18,7 @@ class WindowState:
     sidebar_width: int = 340
     browser_width: int = 480
     sidebar_shown: bool = True
+    overview_shown: bool = True
     text_size: int = 14
     session: str = ""
     citation: str = ""  # of the top message, unless the reader was at the end
@@ -29,7 +30,7 @@ class WindowState:
         with suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads((home / _FILE).read_bytes())
             if stored["version"] == defaults["version"]:
-                return cls(**{name: type(default)(stored[name]) for name, default in defaults.items()})
+                return cls(**{name: type(default)(stored.get(name, default)) for name, default in defaults.items()})
         return cls()
 
     def save(self, home: Path) -> None:

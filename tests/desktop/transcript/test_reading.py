@@ -4,7 +4,18 @@ from PySide6.QtWidgets import QApplication
 from hindsift.research.options import BADGES
 from hindsift_desktop.transcript.picker import Picker
 from tests.desktop.browsing import click, popup, until
-from tests.desktop.steps import box_of, chatter, choose, click_text, land, landed_text, open_row, press, text_in_sight
+from tests.desktop.steps import (
+    box_of,
+    chatter,
+    choose,
+    click_text,
+    from_menu_bar,
+    land,
+    landed_text,
+    open_row,
+    press,
+    text_in_sight,
+)
 from tests.support.logs import append_dsh, write_dsh
 
 
@@ -30,17 +41,6 @@ def test_text_is_selected_across_messages_and_copied(qtbot, window_on):
     )
     qtbot.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=box_of(view, "now").center().toPoint())
     assert view.selected_text() == "now"
-
-
-def test_steps_are_collapsed_until_asked_for(qtbot, window_on):
-    turns = ["Run it.", ("reasoning", "Let me think."), ("tool_call", "make"), ("tool_result", "ok\n" * 40 + "the end")]
-    view = open_row(qtbot, window_on((1360, 1400), only=[*turns, ("assistant", "Done.")]))
-    assert "Let me think" not in text_in_sight(view)
-    click_text(qtbot, view, "2 steps")
-    until(qtbot, lambda: "Let me think" in text_in_sight(view))
-    assert "the end" not in text_in_sight(view)
-    click_text(qtbot, view, "Result")
-    until(qtbot, lambda: "the end" in text_in_sight(view))
 
 
 def test_scrolling_reaches_every_message_in_order_and_keeps_few(qtbot, window_on):
@@ -82,19 +82,19 @@ def test_a_live_session_is_followed_at_its_end_and_keeps_the_place_elsewhere(qtb
     append_dsh(log, ["And now?", "A second needle."])
     until(qtbot, lambda: window.conversation.header.counter.text() == "1 of 2")
     assert view.match_box() == place and landed_text(view) == "needle"
-    assert "86 messages" in window.conversation.header.facts.text()
+    assert "86 messages" in window.conversation.header.facts.toolTip()
 
 
 def test_the_outline_and_the_sources_lead_to_their_messages(qtbot, window_on, server):
     window = window_on(only=["First question", f"See {server.url}/page", *chatter(100), "Last question"])
     view = open_row(qtbot, window)
-    click(qtbot, window.conversation.header.outline)
+    press(qtbot, window, "Ctrl+J")
     picker = popup(qtbot)
     assert isinstance(picker, Picker) and picker.list.model().rowCount() == 52
     qtbot.keyClicks(picker.box, "message 40 ")
     qtbot.keyClick(picker.box, Qt.Key.Key_Return)
     until(qtbot, lambda: view.emphasis.landed == 42)
-    click(qtbot, window.conversation.header.sources)
+    from_menu_bar(window, "Pages that this session used")
     qtbot.keyClick(popup(qtbot).box, Qt.Key.Key_Return)
     until(qtbot, lambda: view.emphasis.landed == 1)
     assert window.browser().url == f"{server.url}/page"
@@ -110,7 +110,9 @@ def test_nothing_in_a_transcript_loads_or_runs(qtbot, window_on, server):
 
 
 def test_links_carry_badges_that_explain_themselves(qtbot, window_on):
-    window = window_on(only=["Where?", "In [the **official** docs](https://docs.python.org/3/)."])
+    window = window_on(
+        only=["Where?", "In [the **official** docs](https://docs.python.org/3/) or https://unrated.example/a"]
+    )
     view = open_row(qtbot, window)
     assert sum(len(cell.notes) for row in view.column.entries[1].rows for cell in row.cells) == 1
     click_text(qtbot, view, "High")

@@ -1,42 +1,26 @@
 import shutil
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
 from hindsift.research.options import PRIVATE
 from hindsift.sessions.records import TrailEntry
 from hindsift_desktop.window.shortcut_sheet import ShortcutSheet
 from hindsift_desktop.window.state import WindowState
 from tests.desktop.browsing import click, prompt, until
-from tests.desktop.steps import chatter, choose, find, land, listed, open_row, press, text_in_sight
+from tests.desktop.steps import (
+    chatter,
+    choose,
+    drop,
+    find,
+    from_menu_bar,
+    land,
+    listed,
+    open_row,
+    pick_path,
+    press,
+    text_in_sight,
+)
 from tests.support.logs import write_claude, write_dsh
-
-
-def pick_path(qtbot, window, path):
-    (dialog,) = until(qtbot, lambda: [each for each in window.findChildren(QFileDialog) if each.isVisible()])
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    dialog.accept()
-    window.activateWindow()
-
-
-def from_menu_bar(window, text):
-    (action,) = [action for menu in window.menus.all for action in menu.actions() if action.text() == text]
-    action.trigger()
-
-
-def drop(window, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    offered = (
-        Qt.DropAction.MoveAction | Qt.DropAction.CopyAction,
-        data,
-        Qt.MouseButton.LeftButton,
-        Qt.KeyboardModifier.ShiftModifier,
-    )
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *offered))
-    QApplication.sendEvent(window, event := QDropEvent(QPointF(window.rect().center()), *offered))
-    assert event.dropAction() == Qt.DropAction.CopyAction
 
 
 def test_a_first_run_offers_a_folder_and_the_samples(qtbot, window, agent):
@@ -55,9 +39,9 @@ def test_a_first_run_offers_a_folder_and_the_samples(qtbot, window, agent):
 def test_a_dropped_export_is_read_and_anything_else_is_explained(qtbot, window, agent, tmp_path):
     drop(window, shutil.copy(write_dsh(agent, "dropped", ["Hello."]), tmp_path))
     until(qtbot, lambda: listed(qtbot, window) == ["dropped"])
-    (tmp_path / "notes.txt").write_text("Not a log.")
-    drop(window, tmp_path / "notes.txt")
-    assert prompt(qtbot).title.text() == "Cannot add notes.txt"
+    (tmp_path / "notes.json").write_text("Not a log.")
+    drop(window, tmp_path / "notes.json")
+    assert prompt(qtbot).title.text() == "Cannot add notes.json"
 
 
 def test_resume_export_and_forget(qtbot, window_on, tmp_path, library):
@@ -65,10 +49,12 @@ def test_resume_export_and_forget(qtbot, window_on, tmp_path, library):
     library.add_source(tmp_path / "claude")
     window = window_on(other=["Hello."])
     land(qtbot, window, "secret")
-    click(qtbot, window.conversation.header.resume)
+    click(qtbot, window.conversation.header.carry_on)
+    choose(qtbot, "Resume")
     until(qtbot, lambda: QApplication.clipboard().text() == library.resume_command("abc"))
     click(qtbot, window.conversation.header.more)
-    choose(qtbot, "Export as Markdown…")
+    choose(qtbot, "Export…")
+    click(qtbot, prompt(qtbot).confirm)
     pick_path(qtbot, window, tmp_path / "out.md")
     until(qtbot, lambda: "Saved" in window.toast.text())
     assert "A secret plan." in (tmp_path / "out.md").read_text()
@@ -83,7 +69,7 @@ def test_a_trail_is_renamed_backed_up_and_restored(qtbot, library, open_window, 
     library.append_to_trail(trail, [TrailEntry("brief", "Pools have limits.")])
     window = open_window()
     open_row(qtbot, window)
-    assert not window.conversation.header.resume.isVisible()
+    assert not window.conversation.header.carry_on.isVisible()
     click(qtbot, window.conversation.header.more)
     choose(qtbot, "Rename…")
     asking = prompt(qtbot)
@@ -121,7 +107,7 @@ def test_the_session_its_place_and_the_panes_come_back(qtbot, window_on, open_wi
 
 
 def test_damaged_state_gives_the_defaults(home):
-    for content in ("{", "[]", '{"version": 9}', '{"version": 1, "geometry": 1}'):
+    for content in ("{", "[]", '{"version": 9}', '{"version": 1, "text_size": "big"}'):
         (home / "window.json").write_text(content)
         assert WindowState.load(home) == WindowState()
 
@@ -135,7 +121,7 @@ def test_all_three_panes_fit_a_small_screen(qtbot, window_on, server):
     assert window.size().toTuple() == (1024, 640)
     header = window.conversation.header
     for _, _, row in window.conversation.view.column.in_sight():
-        if row.offers:
+        if row.offers and row.cells:
             (speaker,), (offers,) = (cell.boxes(0, len(cell.cell.text)) for cell in (row.cells[0], row.offers))
             assert not speaker.intersects(offers)
     for button in filter(QWidget.isVisible, header.findChildren(QAbstractButton)):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 
 from hindsift_desktop.theme.fonts import BODY
-from hindsift_desktop.transcript.row_builder import Entry
+from hindsift_desktop.transcript.entry import Entry
 from hindsift_desktop.transcript.rows import Match, Row
 from hindsift_desktop.transcript.view.layout import Measure, SetRow
 
@@ -24,6 +24,8 @@ class Place(NamedTuple):
 
 
 def _guessed_height(row: Row) -> int:
+    if row.one_line:
+        return row.gap + 25
     return row.gap + 22 * max((cell.text.count("\n") + 1 + len(cell.text) // 110 for cell in row.cells), default=0)
 
 

@@ -10,15 +10,19 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLa
 
 from hindsift_desktop.theme.colours import Colours, colours
 from hindsift_desktop.theme.fonts import font, mono
-from hindsift_desktop.transcript.rows import Cell, Click, Note, Row, RowKind, Style, Verb
+from hindsift_desktop.transcript.rows import Cell, Click, Note, Row, RowKind, Style
 from hindsift_desktop.widgets.marked_text import span_boxes, text_range
 from hindsift_desktop.widgets.utf16 import code_points, units
 
 PADDING, INDENT, QUOTE, BADGE_GAP, CODE_PADDING = 14, 22, 14, 5, 3
-_CELL_PADDING = 10
+RAIL, GUTTER, ICON = 16, 16, 18
+_CELL_PADDING, _PROSE_LETTERS, _STEP_NAME_LETTERS, _TALLEST_IMAGE = 10, 56, 5, 300
+_LONGEST_SINGLE_LINE = 1e5
 _BREAKS = str.maketrans({"\n": "\u2028", "\u2029": "\u2028", "\r": "\u200b", "\ufffc": "\ufffd"})
 _ALIGNMENTS = {"right": Qt.AlignmentFlag.AlignRight, "center": Qt.AlignmentFlag.AlignHCenter}
 _INKS = {
+    Style.BAD: "bad",
+    Style.GOOD: "good",
     Style.MUTED: "muted",
     Style.KEYWORD: "keyword",
     Style.STRING: "string",
@@ -39,6 +43,8 @@ def _look(style: Style, linked: bool, size: int, tokens: Colours) -> QTextCharFo
     look = QTextCharFormat()
     if Style.CODE in style:
         look.setFont(mono(round(size * 0.91)))
+    if Style.FIXED in style:
+        look.setFont(mono(size - 1))
     if Style.BOLD in style:
         look.setFontWeight(QFont.Weight.DemiBold)
     if Style.ITALIC in style:
@@ -60,8 +66,10 @@ def _spaced(pixels: int) -> QTextCharFormat:
 class SetCell:
     """Offsets are the cell's code points; boxes are in its row's coordinates."""
 
-    def __init__(self, cell: Cell, face: QFont, corner: QPointF, width: float, marks_terms: bool = False) -> None:
-        self.cell, self.corner = cell, corner
+    def __init__(
+        self, cell: Cell, face: QFont, corner: QPointF, width: float, marks_terms: bool = False, one_line: bool = False
+    ) -> None:
+        self.cell, self.corner, self.width = cell, corner, width
         self._notes = sorted(cell.notes, key=lambda note: note.offset)
         self._note_offsets = [note.offset for note in self._notes]
         # A badge takes the place of one invisible mark, spaced out to its width. No line may start with a "!".
@@ -80,10 +88,27 @@ class SetCell:
         baseline = round((self.line_height + face.pixelSize() * 0.72) / 2)
         self.layout.beginLayout()
         while (line := self.layout.createLine()).isValid():
-            line.setLineWidth(max(width, 8))
+            line.setLineWidth(_LONGEST_SINGLE_LINE if one_line else max(width, 8))
             line.setPosition(QPointF(0, line.lineNumber() * self.line_height + baseline - line.ascent()))
         self.layout.endLayout()
         self.height = max(self.layout.lineCount(), 1) * self.line_height
+
+    @property
+    def overflows(self) -> bool:
+        return self.layout.lineCount() == 1 and self.layout.lineAt(0).naturalTextWidth() > self.width + 1
+
+    def bounds(self) -> QRectF:
+        """Around the first line's text."""
+        line = self.layout.lineAt(0).naturalTextRect()
+        return QRectF(line.left(), 0, line.width(), self.line_height).translated(self.corner)
+
+    def line_tops(self) -> list[float]:
+        """Of the text's own lines, and not of those that wrapping made."""
+        text, lines = self.layout.text(), map(self.layout.lineAt, range(self.layout.lineCount()))
+        starts = ((line.lineNumber(), code_points(text, line.textStart())) for line in lines)
+        return [
+            self.corner.y() + at * self.line_height for at, start in starts if not at or text[start - 1] == "\u2028"
+        ]
 
     def boxes(self, start: int, end: int) -> list[QRectF]:
         return [box.translated(self.corner) for box in span_boxes(self.layout, *self._span(start, end))]
@@ -129,7 +154,7 @@ class SetCell:
     def _looks(self, face: QFont, marks_terms: bool) -> list[QTextLayout.FormatRange]:
         tokens, looks = colours(), []
         for start, end, run in self.cell.placed_runs():
-            linked = run.action is not None and run.action.verb is not Verb.TOGGLE
+            linked = run.action is not None and Style.MUTED not in run.style
             if start < end and (run.style or linked):
                 looks.append(text_range(*self._span(start, end), _look(run.style, linked, face.pixelSize(), tokens)))
             if Style.CODE in run.style:  # room for its tinted box
@@ -153,57 +178,84 @@ class SetRow:
     def __init__(self, row: Row, measure: Measure) -> None:
         self.row = row
         self.face = _face(row, measure.size)
-        self.left = min(PADDING + row.indent * INDENT + row.quoted * QUOTE, measure.width // 2)
-        self.right = measure.width - PADDING
+        inset = PADDING + row.in_fold * RAIL + row.indent * INDENT + row.quoted * QUOTE
+        self.left, self.right = min(inset, measure.width // 2), measure.width - PADDING
         above, below, beside = _padding(row)
         top, left, right = row.gap + above, self.left + beside, self.right - beside
-        if row.kind is RowKind.FOLD:
-            left += 18
-        columns = [(float(left), float(right - left))]
+        self.status = None
+        if row.status:
+            self.status = SetCell(Cell(row.status.runs, "right"), self.face, QPointF(left, top), right - left)
+            right = max(round(self.status.bounds().left()) - 2 * _CELL_PADDING, left + 8 * measure.size)
+        self.cells = [
+            SetCell(cell, self.face, QPointF(x, top), width, measure.marks_terms, row.one_line)
+            for cell, (x, width) in zip(row.cells, self._columns(left, right, measure), strict=False)
+        ]
+        self.picture = self._fit_image(top)
+        content = max((cell.height for cell in self.cells), default=round(self.picture.height()))
+        self.height = top + content + below
+        self.offers = self._set_offers(row.offers, font(measure.size - 2), left, right, top) if row.offers else None
+
+    def _columns(self, left: float, right: float, measure: Measure) -> list[tuple[float, float]]:
+        """Where each cell starts, and how wide it is."""
+        row = self.row
         if row.kind is RowKind.TABLE:
             columns, x = [], float(self.left)
             for width in _column_widths(row.widest, measure.size, self.right - self.left):
                 padding = min(_CELL_PADDING, width / 6)
                 columns.append((x + padding, width - 2 * padding))
                 x += width
-        self.cells = [
-            SetCell(cell, self.face, QPointF(x, top), width, measure.marks_terms)
-            for cell, (x, width) in zip(row.cells, columns, strict=False)
-        ]
-        self.height = top + max((cell.height for cell in self.cells), default=0) + below
-        self.offers = self._set_offers(row.offers, font(measure.size - 2), left, right, top) if row.offers else None
+            return columns
+        if row.kind is RowKind.STEP:
+            needed = QFontMetricsF(self.face).horizontalAdvance(row.cells[0].text) + _CELL_PADDING
+            name = min(max(needed, _STEP_NAME_LETTERS * measure.size), (right - left) * 0.7)
+            return [(left, name), (left + name, right - left - name)]
+        if row.kind is RowKind.PARAGRAPH:
+            right = min(right, _PROSE_LETTERS * measure.size)
+        left += ICON * (row.kind in (RowKind.FOLD, RowKind.TASK)) + GUTTER * bool(row.sign)
+        return [(left, right - left)]
+
+    def _fit_image(self, top: int) -> QRectF:
+        if (image := self.row.image) is None:
+            return QRectF()
+        scale = min(1, (self.right - self.left) / image.width(), _TALLEST_IMAGE / image.height())
+        return QRectF(self.left, top, round(image.width() * scale), round(image.height() * scale))
 
     def _set_offers(self, offers: Cell, face: QFont, left: int, right: int, top: int) -> SetCell:
         """As many as fit beside the speaker's name, and one at least. The menu has them all."""
-        runs, advance = offers.runs, QFontMetricsF(face).horizontalAdvance
-        room = right - left - (advance(self.row.cells[0].text) + 10 if self.row.kind is RowKind.SPEAKER else 0)
+        runs, advance, is_speaker = offers.runs, QFontMetricsF(face).horizontalAdvance, self.row.kind is RowKind.SPEAKER
+        room = right - left - (advance(self.row.cells[0].text) + 10 if is_speaker else 0)
         while len(runs) > 1 and advance(Cell(runs).text) > room:
             runs = runs[:-2]
-        crowded = advance(runs[0].text) > room
+        crowded = is_speaker and advance(runs[0].text) > room
         laid = SetCell(Cell(runs, "right"), face, QPointF(left, self.height if crowded else top), right - left)
         self.height += laid.height * crowded
+        if self.row.kind is RowKind.TOOLBAR:
+            laid.corner.setY(top - laid.height - 2)
         return laid
+
+    def offers_box(self) -> QRectF:
+        return self.offers.bounds().adjusted(-9, -1, 9, 1) if self.offers else QRectF()
 
     def cell_at(self, x: float) -> int:
         return max(0, sum(cell.corner.x() - _CELL_PADDING <= x for cell in self.cells) - 1)
 
     def action_at(self, point: QPointF) -> Click | None:
-        if self.row.kind is RowKind.FOLD:
-            return self.row.cells[0].runs[0].action if point.x() >= self.left and point.y() >= self.row.gap else None
-        cells = [self.offers, *self.cells] if self.offers else self.cells
-        return next(filter(None, (cell.action_at(point) for cell in cells)), None)
+        cells = filter(None, (self.offers, self.status, *self.cells))
+        on_row = self.left <= point.x() <= self.right and point.y() >= self.row.gap
+        on_row &= self.row.image is None or self.picture.contains(point)
+        return next(filter(None, (cell.action_at(point) for cell in cells)), self.row.click if on_row else None)
 
 
 def _face(row: Row, size: int) -> QFont:
     match row.kind:
         case RowKind.CODE:
-            return mono(size - 1)
+            return mono(size - 2 if row.in_fold else size - 1)
         case RowKind.HEADING:
-            return font(size + max(0, 8 - 2 * row.level - (row.level == 3)), QFont.Weight.DemiBold)
-        case RowKind.TABLE:
+            return font(size + max(0, 8 - 2 * row.level - (row.level == 3)) * (not row.in_fold), QFont.Weight.DemiBold)
+        case RowKind.TABLE | RowKind.STEP | RowKind.FOLD | RowKind.TASK:
             return font(size - 1)
         case RowKind.PARAGRAPH:
-            return font(size)
+            return font(size - row.in_fold)
     return font(size - 2)
 
 
@@ -211,7 +263,13 @@ def _padding(row: Row) -> tuple[int, int, int]:
     """Above, below and beside the text."""
     match row.kind:
         case RowKind.CODE:
-            return 9 * row.opens, 10 * row.closes, 13
+            return (5 * row.opens, 5 * row.closes, 12) if row.in_fold else (9 * row.opens, 10 * row.closes, 13)
+        case RowKind.GAP:
+            return 2 + 3 * row.opens, 2 + 3 * row.closes, 12
+        case RowKind.STEP | RowKind.FOLD:
+            return 2, 2, 0
+        case RowKind.TOOLBAR:
+            return 2, 0, 0
         case RowKind.LANGUAGE:
             return 6, 1, 13
         case RowKind.SUMMARY:
@@ -219,7 +277,7 @@ def _padding(row: Row) -> tuple[int, int, int]:
         case RowKind.TABLE:
             return 6, 6, 0
         case RowKind.SPEAKER:
-            return 9, 0, 0
+            return 9 if row.gap else 2, 0, 0
         case RowKind.RULE:
             return 3, 3, 0
     return 0, 0, 0

@@ -42,12 +42,14 @@ class Selection:
             row = column.entries[place.position].rows[place.row]
             spans = [(cell, self.span_in(place, at, len(cell.text))) for at, cell in enumerate(row.cells)]
             if row.selectable and (row.kind is not RowKind.LANGUAGE or first.place == last.place):
-                marker = "  " * (row.indent - 1) + row.marker + " " if row.marker and pieces else ""
+                is_item = row.marker and row.kind is not RowKind.TASK
+                marker = "  " * (row.indent - 1) + row.marker + " " if is_item and pieces else ""
                 text = "\t".join(cell.text[slice(*span)] for cell, span in spans if span)
                 pieces.append(joint + marker + text)
                 joint = row.joint
             following = column.after(place)
-            if pieces and following and column.entries[following.position].rows[following.row].gap >= 10:
+            gap = column.entries[following.position].rows[following.row].gap if following else 0
+            if pieces and following and (gap >= 10 or following.position != place.position):
                 joint = "\n\n"
             place = following
         return "".join(pieces)

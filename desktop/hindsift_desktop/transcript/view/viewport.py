@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 from hindsift.i18n import tr
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import BODY
-from hindsift_desktop.transcript.rows import Match, RowKind
+from hindsift_desktop.transcript.rows import Match
 from hindsift_desktop.transcript.view.column import Column, Place
 from hindsift_desktop.transcript.view.painting import Emphasis, Painting
 from hindsift_desktop.transcript.view.ticks import TickedBar
 
 LINE = 24
-_MOST_TICKS, _SIDE_MARGIN, _LETTERS_WIDE = 600, 12, 56
+_MOST_TICKS, _SIDE_MARGIN, _LETTERS_WIDE = 600, 12, 68
 
 
 class Viewport(QAbstractScrollArea):
@@ -52,8 +52,10 @@ class Viewport(QAbstractScrollArea):
         spare = self.column.room_below()
         return spare is not None and spare >= 0 and not self.emphasis.selection and self.match_box() is None
 
-    def land(self, position: int, match: Match | None) -> None:
-        """On a match, or else on the message's start."""
+    def land(self, position: int, match: Match | None, cited: str = "") -> None:
+        """On a match, or else on the start of the cited step or of the message."""
+        message, cited = self.column.entries[position].message, match.citation if match else cited
+        self.emphasis.cited = "" if message and message.citation == cited else cited
         self.emphasis.landed, self.emphasis.match, self.emphasis.focused = position, match, None
         self.clicked = None
         self._reveal()
@@ -68,8 +70,9 @@ class Viewport(QAbstractScrollArea):
         if match and (found := column.locate(position, match)):
             column.show(found[0], round(column.viewport * 0.38 - found[1].center().y()))
         else:
-            rows = column.entries[position].rows
-            column.show(Place(position, next((at for at, row in enumerate(rows) if row.kind is RowKind.SPEAKER), 0)), 8)
+            cited = self.emphasis.cited
+            row = column.entries[position].first_row_of(cited)
+            column.show(Place(position, row), column.viewport // 4 if cited else LINE)
 
     def match_box(self, match: Match | None = None) -> QRectF | None:
         """Where a match of the landed message (by default the current one) starts, if that is wholly in sight."""

@@ -1,20 +1,25 @@
 """The transcript under the pointer and the keyboard: selecting, copying and asking for things."""
 
+from collections.abc import Iterable, Sequence
+from functools import partial
+
 from PySide6.QtCore import QElapsedTimer, QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QClipboard, QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from hindsift_desktop.transcript.rows import Click
+from hindsift.i18n import tr
+from hindsift_desktop.transcript.rows import Block, Click, RowKind
 from hindsift_desktop.transcript.view.column import Place
 from hindsift_desktop.transcript.view.layout import SetRow
 from hindsift_desktop.transcript.view.selection import Caret, Selection, word_around
 from hindsift_desktop.transcript.view.viewport import LINE, Viewport
-from hindsift_desktop.widgets.styled import plain_tip
+from hindsift_desktop.widgets.dialogs import popup_menu
+from hindsift_desktop.widgets.styled import menu_text, plain_tip
 
 
 class TranscriptView(Viewport):
     action_requested = Signal(int, object)  # a message's position, and a Click
-    menu_requested = Signal(int, object, QPoint)  # also the Click under the pointer, if any
+    menu_requested = Signal(int, object, object, QPoint)  # also the Block and the Click under the pointer, if any
     escaped = Signal()
 
     def __init__(self) -> None:
@@ -29,6 +34,13 @@ class TranscriptView(Viewport):
     def selected_text(self) -> str:
         return self.emphasis.selection.text(self.column) if self.emphasis.selection else ""
 
+    def selected_positions(self) -> range | None:
+        """The messages that the selection touches."""
+        if not self.emphasis.selection:
+            return None
+        first, last = self.emphasis.selection.ends
+        return range(first.place.position, last.place.position + 1)
+
     def copy(self) -> None:
         if text := self.selected_text():
             QApplication.clipboard().setText(text)
@@ -37,7 +49,7 @@ class TranscriptView(Viewport):
         position = self.current_position()
         if entry := self.column.entries.get(position):
             last = Caret(Place(position, len(entry.rows) - 1), len(entry.rows[-1].cells), 0)
-            self._select(Selection(Caret(Place(position, 0), 0, 0), last))
+            self._select(Selection(Caret(Place(position, entry.first_row_of()), 0, 0), last))
 
     def current_position(self) -> int:
         """The message that commands apply to: the chosen one if it is in sight, else the last that is."""
@@ -53,8 +65,12 @@ class TranscriptView(Viewport):
         """The nearest row, and the point in its coordinates."""
         found = None
         for place, y, row in self.column.in_sight():
-            if found is None or y <= point.y():
-                found = place, row, point - QPointF(self.left, y)
+            inside = point - QPointF(self.left, y)
+            floats = row.row.kind is RowKind.TOOLBAR and self.emphasis.shows_offers(place.position, row.row)
+            if floats and row.offers_box().contains(inside):
+                return place, row, inside
+            if found is None or inside.y() >= 0:
+                found = place, row, inside
         return found
 
     def _caret_at(self, point: QPointF) -> Caret | None:
@@ -99,7 +115,7 @@ class TranscriptView(Viewport):
                 self._drag()
             return
         found = self._row_at(self._pointer)
-        self._hover(found[0].position if found else None)
+        self._hover(*((found[0], found[1].row.block) if found and found[2].y() < found[1].height else (None, None)))
         if self.action_at(self._pointer):
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         elif found and found[1].row.selectable and 0 <= found[2].x() <= self.column.measure.width:
@@ -126,9 +142,9 @@ class TranscriptView(Viewport):
             self.clicked = pressed[0].place
             self.action_requested.emit(pressed[0].place.position, pressed[2])
 
-    def _hover(self, position: int | None) -> None:
-        if position != self.emphasis.hovered:
-            self.emphasis.hovered = position
+    def _hover(self, place: Place | None, block: Block | None) -> None:
+        if place != self.emphasis.hovered_place:
+            self.emphasis.hovered_place, self.emphasis.hovered = place, block.citation if block else ""
             self.viewport().update()
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -137,20 +153,33 @@ class TranscriptView(Viewport):
             QToolTip.showText(event.globalPos(), plain_tip(action.tip[:600]) if action else "", self)
             return True
         if event.type() == QEvent.Type.Leave:
-            self._hover(None)
+            self._hover(None, None)
         return super().viewportEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         point = QPointF(event.pos())
         if event.reason() == QContextMenuEvent.Reason.Keyboard:
-            self._offer_menu()
+            self._request_menu()
         elif found := self._row_at(point):
-            self.menu_requested.emit(found[0].position, self.action_at(point), event.globalPos())
+            self.menu_requested.emit(found[0].position, found[1].row.block, self.action_at(point), event.globalPos())
 
-    def _offer_menu(self) -> None:
+    def offer_menu(self, position: int, groups: Iterable[Sequence[tuple[str, Click]]], at: QPoint) -> None:
+        """These offers, and then all that can be clicked in the entry."""
+        menu = popup_menu(self)
+        for group in groups:
+            for text, click in group:
+                menu.addAction(text, partial(self.action_requested.emit, position, click))
+            menu.addSeparator()
+        if inside := self.column.entries[position].actions():
+            submenu = menu.addMenu(tr("Links, verdicts and steps"))
+            for text, click in inside[:200]:
+                submenu.addAction(menu_text(text[:80]), partial(self.action_requested.emit, position, click))
+        menu.popup(at)
+
+    def _request_menu(self) -> None:
         position = self.current_position()
         y = next((y for place, y, _ in self.column.in_sight() if place.position == position), 0)
-        self.menu_requested.emit(position, None, self.mapToGlobal(QPoint(self.left + LINE, max(y, 0) + 2 * LINE)))
+        self.menu_requested.emit(position, None, None, self.mapToGlobal(QPoint(self.left + LINE, max(y, 0) + 2 * LINE)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, page = Qt.Key(event.key()), self.column.viewport - 2 * LINE
@@ -165,7 +194,7 @@ class TranscriptView(Viewport):
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self.go_to(0 if key == Qt.Key.Key_Home else self.column.length - 1)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._offer_menu()
+            self._request_menu()
         elif key == Qt.Key.Key_Escape:
             self._select(None)
             self.escaped.emit()
@@ -178,7 +207,7 @@ class TranscriptView(Viewport):
         entry = self.column.entries.get(position)
         if entry and entry.message:
             self.emphasis.focused = position
-            self.column.show(Place(position, 0), self.column.viewport // 4)
+            self.column.show(Place(position, entry.first_row_of()), self.column.viewport // 4)
             self.setFocus()
             self.setAccessibleDescription(entry.message.text[:4000])
             self.settle()
