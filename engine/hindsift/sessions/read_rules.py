@@ -1,9 +1,13 @@
 """How the settings say that logs are to be read."""
 
+import re
+
 from hindsift.sessions.options import HUMAN_KINDS, INJECTED_PATTERNS, INJECTED_PREFIXES
 from hindsift.sessions.sources.base import EventKind, ReadRules
 from hindsift.settings.store import Settings
 from hindsift.text.patterns import compile_pattern
+
+_OWN_TOOL = re.compile(r"(?:mcp[-_]+(?:user-)?)?hindsift[-_.]")  # each agent spells it in its own way
 
 
 def read_rules(settings: Settings) -> ReadRules:
@@ -17,7 +21,7 @@ def read_rules(settings: Settings) -> ReadRules:
 
 def is_own_tool(name: str) -> bool:
     """What Hindsift answered to an agent is in that agent's log, and must not come back as a hit."""
-    return name.startswith(("mcp__hindsift__", "hindsift.", "hindsift__"))
+    return bool(_OWN_TOOL.match(name))
 
 
 def reading_settings(settings: Settings) -> list[object]:

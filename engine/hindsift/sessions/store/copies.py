@@ -21,6 +21,10 @@ AND NOT EXISTS (SELECT 1 FROM entries INDEXED BY entries_by_message WHERE messag
 _STEPS_LACKING = f"""
 SELECT number, seq, role, time_ms FROM steps AS own WHERE copy = :other AND role <= {Role.IMAGE:d}
 AND NOT EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_key WHERE key = own.key AND copy = :copy)
+AND NOT EXISTS (  -- a newer reader may take it for a message, as it does a plan
+    SELECT 1 FROM messages CROSS JOIN entries INDEXED BY entries_by_message ON message = id
+    WHERE key = own.key AND copy = :copy
+)
 """
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from hindsift.errors import NotFoundError
 from hindsift.i18n import tr, unpack_message
 from hindsift.sessions.records import Source
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import FORMATS, in_use
 from hindsift.sessions.sources.base import Format
 from hindsift.sessions.store.database import Database, advance_revision
 
@@ -38,9 +38,8 @@ def discover_roots(database: Database) -> list[Source]:
         known = set(connection.execute("SELECT format, root FROM sources"))
     new = [
         (format_, root)
-        for format_ in FORMATS.values()
-        for root in format_.default_roots(os.environ, Path.home())
-        if os.path.isdir(root) and (format_.name, os.fsencode(root.resolve())) not in known
+        for format_, root in in_use(os.environ, Path.home())
+        if (format_.name, os.fsencode(root.resolve())) not in known
     ]
     return add_roots(database, new, by_user=False) if new else []
 

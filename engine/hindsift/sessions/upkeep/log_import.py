@@ -59,6 +59,8 @@ class LogImport:
         log, tag, added = self._open(writer), session_tag(format_.name, facts.id), 0
         is_from_the_start = chunk.restart and not self._seen
         self._seen.add(tag)
+        self._seen.update(session_tag(format_.name, other) for other in chunk.unchanged)
+        self._wanted |= bool(chunk.unchanged)
         if facts.former_id:
             self._renamed.add(session_tag(format_.name, facts.former_id))
         if writer.note_delegation(format_.name, facts) and is_forgotten(writer.connection, tag):
