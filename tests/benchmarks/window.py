@@ -1,6 +1,6 @@
 """How fast the window starts, paints results and lands on a match, and what it costs when idle.
 
-xvfb-run -a python -m tests.benchmarks.window [--megabytes 100]
+xvfb-run -a python -m tests.benchmarks.window [--megabytes 100] [--only-work]
 
 Each part runs the real program in a process of its own. Without a display, Qt paints off screen.
 """
@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 LONG_SESSION, LANDINGS, STARTS, IDLE_SECONDS = 20_000, 20, 5, 20
+DIFF_LINES, OUTPUT_BYTES = 5000, 50_000_000
 
 
 def row(label, figure):
@@ -136,6 +137,72 @@ async def index(window, lists, panels, transcripts):
     row("longest stall during a first index", f"{max(gaps):.0f} ms in {sum(gaps) / 1000 + len(gaps) / 200:.0f} s")
 
 
+async def work(window, lists, panels, transcripts):
+    """Each action's time to its picture, and the longest that the window's thread waited meanwhile."""
+    from hindsift_desktop.transcript.landing import Destination
+    from hindsift_desktop.transcript.rows import Verb
+    from tests.benchmarks.finding import spread
+
+    pane, view = window.conversation, window.conversation.view
+    events = window.services.library.events("work", ["tool_call", "tool_result"])
+    edit, _, _, output = [event.citation for event in events][-4:]
+    await asyncio.sleep(2)
+
+    async def timed(act):
+        before, begun, stalls = dict(view.column.entries), time.perf_counter(), [0]
+        act()
+        painted = transcripts.when(lambda: any(each is not before.get(at) for at, each in view.column.entries.items()))
+        while not painted.done() or time.perf_counter() - painted.result() < 0.3:
+            last = time.perf_counter()
+            await asyncio.sleep(0.002)
+            stalls.append(time.perf_counter() - last - 0.002)
+        return (painted.result() - begun) * 1000, max(stalls) * 1000
+
+    async def report(label, act):
+        row(label, "{:.0f} ms, longest stall {:.0f} ms".format(*await timed(act)))
+
+    def show_more():
+        gaps = [(at, each.click) for at, entry in view.column.entries.items() for each in entry.rows if each.click]
+        pane.perform(*next(gap for gap in gaps if gap[1].verb is Verb.SHOW_LINES))
+
+    def jump(citation, query=""):
+        return lambda: window.open(Destination("work", citation, query))
+
+    turns = list(window.services.library.transcript("work"))[5:-10:4]
+    times = [(await timed(jump(turn.citation, "needle")))[0] for turn in turns]
+    row("opening at a match, amid folds of 12 steps", spread(times))
+    await report("opening beside the large diff and output", jump(""))
+    await report(f"a {DIFF_LINES:,}-line diff, from its citation", jump(edit))
+    for lines in ("400", "1,600", "all its"):
+        await report(f"  showing {lines} lines", show_more)
+    times = []
+    for _ in range(100):
+        begun = time.perf_counter()
+        view.scroll_by(72)
+        times.append((await transcripts.when(lambda: True) - begun) * 1000)
+    row("  a wheel's notch in it", spread(times))
+    await report(f"a {OUTPUT_BYTES // 10**6} MB output, from its citation", jump(output))
+    await report("  to a match at its end", jump(output, "lastword"))
+    await report("  finding that word with Ctrl+F", lambda: pane.navigator.find("lastwor"))
+
+
+def write_work(root):
+    """A session of ordinary folds that ends with a large diff and a huge output."""
+    from tests.support.logs import claude_rows, json_lines
+
+    fold = [turn for number in range(12) for turn in (("tool_call", f"make {number}"), ("tool_result", "fine\n" * 400))]
+    turns = [turn for number in range(40) for turn in (("user", f"needle {number}"), *fold, ("assistant", "A needle."))]
+    line = "test_case passed in 0.01 s, with nothing else to report\n"
+    output = line * (OUTPUT_BYTES // len(line)) + "lastword"
+    ending = [("tool_call", ""), ("tool_result", "Done."), ("assistant", "Edited."), ("tool_call", "make test")]
+    rows = claude_rows("work", [*turns, *ending, ("tool_result", output), ("assistant", "Passed.")])
+    old, new = ("".join(f"value_{at} = {name}({at})\n" for at in range(DIFF_LINES // 2)) for name in ("old", "new"))
+    edit = {"name": "Edit", "input": {"file_path": "table.py", "old_string": old, "new_string": new}}
+    rows[len(turns)]["message"]["content"][0].update(edit)
+    (root / "projects" / "work").mkdir(parents=True)
+    (root / "projects" / "work" / "work.jsonl").write_bytes(json_lines(rows))
+
+
 def drive(part):
     """The program's own entry point, with `part` as its user."""
     from hindsift_desktop import application, main
@@ -164,7 +231,7 @@ def landmark(number):
     return f"landmark{number:02}q"
 
 
-def measure(megabytes):
+def measure(megabytes, only_work):
     from hindsift import Library
     from tests.benchmarks import histories
     from tests.benchmarks.finding import spread
@@ -178,6 +245,20 @@ def measure(megabytes):
             environment["QT_QPA_PLATFORM"] = "offscreen"
         home = Path(environment["HINDSIFT_HOME"])
         point_services_at(home, "http://127.0.0.1:9")
+
+        def run(part, home=home, **options):
+            command = [sys.executable, "-m", "tests.benchmarks.window", "--part", part]
+            with_home = environment | {"HINDSIFT_HOME": str(home)}
+            return subprocess.run(command, env=with_home, check=True, text=True, timeout=900, **options)
+
+        write_work(Path(folder, "work"))
+        point_services_at(Path(folder, "work-home"), "http://127.0.0.1:9")
+        with Library.open(Path(folder, "work-home")) as library:
+            library.add_source(Path(folder, "work"))
+            library.sync()
+        run("work", Path(folder, "work-home"))
+        if only_work:
+            return
         turns = list(itertools.islice(itertools.chain.from_iterable(histories.sessions(20)), LONG_SESSION))
         for number in range(LANDINGS):
             at = (number * 7 % LANDINGS) * LONG_SESSION // LANDINGS + 501
@@ -189,11 +270,6 @@ def measure(megabytes):
         with Library.open(home) as library:
             library.add_source(histories.build(megabytes))
             library.add_source(Path(folder, "long"))
-
-        def run(part, **options):
-            command = [sys.executable, "-m", "tests.benchmarks.window", "--part", part]
-            return subprocess.run(command, env=environment, check=True, text=True, timeout=900, **options)
-
         run("index")
         with Library.open(home) as library:
             library.sync()
@@ -206,12 +282,13 @@ def measure(megabytes):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, use, index)}
+    parts = {part.__name__: part for part in (start, use, index, work)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=float, default=100)
+    parser.add_argument("--only-work", action="store_true", help="time only steps, diffs and outputs")
     parser.add_argument("--part", choices=parts, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.part:
         drive(parts[options.part])
     else:
-        measure(options.megabytes)
+        measure(options.megabytes, options.only_work)
