@@ -7,6 +7,7 @@ import json
 import os
 import random
 import re
+import subprocess
 import time
 from contextlib import suppress
 from itertools import count
@@ -45,7 +46,7 @@ class World:
         self.families = {}  # by session: the names of all that share its text
         self.words = {}  # by session: all that was ever written to it
         self.read, self.forgotten, self.forgotten_logs, self.backups = set(), set(), [], []
-        self.was_damaged, self.clock_error = False, 0
+        self.was_damaged, self.was_killed, self.clock_error = False, False, 0
         seconds, nanoseconds = time.time, time.time_ns
         monkeypatch.setattr(time, "time", lambda: seconds() + self.clock_error)
         monkeypatch.setattr(time, "time_ns", lambda: nanoseconds() + self.clock_error * 10**9)
@@ -149,6 +150,8 @@ class World:
 
     def back_up(self):
         self.backups.append(self.folder / f"backup-{next(self.numbers) % 2}.zip")
+        if self.backups[-1].exists() and (repair := self.library.last_repair()) and repair.losses:
+            self.library.restore(self.backups[-1])  # a killed sync had read something that it had not saved yet
         self.library.backup(self.backups[-1])
 
     def restore(self):
@@ -158,8 +161,9 @@ class World:
     # Accidents.
 
     def kill(self, work=None):
+        self.was_killed = True
         work = work or self.random.choice(["library.sync()", "library.rebuild()"])
-        script(DIE_AT_A_STATEMENT + work, self.random.randrange(20, 400), stderr=-3).wait()
+        script(DIE_AT_A_STATEMENT + work, self.random.randrange(20, 400), stderr=subprocess.DEVNULL).wait()
 
     def damage_the_library(self):
         """The logs go on changing before Hindsift next runs."""
@@ -210,6 +214,7 @@ class World:
         for word in self.random.sample(sorted(self.forgotten), min(1, len(self.forgotten))):
             assert files_holding(self.home, word) == []
         repair = library.last_repair()
+        assert not (repair and repair.losses) or self.was_killed, "a loss was reported where there is none"
         assert repair is None or self.was_damaged, "a sound library was taken for a damaged one"
 
 

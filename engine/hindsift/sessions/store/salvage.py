@@ -11,7 +11,7 @@ import msgspec
 from hindsift.sessions.store.choices import Choices, Rows, gather_choices, named_rows
 from hindsift.sessions.store.copy_events import WORTH_KEEPING, StoredCopy, fetch_copy
 from hindsift.sessions.store.integrity import GARBAGE_ERRORS
-from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.sessions.store.schema import ERASURE_DUE, TRAIL_SOURCE
 
 _BUSY_SECONDS = 60
 _MOST_POSITIONS = 1_000_000  # a copy that claims more has a damaged length
@@ -52,19 +52,28 @@ class Salvage:
         return gather_choices(rows_of)
 
     def sessions(self) -> list[FormerSession]:
-        query = "SELECT number, tag, source, id, length + step_count FROM sessions WHERE NOT excluded ORDER BY number"
+        query = """
+            SELECT number, tag, source, id, min(length + step_count, (
+                SELECT length + step_count FROM copies WHERE copies.id = copy  -- one of the two may be damaged
+            )) FROM sessions WHERE NOT excluded ORDER BY number
+        """
         rows = map(FormerSession._make, self._from_both_ends(query))
         return [row for row in rows if isinstance(row.events, int)]
 
     def unsaved_tags(self) -> set[int]:
         return {tag for (tag,) in self._rows("SELECT tag FROM unsaved")}
 
+    def was_erasing(self) -> bool:
+        return bool(self._rows(f"SELECT 1 FROM notes WHERE name = '{ERASURE_DUE}' AND value != 'null'"))
+
     def log_paths(self) -> set[bytes]:
         return {path for (path,) in self._from_both_ends("SELECT path FROM logs ORDER BY id")}
 
     def copies(self, except_tags: set[int]) -> Iterator[StoredCopy]:
-        query = f"SELECT id FROM copies WHERE {WORTH_KEEPING} ORDER BY id"
-        for (number,) in self._from_both_ends(query):
+        query = f"SELECT id, (SELECT tag FROM sessions WHERE number = session) FROM copies WHERE {WORTH_KEEPING}"
+        for number, tag in self._from_both_ends(f"{query} ORDER BY id"):
+            if tag in except_tags:
+                continue
             with suppress(*GARBAGE_ERRORS):
                 damaged = msgspec.msgpack.encode(fetch_copy(self._fetch, number))
                 copy = msgspec.msgpack.decode(damaged, type=StoredCopy)  # this checks the types of its fields

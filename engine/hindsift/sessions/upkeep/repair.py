@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from hindsift.errors import Cancelled, StorageError
 from hindsift.i18n import tr
+from hindsift.sessions.citations import session_tag
 from hindsift.sessions.index.manifest import verify_part
 from hindsift.sessions.index.schema import all_parts, index_folder
 from hindsift.sessions.options import PAUSED
@@ -142,9 +143,10 @@ def _repair(settings: Settings) -> None:
             losses = _losses(draft, former)
         # A loss that the user has not dealt with still protects the backups.
         earlier = last_repair(home)
-        record_repair(home, Repair(time.time_ns() // 1_000_000, [*(earlier.losses if earlier else []), *losses]))
+        unmended = list(dict.fromkeys([*(earlier.losses if earlier else []), *losses]))
+        record_repair(home, Repair(time.time_ns() // 1_000_000, unmended))
         remove_parts(index_folder(settings))
-        _swap(home, salvage, keep_damaged=bool(losses))
+        _swap(home, salvage, keep_damaged=bool(losses) and not salvage.was_erasing())
 
 
 def _begin(
@@ -202,11 +204,13 @@ def _add_saved_and_salvaged(draft: Database, files: SafetyFiles, salvage: Salvag
 def _losses(draft: Database, former: list[FormerSession]) -> list[Loss]:
     with draft.reading() as connection:
         events = dict(connection.execute("SELECT tag, length + step_count FROM sessions"))
-        return [
-            Loss(f"{each.source}:{each.id}", missing)
-            for each in former
-            if (missing := each.events - events.get(each.tag, 0)) > 0 and not is_forgotten(connection, each.tag)
-        ]
+        losses = []
+        for each in former:
+            tags = each.tag, session_tag(each.source, each.id)  # they differ if one of them is damaged
+            missing = each.events - max(events.get(tag, 0) for tag in tags)
+            if missing > 0 and not any(is_forgotten(connection, tag) for tag in tags):
+                losses.append(Loss(f"{each.source}:{each.id}", missing))
+        return losses
 
 
 def _swap(home: Path, salvage: Salvage, keep_damaged: bool) -> None:
