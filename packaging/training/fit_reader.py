@@ -1,12 +1,16 @@
 """Fits the reader's model (needs `lightgbm`). Prints F1 on sites that each fit never saw; `--write` ships a new fit."""
 
 import argparse
+import sys
 import zlib
 from collections import Counter
 from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 from publicsuffixlist import PublicSuffixList
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # for the tests' way to the data
 
 from hindsift.research.articles.analysis import survey
 from hindsift.research.articles.forest import Forest

@@ -1,157 +1,106 @@
-"""Refit the weights of claim checking, and print their cross-validated figures.
+"""Refits the weights and thresholds of claim checking: `python packaging/training/fit_verification.py`.
 
-    python -m tests.benchmarks.quality.fit_verification [FILE]
-
-FILE keeps the entailment model's answers between runs.
+Needs the shared data and the models. One logistic regression is fitted without the entailment model and one with it,
+on the claims that no exact difference bars. Each kind of page then gets the lowest threshold that keeps false
+support within its limit.
 """
 
-import json
 import sys
 import tempfile
-import zlib
-from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
 from hindsift import models
-from hindsift.research.claims.entailment import MOST_TOKENS, premise
-from hindsift.research.claims.evidence import Evidence
-from hindsift.research.claims.features import model_features, page_kinds, word_features
-from hindsift.research.claims.judging import is_barred, is_restated, judge, plain_conflict
-from hindsift.research.claims.pages import PreparedPage
-from hindsift.research.claims.statements import Statement
-from tests.benchmarks.quality.verification import SETS, print_figures
+from hindsift.research.claims.checking import untitled_article
+from hindsift.research.claims.evidence import evidence_for
+from hindsift.research.claims.judging import objection
+from hindsift_resources import resource
+from tests.benchmarks.quality.manuals import tuning_claims
 from tests.support.models import link_models
 from tests.support.shared import rows
 
-FOLDS = 5
-# The model's four features say much the same, so they need more restraint.
-RIDGE = {"words": 0.02, "model": 0.1}
-# A kind of page learns mostly from its own rows, and a little from the others.
-BORROWED = 0.1
-REFUTED = 3
-# Below the limit of 7%, to leave room for chance on other data.
-# WiCE has the fewest rows, and words alone cannot see most of Factcheck's refutations, so those cuts are stricter.
-FALSE_SUPPORTED = {
-    "words": {"wice": 0.035, "factcheck": 0.026, "symmetric": 0.04},
-    "model": {"wice": 0.033, "factcheck": 0.038, "symmetric": 0.04},
-}
-# Few rows are labelled for longer texts, and with more features than these they overfit.
-CONFLICTS = {"conflict_negation", "conflict_number", "conflict_opposite"}
-CORE = CONFLICTS | {"bias", "nearby", "weakest_clause", "lacking_figures"}
-WIDER = CORE | {"in_main", "in_evidence", "lacking_specifics", *model_features([0, 0, 0])}
+# Below the promised 5% and 7%, to leave room for unseen pages.
+MOST_FALSE_SUPPORT = {"manual": 0.03, "page": 0.055, "snippet": 0.055, "sentence": 0.055}
+KINDS = {"manuals": "manual", "wice": "page", "factcheck": "snippet", "symmetric": "sentence"}
+SET_WEIGHT = 200  # of the true claims of each set together, and of its false ones
 
 
-@dataclass
-class Example:
-    source: str
-    label: str
-    fold: int
-    evidence: Evidence
-    pair: tuple
-    features: dict
+def labelled(name, with_model):
+    if name == "manuals":
+        return tuning_claims()
+    data = rows(f"quality/verify/{name}.jsonl.zst")[:: 2 if with_model and name == "factcheck" else 1]
+    return [(" ".join(row["claim"].split()), untitled_article(" ".join(row["page"])), row["label"]) for row in data]
 
 
-def load_examples():
-    examples = []
-    for source, (name, joint) in SETS.items():
-        for row in rows(f"quality/verify/{name}.jsonl.zst"):
-            evidence = Evidence(Statement(row["claim"]), PreparedPage(joint.join(row["page"])))
-            # Claims from one answer, or variants of one claim, stay in one fold.
-            group = row["id"].partition("-")[0].partition("000000")[0].rstrip("0")
-            pair = (premise(evidence, row["claim"]), row["claim"])
-            fold = zlib.crc32(group.encode()) % FOLDS
-            examples.append(Example(source, row["label"], fold, evidence, pair, word_features(evidence)))
-    return examples
+class Measured(NamedTuple):
+    """A row for each claim of one set."""
+
+    names: list[str]
+    table: np.ndarray  # the named features, then a column for each kind
+    is_true: np.ndarray
+    is_open: np.ndarray  # no exact difference bars it
+
+    def odds(self, weights):
+        return np.where(self.is_open, self.table[:, : len(weights)] @ weights, -np.inf)
+
+    def examples(self):
+        weights = SET_WEIGHT / np.where(self.is_true, self.is_true.sum(), (~self.is_true).sum())
+        return self.table[self.is_open], self.is_true[self.is_open], weights[self.is_open]
 
 
-def add_entailment(examples, model, kept):
-    answers = json.loads(kept.read_bytes()) if kept and kept.exists() else {}
-    for example in examples:
-        key = "\n".join(example.pair)
-        if key not in answers:
-            answers[key] = model.score([example.pair], MOST_TOKENS)[0].tolist()
-        example.features |= model_features(answers[key])
-    if kept:
-        kept.write_text(json.dumps(answers))
+def measured(name, reranker, entailment):
+    cases = [
+        (evidence_for(claim, article, reranker, entailment), label)
+        for claim, article, label in labelled(name, bool(entailment))
+        if article.text
+    ]
+    cases = [(evidence, label) for evidence, label in cases if (evidence.entailed is not None) == bool(entailment)]
+    table = [[*each.features().values(), *(each.kind == kind for kind in MOST_FALSE_SUPPORT)] for each, _ in cases]
+    is_open = [
+        not (each.absent_names or objection(each) or (each.is_translation and not entailment)) for each, _ in cases
+    ]
+    is_true = [label == "supported" for _, label in cases]
+    return Measured(list(cases[0][0].features()), np.array(table, float), np.array(is_true), np.array(is_open))
 
 
-def regress(inputs, targets, importance, active, restraint):
-    """Logistic regression in which no weight but the last, the bias, is negative: no evidence counts backwards."""
-    while True:
-        used, weights = inputs[:, active], np.zeros(active.sum())
-        ridge = np.diag(restraint * used.var(axis=0) + 1e-9)
-        for _ in range(12):
-            chance = 1 / (1 + np.exp(-used @ weights))
-            curvature = (used.T * importance * chance * (1 - chance)) @ used + ridge
-            weights -= np.linalg.solve(curvature, used.T @ (importance * (chance - targets)) + ridge @ weights)
-        if weights[:-1].min() >= 0:
-            result = np.zeros(len(active))
-            result[active] = weights
-            return result
-        active[np.flatnonzero(active)[weights[:-1].argmin()]] = False
+def logistic(table, is_true, weights):
+    """By Newton's method, with a unit ridge."""
+    fitted = np.zeros(table.shape[1])
+    for _ in range(30):
+        belief = 1 / (1 + np.exp(-table @ fitted))
+        curvature = (table.T * (weights * belief * (1 - belief))) @ table + np.eye(len(fitted))
+        fitted -= np.linalg.solve(curvature, table.T @ (weights * (belief - is_true)) + fitted)
+    return fitted
 
 
-def fit(examples):
-    names = [*examples[0].features, "bias"]
-    mode = "model" if "entailed" in names else "words"
-    inputs = np.array([[*example.features.values(), 1] for example in examples])
-    labels = np.array([example.label for example in examples])
-    sources = np.array([example.source for example in examples])
-    kinds = [page_kinds(example.evidence) for example in examples]
-    shares = np.array([list(kind.values()) for kind in kinds])
-    true = labels == "supported"
-    even = 1 / np.sum([(sources == source) * (sources == source).sum() for source in SETS], axis=0)
-    even *= np.where(np.char.startswith(sources, "wice"), 0.5, 1)
-    even *= np.where((labels == "refuted") & (sources == "factcheck"), REFUTED, 1)
-    importance = (shares + BORROWED).T * even
-    allowed = {"sentence": names, "passage": WIDER, "page": WIDER if mode == "model" else CORE}
-    weights = np.array(
-        [
-            regress(inputs, true, row / row.sum(), np.isin(names, list(allowed[kind])), RIDGE[mode])
-            for kind, row in zip(kinds[0], importance, strict=True)
-        ]
-    )
-    ruled = np.array([rule_of(example) for example in examples])
-    # Move each kind's bias until the set that is mostly of that kind has the wanted share of false support.
-    for source, share in [*FALSE_SUPPORTED[mode].items()] * 6:
-        own = np.char.startswith(sources, source)
-        odds = ((inputs @ weights.T * shares).sum(axis=1) + ruled)[own & ~true]
-        weights[shares[own].sum(axis=0).argmax(), -1] -= np.quantile(odds, 1 - share)
-    return {
-        kind: dict(zip(names, row.round(3).tolist(), strict=True)) for kind, row in zip(kinds[0], weights, strict=True)
-    }
-
-
-def rule_of(example):
-    if plain_conflict(example.evidence, example.features) or is_barred(example.evidence, example.features):
-        return -99
-    return 99 * is_restated(example.evidence, example.features)
-
-
-def cross_validate(title, examples):
-    fitted = [fit([example for example in examples if example.fold != fold]) for fold in range(FOLDS)]
-    for source in SETS:
-        own = [example for example in examples if example.source == source]
-        judged = [judge(example.evidence, example.features, fitted[example.fold]) for example in own]
-        print_figures(title, source, [example.label for example in own], judged)
+def fit(section, reranker=None, entailment=None):
+    sets = {name: measured(name, reranker, entailment) for name in KINDS}
+    names = sets["manuals"].names
+    examples = map(np.concatenate, zip(*(each.examples() for each in sets.values()), strict=True))
+    weights = logistic(*examples)[: len(names)].round(3)
+    thresholds = {}
+    for name, kind in KINDS.items():
+        odds, is_true = sets[name].odds(weights), sets[name].is_true
+        false = np.sort(odds[~is_true])[::-1]
+        thresholds[kind] = round(false[int(MOST_FALSE_SUPPORT[kind] * len(false))] + 0.005, 3)
+        passes = odds >= thresholds[kind]
+        print(f"{section:11}{name:10} recall {passes[is_true].mean():.3f}, false {passes[~is_true].mean():.3f}")
+    return [
+        *(f"\n[{section}.weights]", *(f"{name} = {weight}" for name, weight in zip(names, weights, strict=True))),
+        *(f"\n[{section}.thresholds]", *(f"{kind} = {value}" for kind, value in thresholds.items())),
+    ]
 
 
 def main():
-    examples = load_examples()
-    cross_validate("words", examples)
-    tables = {"words": fit(examples)}
     with tempfile.TemporaryDirectory() as home:
-        add_entailment(examples, models.entailment(link_models(home)), Path(sys.argv[1]) if sys.argv[1:] else None)
-    cross_validate("models", examples)
-    tables["with_model"] = fit(examples)
-    lines = ["# Written by tests/benchmarks/quality/fit_verification.py."]
-    for title, kinds in tables.items():
-        for kind, weights in kinds.items():
-            lines += ["", f"[{title}.{kind}]", *(f"{name} = {weight}" for name, weight in weights.items() if weight)]
-    Path(str(files("hindsift_resources") / "claims" / "weights.toml")).write_text("\n".join(lines) + "\n")
+        settings = link_models(home)
+        lines = fit("words") + fit("with_model", models.reranker(settings), models.entailment(settings))
+    header = "# Written by packaging/training/fit_verification.py."
+    resource("claims", "weights.toml").write_text("\n".join([header, *lines, ""]), encoding="utf-8")
 
 
 if __name__ == "__main__":

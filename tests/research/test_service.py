@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 
 from hindsift import Library
 from hindsift.errors import LimitError
+from hindsift.research import page_cache
 from hindsift.research.options import EXCERPTS, PRIVATE, REWRITE
 from hindsift.research.service import CitedClaim, Research
 from hindsift.research.trail_entries import page_blocks
@@ -164,6 +165,26 @@ async def test_forgetting_a_session_erases_the_requests_of_its_agent(research, l
 async def test_routes_of_a_single_page_site_are_different_pages(research, server):
     await research.read(f"{server.url}/pools#/other", html=POOLS.replace("100", "999"))
     assert "999" not in (await research.read(f"{server.url}/pools#/limits")).article.text
+
+
+async def test_a_route_read_in_a_browser_is_checked_however_long_ago_that_was(research, server, monkeypatch):
+    route = f"{server.url}/app#/limits"
+    await research.read(route, html=POOLS)
+    monkeypatch.setattr(page_cache, "_FRESH_MS", 0)
+    checks = await research.check([CitedClaim(TRUE, (route,)), CitedClaim(TRUE, (f"{server.url}/app#/other",))])
+    assert [check.status for check in checks] == ["supported", "unreachable"]
+
+
+async def test_each_page_is_one_hit_under_its_own_title(research, library, server, settings):
+    await research.search("quokka")
+    title = (await research.read(f"{server.url}/pools")).article.title
+    async with Research(settings, library) as later:
+        await later.brief([f"{server.url}/pools#limits"], "quokka")
+    server.routes["/pools"] = POOLS.replace("100", "10")
+    await research.read(f"{server.url}/pools", fresh=True)
+    [page] = [session for session in library.sessions() if session.title == title]
+    assert [message.tool for message in library.transcript(page)] == ["page", "page"]
+    assert title in [hit.title for hit in library.find("handshake")]
 
 
 async def test_private_mode_leaves_nothing(research, library, server, settings, home):

@@ -22,7 +22,7 @@ from hindsift.web.records import WebFilters
 T = TypeVar("T")
 
 _LEVEL_STYLES = {"high": "green", "medium": "yellow", "low": "red"}
-_VERDICT_STYLES = {"supported": "green", "partial": "yellow", "contradicted": "red"}
+_VERDICT_STYLES = {"supported": "green", "contradicted": "red"}
 
 
 def web(options: Namespace) -> int:
@@ -78,7 +78,7 @@ def brief(options: Namespace) -> int:
                 terminal.fail("The search found nothing to read.", options.json)
                 return 1
         made = await research.brief(pages, query)
-        markdown = made.markdown()
+        markdown = made.markdown(library.settings.get(BADGES))
         return terminal.report(
             options.json,
             of_brief(made) | {"markdown": markdown},
@@ -108,14 +108,34 @@ def verify(options: Namespace) -> int:
                 safe(check.claim),
                 sep="  ",
             )
-            print(
-                *([f"  “{safe(check.passage)}”"] if check.passage else []),
-                f"  {facts(check.detail, check.url)}",
-                sep="\n",
-            )
+            if check.section:
+                print(f"  {styled(check.section, 'bold')}")
+            if check.passage:
+                print(f"  “{safe(' '.join(check.passage.split()))}”")
+            print(f"  {facts(check.detail, check.url)}")
         sys.stdout.flush()
         terminal.note("A verdict is about the page's words, not about the truth.")
     return 2 if all(check.status == "unreachable" for check in checks) else 0
+
+
+def judge_key(options: Namespace, ask_secret: Callable[[str], str]) -> int:
+    """`hindsift keys set|remove|test judge`."""
+    if options.key:
+        raise InputError("A key is never taken as an argument, which other programs can see. Leave it out to be asked.")
+    typed = ask_secret("Key for the judge: ") if options.action == "set" else ""
+
+    async def act(research: Research) -> int:
+        judge = await research.judge()
+        if options.action not in ("set", "remove"):
+            await judge.test()
+            return terminal.report(options.json, {"outcome": "ok"}, "It works.")
+        state = await (judge.save_key(typed) if options.action == "set" else judge.remove_key())
+        if options.action == "set" and state.origin != "keyring":
+            raise HindsiftError(f"The key was not saved. {state.problem} HINDSIFT_JUDGE_KEY can hold it instead.")
+        return terminal.report(options.json, {"origin": state.origin}, state.summary)
+
+    with Library.open() as library:
+        return _run(library, act)
 
 
 def _run(library: Library, work: Callable[[Research], Awaitable[T]]) -> T:

@@ -67,16 +67,6 @@ ENTAILMENT = Model(
         Published(WEIGHTS, 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
     ),
 )
-MULTILINGUAL_ENTAILMENT = Model(
-    phrase("Judges whether a passage supports a claim"),
-    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    (
-        Published(CONFIG, 1_093, "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b"),
-        Published(TOKENIZER, 16_316_151, "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a"),
-        Published(WEIGHTS, 557_652_046, "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541"),
-    ),
-)
 SEARCH_MODELS = (EMBEDDER, RERANKER)
 MODELS = (*SEARCH_MODELS, ENTAILMENT)
 RETIRED = ("all-MiniLM-L6-v2",)  # folders of earlier versions, which an install clears away

@@ -45,11 +45,9 @@ def reranker(settings: Settings | None = None, threads: int | None = None) -> "C
     return cast("CrossEncoder | None", _current(RERANKER, settings, threads).encoder)
 
 
-def entailment(
-    settings: Settings | None = None, threads: int | None = None, model: Model = ENTAILMENT
-) -> "CrossEncoder | None":
+def entailment(settings: Settings | None = None, threads: int | None = None) -> "CrossEncoder | None":
     """Scores (passage, claim) with three logits: entailed, neutral, contradicted."""
-    return cast("CrossEncoder | None", _current(model, settings, threads).encoder)
+    return cast("CrossEncoder | None", _current(ENTAILMENT, settings, threads).encoder)
 
 
 def entailment_problem(settings: Settings | None = None) -> str:

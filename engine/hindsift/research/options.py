@@ -4,6 +4,7 @@ from typing import Any
 
 from hindsift.i18n import phrase
 from hindsift.settings.store import Setting
+from hindsift.web.providers.base import clean_address
 
 REWRITE = Setting(
     "research.rewrite",
@@ -27,6 +28,24 @@ EXCERPT_LENGTH = Setting("research.excerpt_length", 3000, phrase("Characters in 
 PRIVATE = Setting(
     "research.private", False, phrase("Private mode"), phrase("Searches, pages, briefs and checks are not saved.")
 )
+JUDGE_ENABLED = Setting(
+    "judge.enabled",
+    False,
+    phrase("Let my language model judge claims"),
+    phrase(
+        "Each check then sends the claim and up to eight passages of the cited page, with their section names, "
+        "to the address below. Secrets are masked first. Nothing else of the session is sent."
+    ),
+)
+JUDGE_ADDRESS = Setting(
+    "judge.base_url",
+    "",
+    phrase("Address"),
+    phrase("Any OpenAI-compatible endpoint, such as https://api.deepseek.com or http://localhost:11434/v1."),
+    clean=lambda text: clean_address(text).removesuffix("/chat/completions"),
+)
+JUDGE_MODEL = Setting("judge.model", "", phrase("Model"), phrase("As the endpoint names it."), clean=str.strip)
+JUDGE_SECONDS = Setting("judge.seconds", 30, phrase("Seconds to wait for a verdict"), bounds=(1, 600))
 
 SETTINGS: tuple[Setting[Any], ...] = (
     REWRITE,
@@ -38,4 +57,8 @@ SETTINGS: tuple[Setting[Any], ...] = (
     EXCERPTS,
     EXCERPT_LENGTH,
     PRIVATE,
+    JUDGE_ENABLED,
+    JUDGE_ADDRESS,
+    JUDGE_MODEL,
+    JUDGE_SECONDS,
 )

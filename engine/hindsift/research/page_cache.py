@@ -1,9 +1,11 @@
 """Pages read lately, so that a verdict or a quotation opens at once on the very text that it came from."""
 
 import asyncio
+import math
 import time
 from collections.abc import Iterable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import NamedTuple
 
 from hindsift.errors import HindsiftError, InputError
@@ -11,7 +13,7 @@ from hindsift.i18n import tr
 from hindsift.research import articles
 from hindsift.research.articles import Article
 from hindsift.system.threads import in_background, off_loop
-from hindsift.text.urls import typed_url
+from hindsift.text.urls import page_key, typed_url
 from hindsift.web.records import Page
 from hindsift.web.service import Web
 
@@ -25,25 +27,33 @@ class CachedPage(NamedTuple):
 
 
 class PageCache:
+    """A page is known by its `page_key`. One that a browser showed stays good, since fetching cannot replace it."""
+
     def __init__(self, web: Web) -> None:
         self._web = web
-        self._copies: dict[str, CachedPage] = {}
+        self._copies: dict[str, tuple[CachedPage, float]] = {}  # each with the time until which it is good
         self._warming: Future[Article] | None = None
 
     async def get(self, url: str, fresh: bool = False) -> CachedPage:
         address = web_address(url)
-        known = self._copies.get(_page_of(address))
-        if known and not fresh and now_ms() - known.read_ms < _FRESH_MS:
+        known, good_until = self._copies.get(page_key(address), (None, 0))
+        if known and not fresh and now_ms() < good_until:
             return known
         if not self._warming:
             self._warming = in_background(lambda: articles.extract("<p>The reader loads meanwhile.</p>"))
-        return await self.put(await self._web.fetch(address), asked=address)
+        return await self._keep(await self._web.fetch(address), address, _FRESH_MS)
 
-    async def put(self, page: Page, asked: str = "") -> CachedPage:
-        copy = CachedPage(await off_loop(lambda: articles.article_of(page)), now_ms())
-        for address in filter(None, (asked, page.url)):
-            self._copies.pop(_page_of(address), None)
-            self._copies[_page_of(address)] = copy
+    async def put(self, url: str, html: str) -> CachedPage:
+        """Keep a page as a browser shows it."""
+        return await self._keep(Page(url, "html", html), url, math.inf)
+
+    async def _keep(self, page: Page, asked: str, good_for_ms: float) -> CachedPage:
+        whole_page = page.url.partition("#")[0]
+        url = whole_page if page_key(whole_page) == page_key(page.url) else page.url
+        copy = CachedPage(replace(await off_loop(lambda: articles.article_of(page)), url=url), now_ms())
+        for key in (page_key(asked), page_key(url)):
+            self._copies.pop(key, None)
+            self._copies[key] = copy, copy.read_ms + good_for_ms
         while len(self._copies) > _KEPT_PAGES:
             del self._copies[next(iter(self._copies))]
         return copy
@@ -64,12 +74,6 @@ def web_address(typed: str) -> str:
     if address := typed_url(typed):
         return address
     raise InputError(tr("“{text}” is not a web address. Give one that starts with http:// or https://.", text=typed))
-
-
-def _page_of(url: str) -> str:
-    """Without the fragment, unless that is the route of a single-page site."""
-    address, _, fragment = url.partition("#")
-    return url if fragment.startswith(("/", "!")) else address
 
 
 def now_ms() -> int:

@@ -16,7 +16,7 @@ CheckStatus = Literal["supported", "partial", "contradicted", "not_found", "unre
 
 STATUS_LABELS: dict[str, str] = {
     "supported": phrase("Supported"),
-    "partial": phrase("Partial"),
+    "partial": phrase("Unclear"),
     "contradicted": phrase("Contradicted"),
     "not_found": phrase("Not found"),
     "unreachable": phrase("Unreachable"),
@@ -72,6 +72,9 @@ class Checked:
     passage: str = ""
     detail: str = ""
     score: float = 0.0
+    section: str = ""  # the headings or term that the passage stands under
+    sentence: str = ""  # the part of the passage that decides
+    judge: str = ""  # the language model that gave the verdict, if one did
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from hindsift.errors import InputError, LimitError
 from hindsift.i18n import tr
 from hindsift.research import session_context, trail_entries
 from hindsift.research.checking import Citing, OnVerdict, check_claims
-from hindsift.research.options import BRIEF_PAGES, MOST_CLAIMS, PRIVATE, REWRITE
+from hindsift.research.options import BRIEF_PAGES, JUDGE_ENABLED, MOST_CLAIMS, PRIVATE, REWRITE
 from hindsift.research.page_cache import CachedPage, PageCache, now_ms, web_address
 from hindsift.research.ratings import Ratings
 from hindsift.research.records import Change, Checked, Findings, ReadPage
@@ -21,11 +22,12 @@ from hindsift.sessions.records import SessionRef
 from hindsift.settings.store import Settings
 from hindsift.system.threads import off_loop
 from hindsift.web.errors import FetchError
-from hindsift.web.records import Page, WebFilters
+from hindsift.web.records import Asker, WebFilters
 from hindsift.web.service import Web
 
 if TYPE_CHECKING:
     from hindsift.research.briefs import Brief
+    from hindsift.research.judge.client import Judge
     from hindsift.research.rewriting import Rewrite
 
 
@@ -47,6 +49,7 @@ class Research:
         self._settings, self._reader = settings, reader or library
         self._page_cache = PageCache(self.web)
         self._public_only = reader is not None
+        self._judge: Judge | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -56,6 +59,8 @@ class Research:
 
     async def aclose(self) -> None:
         await self.web.aclose()
+        if self._judge:
+            await self._judge.aclose()
 
     def as_seen_by(self, reader: Reader) -> Self:
         """The same connections and pages, with another view of the sessions."""
@@ -86,10 +91,14 @@ class Research:
         origin: str = "",
         seconds: float | None = None,
         on_update: Callable[[Findings], object] | None = None,
+        asker: Asker | None = None,
+        excerpts: int | None = None,
     ) -> Findings:
         """`added` is what the user saw and kept, and goes on the first query. `origin` is the session of `history`."""
         asked_ms = now_ms()
-        findings = await Searcher(self.web, self._reader, self.ratings, self._page_cache, self._public_only).search(
+        searcher = Searcher(self.web, self._reader, self.ratings, self._page_cache, self._public_only)
+        asker = asker or await searcher.asker(origin)
+        findings = await searcher.search(
             [queries] if isinstance(queries, str) else queries,
             history,
             added,
@@ -101,17 +110,19 @@ class Research:
             origin=origin,
             seconds=seconds,
             on_update=on_update,
+            asker=asker,
+            excerpts=excerpts,
         )
         if not findings.failed:
             await off_loop(self.trail.record, findings.query_sent, trail_entries.of_search(findings, asked_ms, origin))
+        if self.trail.session:  # so that forgetting the trail erases the requests, failed ones too
+            await self.web.name_session(asker, self.trail.session.ref)
         return findings
 
     async def read(self, url: str, html: str | None = None, fresh: bool = False) -> ReadPage:
         """`html` is the page as a browser shows it. A page that cannot be fetched comes from a trail that has it."""
         try:
-            page = await (
-                self._page_cache.get(url, fresh) if html is None else self._page_cache.put(Page(url, "html", html))
-            )
+            page = await (self._page_cache.get(url, fresh) if html is None else self._page_cache.put(url, html))
         except FetchError as error:
             saved = await off_loop(self.trail.snapshot, web_address(url)) if error.kind == "unreachable" else None
             if not saved:
@@ -132,10 +143,11 @@ class Research:
                 for url, page in zip(urls, pages, strict=True)
                 if not isinstance(page, CachedPage)
             ]
-            brief = compose_brief(query, [page.article for page in read], failed, rate=self.ratings.rate)
-            self.trail.record(
-                brief.title, [trail_entries.of_brief(brief), *(trail_entries.of_page(*page) for page in read)]
-            )
+            articles = [page.article for page in read]
+            brief = compose_brief(query, articles, failed, rate=self.ratings.rate, settings=self._settings)
+            self.trail.record(brief.title, [trail_entries.of_brief(brief)])
+            for page in read:
+                self.trail.record_page(*page)
             return brief
 
         return await off_loop(compose)
@@ -149,8 +161,9 @@ class Research:
         on_verdict: OnVerdict | None = None,
         seconds: float | None = None,
         origin: str = "",
+        answer: str = "",
     ) -> list[Checked]:
-        """`origin` is the session that made the claims."""
+        """`origin` is the session that made the claims, and `answer` the citation of its message."""
         if not claims or not all(claim.text.strip() for claim in claims):
             raise InputError(tr("Give a claim to check."))
         if len(claims) > (most := self._settings.get(MOST_CLAIMS)):
@@ -161,7 +174,13 @@ class Research:
                     most=most,
                 )
             )
-        return await self._check(claims, on_verdict, seconds, origin)
+        return await self._check(claims, on_verdict, seconds, origin, answer)
+
+    async def judge(self) -> "Judge":
+        """The user's language model, whether or not it is switched on."""
+        module = await off_loop(import_module, "hindsift.research.judge.client")
+        self._judge = self._judge or module.Judge(self._settings, self.web.credentials)
+        return self._judge
 
     async def check_again(
         self, session: SessionRef, skip: Collection[str] = (), on_verdict: OnVerdict | None = None
@@ -181,22 +200,25 @@ class Research:
         on_verdict: OnVerdict | None,
         seconds: float | None = None,
         origin: str = "",
+        answer: str = "",
         into: SessionRef | None = None,
     ) -> list[Checked]:
+        judge = await self.judge() if self._settings.get(JUDGE_ENABLED) else None
         checks, read = await check_claims(
-            claims, self._page_cache, self._settings, on_verdict, into is not None, seconds
+            claims, self._page_cache, self._settings, judge, on_verdict, into is not None, seconds
         )
 
         def record() -> None:
-            entries = [trail_entries.of_checks(checks, origin), *(trail_entries.of_page(*page) for page in read)]
-            self.trail.record(claims[0].text, entries, into)
+            self.trail.record(claims[0].text, [trail_entries.of_checks(checks, origin, answer)], into)
+            for page in read:
+                self.trail.record_page(*page)
 
         await off_loop(record)
         return checks
 
     def _reading(self, page: CachedPage, offline: bool) -> ReadPage:
         article, url = page.article, page.article.url
-        saved = offline or self.trail.record(article.title or url, [trail_entries.of_page(*page)])
+        saved = offline or self.trail.record_page(*page)
         return ReadPage(
             url,
             article,

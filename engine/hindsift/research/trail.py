@@ -1,9 +1,9 @@
-"""The research trail: what was searched, read, briefed and checked, kept as sessions of the source "hindsift"."""
+"""The research trail: what was searched, briefed and checked, and each page read, as sessions of "hindsift"."""
 
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hindsift.errors import NotFoundError, StorageError
 from hindsift.research import trail_entries
@@ -11,7 +11,7 @@ from hindsift.research.articles import Article
 from hindsift.research.options import PRIVATE
 from hindsift.research.records import Checked
 from hindsift.sessions.library import Library
-from hindsift.sessions.records import Session, SessionRef, TrailEntry
+from hindsift.sessions.records import Message, Session, SessionRef, TrailEntry
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.text.urls import page_key
 
@@ -27,37 +27,34 @@ class Trail:
         self._library, self._recording = library, recording
         self._lock = threading.Lock()
         self._last_step = 0.0
-        self._pages: set[int] = set()
 
     def record(self, title: str, entries: Sequence[TrailEntry], into: SessionRef | None = None) -> bool:
         """Whether the entries are saved. `title` names the trail if they begin one."""
-        if not self._recording or self._library.settings.get(PRIVATE):
-            return False
-        try:
-            with self._lock:
-                if into is None:
-                    self._extend(title, entries)
-                else:
-                    self._library.append_to_trail(into, entries)
-        except StorageError as error:
-            logging.getLogger(__name__).warning("%s", error.message)
-            return False
-        return True
+        return self._write(lambda: self._library.append_to_trail(into or self._current(title), entries))
+
+    def record_page(self, article: Article, read_ms: int) -> bool:
+        """A page is a session of its own, under its own title. A later reading is added to it if the text differs."""
+
+        def write() -> None:
+            title = _shortened(article.title or article.url)
+            saved = self._readings(article.url)
+            own = next((session for session, _ in reversed(saved) if session.title == title), None)
+            entry = trail_entries.of_page(article, read_ms)
+            if not (own and saved[-1][1].text == entry.text):
+                self._library.append_to_trail(own or self._library.create_trail(title), [entry])
+
+        return self._write(write)
 
     def snapshot(self, url: str) -> tuple[Article, int] | None:
         """The page as last saved, and when it was read."""
-        wanted = page_key(url)
-        saved = [
-            (message.time_ms, message.detail)
-            for use in self._library.sessions_using(url)
-            if use.session.source == TRAIL_SOURCE
-            for message in self._library.transcript(use.session)
-            if message.tool == "page" and message.detail and page_key(message.detail["url"]) == wanted
-        ]
-        if not saved:
-            return None
-        read_ms, detail = max(saved, key=lambda pair: pair[0])
-        return trail_entries.article_in(detail), read_ms
+        for _, message in self._readings(url)[-1:]:
+            return trail_entries.article_in(message.detail or {}), message.time_ms
+        return None
+
+    def checks_on_answers(self, session_id: str) -> dict[str, list[Checked]]:
+        """The latest check of each answer in a session, by the answer's citation."""
+        details = self._library.trail_details("check", session_id)
+        return {detail["answer"]: trail_entries.checks_in(detail) for detail in details if "answer" in detail}
 
     def checks_of(self, trail: SessionRef) -> list[Checked]:
         """The latest verdict on each claim that the trail checked."""
@@ -69,14 +66,34 @@ class Trail:
         }
         return list(latest.values())
 
-    def _extend(self, title: str, entries: Sequence[TrailEntry]) -> None:
+    def _write(self, write: Callable[[], object]) -> bool:
+        if not self._recording or self._library.settings.get(PRIVATE):
+            return False
+        try:
+            with self._lock:
+                write()
+        except StorageError as error:
+            logging.getLogger(__name__).warning("%s", error.message)
+            return False
+        return True
+
+    def _readings(self, url: str) -> list[tuple[Session, Message]]:
+        """The saved copies of a page, oldest first. Version 0.1 kept them among a trail's other entries."""
+        wanted = page_key(url)
+        saved = [
+            (use.session, message)
+            for use in self._library.sessions_using(url)
+            if use.session.source == TRAIL_SOURCE
+            for message in self._library.transcript(use.session)
+            if message.tool == "page" and message.detail and page_key(message.detail["url"]) == wanted
+        ]
+        return sorted(saved, key=lambda pair: pair[1].time_ms)
+
+    def _current(self, title: str) -> Session:
         if not (self.session and self._goes_on(self.session)):
-            short = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
-            self.session, self._pages = self._library.create_trail(short), set()
-        if new := [entry for entry in entries if entry.kind != "page" or hash(entry.text) not in self._pages]:
-            self._library.append_to_trail(self.session, new)
-        self._pages.update(hash(entry.text) for entry in new)
+            self.session = self._library.create_trail(_shortened(title))
         self._last_step = time.time()
+        return self.session
 
     def _goes_on(self, trail: Session) -> bool:
         try:
@@ -84,3 +101,8 @@ class Trail:
         except NotFoundError:  # forgotten meanwhile
             return False
         return time.time() - self._last_step < _PAUSE_SECONDS
+
+
+def _shortened(title: str) -> str:
+    title = " ".join(title.split())
+    return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"

@@ -48,13 +48,18 @@ def of_brief(brief: "Brief") -> TrailEntry:
     return TrailEntry("brief", brief.markdown())
 
 
-def of_checks(checks: Sequence[Checked], origin: str) -> TrailEntry:
+def of_checks(checks: Sequence[Checked], origin: str, answer: str = "") -> TrailEntry:
     parts = []
     for check in checks:
         source = bare_link(check.url)
         parts.append(f"**{tr(STATUS_LABELS[check.status])}** · {plain(check.claim)} · {source}")
-        parts.append(f"> {plain(check.passage)}" if check.passage else plain(check.detail))
-    return TrailEntry("check", "\n\n".join(parts), {"checks": [asdict(check) for check in checks]} | _from(origin))
+        parts.append(f"> {plain(quotation_of(check))}" if check.passage else plain(check.detail))
+    detail = {"checks": [asdict(check) for check in checks]} | _from(origin) | ({"answer": answer} if answer else {})
+    return TrailEntry("check", "\n\n".join(parts), detail)
+
+
+def quotation_of(check: Checked) -> str:
+    return f"{check.section}: {check.passage}" if check.section else check.passage
 
 
 def checks_in(detail: dict[str, Any]) -> list[Checked]:

@@ -37,7 +37,8 @@ def of_findings(findings: "Findings") -> Json:
 def of_brief(brief: "Brief") -> Json:
     def quotes(group: str) -> list[Json]:
         return [
-            {"text": one.text, "kind": one.kind, "source": one.source, "url": one.url} for one in getattr(brief, group)
+            {name: getattr(one, name) for name in ("text", "section", "kind", "source", "url")}
+            for one in getattr(brief, group)
         ]
 
     return {
@@ -53,4 +54,6 @@ def of_brief(brief: "Brief") -> Json:
 
 
 def of_checked(checked: "Checked") -> Json:
-    return {name: getattr(checked, name) for name in ("claim", "url", "status", "passage", "detail")}
+    return {
+        name: getattr(checked, name) for name in ("claim", "url", "status", "passage", "section", "detail", "judge")
+    }

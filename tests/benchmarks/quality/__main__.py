@@ -5,7 +5,7 @@ from importlib import import_module
 
 from tests.support.shared import DATA
 
-PARTS = ("rewriting", "ranking", "credibility", "extraction", "briefs", "verification")
+PARTS = ("rewriting", "ranking", "credibility", "extraction", "briefs", "verification", "manuals")
 
 
 def main():

@@ -52,7 +52,7 @@ def measure(title, settings):
 
 def report():
     print("Checking claims. R: recall of supported; FS: false-supported; R@5: recall where FS is 5%.")
-    print("The weights were fitted on these rows; fit_verification prints cross-validated figures.")
+    print("The weights and thresholds were fitted on these rows.")
     with tempfile.TemporaryDirectory() as home:
         measure("words", Settings(home))
         if MODELS_FOLDER:

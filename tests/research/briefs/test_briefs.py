@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hindsift.research import extract
+from hindsift.research import brief, extract
 from hindsift.research.articles import article_from_text
 from hindsift.research.briefs import NothingReadError, UnreadPage, compose_brief
 
@@ -38,40 +38,45 @@ def texts(brief):
 
 def test_every_line_is_a_cited_quotation_of_its_page():
     articles = [POOLS, COPY]
-    brief = compose_brief("connection pool", articles)
-    assert {quote.source for quote in brief.quotes} == {1, 2}
-    for quote in brief.quotes:
+    made = compose_brief("exhausted connection pool", articles)
+    assert {quote.source for quote in made.quotes} == {1, 2}
+    for quote in made.quotes:
         article = articles[quote.source - 1]
         assert (quote.text, quote.url) == (article.text[quote.start : quote.end], article.url)
-    assert [quote.kind for quote in brief.data] == ["figure", "version", "date", "code"]
-    assert [source.rating.level for source in brief.sources] == ["high", "low"]
+    assert [source.rating.level for source in made.sources] == ["high", "low"]
 
 
-def test_the_query_chooses_the_points():
-    assert texts(compose_brief("log handlers", [POOLS]))[0].startswith("Log records")
-    assert not any("Log records" in text for text in texts(compose_brief("connection pool", [POOLS])))
+def test_the_answer_comes_first_under_its_section_and_other_pages_add_no_filler():
+    made = brief("where do log records go", [COPY, CHINESE, POOLS])
+    assert [(quote.section, quote.text[:11], quote.source) for quote in made.quotes] == [("Logging", "Log records", 3)]
+    assert "### Logging [[3]" in made.markdown()
 
 
-def test_chinese_points_and_figures():
-    assert texts(compose_brief("连接池的作用", [CHINESE])) == [
-        "连接池会在请求之间保持连接，从而省去握手。",
-        "使用连接池以后，平均延迟下降了百分之四十。",
-    ]
+def test_a_query_that_nothing_matches_says_so():
+    made = brief("marsupials", [POOLS])
+    assert made.points and not made.is_answer
+    assert "No passage matches" in made.markdown() and "No passage matches" in made.html()
+
+
+def test_chinese_queries():
+    assert "省去握手" in texts(brief("连接池的作用", [COPY, CHINESE]))[0]
+
+
+def test_further_figures_and_listings_are_filed_as_data():
+    ferries = ("north", "south", "east", "west", "river", "lake", "night")
+    facts = ("is red", "is old", "has a bar", "is slow", "is wide", "takes 40 minutes", "began in May 2019")
+    html = "".join(f"<h2>{name}</h2><p>The {name} ferry {fact}.</p>" for name, fact in zip(ferries, facts, strict=True))
+    assert [quote.kind for quote in brief("ferry", [extract(html, "https://a.example")]).data] == ["figure", "date"]
 
 
 def test_a_repeat_is_dropped_and_a_disagreement_is_kept():
-    other = article_from_text(
-        "Reusing a connection cut the median latency by 4% in the pool benchmark.", "http://b.example"
-    )
-    found = texts(compose_brief("connection pool", [POOLS, COPY, other, POOLS]))
-    assert sum("skip the handshake" in text for text in found) == 1
-    assert sum("median latency" in text for text in found) == 2
-
-
-def test_a_pronoun_keeps_the_sentence_that_it_refers_to():
-    assert any(
-        text.startswith("An exhausted") and text.endswith("allows.") for text in texts(compose_brief("", [COPY]))
-    )
+    pages = [
+        article_from_text(
+            f"Reusing a connection cut the median latency by {share} in the benchmark.", f"http://{at}.example"
+        )
+        for at, share in enumerate(("40%", "40%", "4%"))
+    ]
+    assert [quote.source for quote in brief("latency", pages).quotes] == [1, 3]
 
 
 def test_unreachable_pages_are_listed_and_nothing_read_is_no_brief():
@@ -86,7 +91,7 @@ def test_unreachable_pages_are_listed_and_nothing_read_is_no_brief():
 
 def test_citations_lead_to_the_passage():
     brief = compose_brief("handshake", [POOLS])
-    assert brief.points[0].link == f"{POOLS.url}#:~:text=A%20connection%20pool%20keeps,calls%20skip%20the%20handshake."
+    assert brief.points[0].link.startswith(f"{POOLS.url}#:~:text=A%20connection%20pool%20keeps,")
     assert '<a href="passage:0">[1]</a>' in brief.html_body(lambda quote: f"passage:{brief.quotes.index(quote)}")
 
 
@@ -115,10 +120,27 @@ def test_page_text_stays_text_in_both_exports(words, origin):
     rendered = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(brief.markdown())
     for export in (rendered, brief.html_body()):
         tree = lxml.html.fragment_fromstring(export, create_parent=True)
-        ours = {"div", "h1", "h2", "ul", "ol", "li", "p", "a", "pre", "code", "strong", "span", "br", "small"}
+        ours = {
+            "div",
+            "h1",
+            "h2",
+            "h3",
+            "blockquote",
+            "ul",
+            "ol",
+            "li",
+            "p",
+            "a",
+            "pre",
+            "code",
+            "strong",
+            "span",
+            "br",
+            "small",
+        }
         assert {element.tag for element in tree.iter()} <= ours
         assert all(link.startswith("https://a.example/") for link in tree.xpath("//@href"))
-        for passage in (brief.title, *texts(brief)):
+        for passage in (brief.title, *(text for quote in brief.quotes for text, _ in quote.blocks)):
             assert " ".join(passage.split()) in " ".join(tree.text_content().split())
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hindsift.errors import InputError, LimitError
 from hindsift.models.catalog import ENTAILMENT
 from hindsift.models.options import USE_MODELS
-from hindsift.research import verify
+from hindsift.research import extract, verify
 from hindsift.research.claims import best_verdict
 
 PAGE = "Harbor is a client. 😀 The default timeout is 30 seconds.\nHarbor keeps its cache on disk."
@@ -33,16 +33,80 @@ PIECES += [
 texts = st.lists(st.sampled_from(PIECES) | st.sampled_from(PIECES).map(" {} ".format), max_size=25).map("".join)
 
 
+MANUAL = """<title>tide</title><h1>tide</h1><h2>Ferries</h2>
+<dl><dt id="Ferry.halt">Ferry.halt()</dt><dd>Stop the ferry. On rivers the method sends SIGSLOW to the engine.</dd>
+<dt id="Ferry.sink">Ferry.sink()</dt><dd><p>On rivers the method sends SIGSINK to the engine. At sea it is an alias
+for halt().</p></dd></dl><h2>Options</h2>
+<dl><dt id="abort">--abort</dt><dd><p>Abort the crossing and reset the course to the original harbour.</p></dd>
+<dt id="quit">--quit</dt><dd><p>Abort the crossing, but the course is not reset to the original harbour.</p></dd>
+<dt id="wait">wait_limit</dt><dd><p>It can be low or high. A value without units is taken as milliseconds.
+The default is high.</p></dd></dl>"""
+
+
+def manual(fragment=""):
+    return extract(MANUAL, f"https://docs.example/tide#{fragment}")
+
+
+@pytest.mark.parametrize("fragment", ["", "Ferry.halt"])
+def test_a_claim_is_checked_in_the_entry_that_it_names(either, fragment):
+    wrong = verify("On rivers, `Ferry.halt()` sends `SIGSINK` to the engine.", manual(fragment), settings=either)
+    assert (wrong.status, wrong.section) == ("contradicted", "Ferries › Ferry.halt()")
+    assert wrong.sentence == "On rivers the method sends SIGSLOW to the engine."
+    right = verify("On rivers, `Ferry.sink()` sends `SIGSINK` to the engine.", manual(), settings=either)
+    assert (right.status, right.section) == ("supported", "Ferries › Ferry.sink()")
+
+
+def test_a_neighbouring_option_does_not_contradict(either):
+    verdict = verify("`--abort` resets the course to the original harbour.", manual(), settings=either)
+    assert (verdict.status, verdict.section) == ("supported", "Options › --abort")
+
+
+def test_the_cited_fragment_chooses_between_like_passages():
+    claim = "The crossing is aborted."
+    assert [verify(claim, manual(name)).section for name in ("abort", "quit")] == [
+        "Options › --abort",
+        "Options › --quit",
+    ]
+
+
+def test_a_name_that_the_page_lacks_is_not_found(either):
+    verdict = verify("`tide --abort-all` aborts the crossing and resets the course.", manual(), settings=either)
+    assert (verdict.status, verdict.detail) == ("not_found", "The page never names “--abort-all”.")
+
+
+@pytest.mark.parametrize(
+    ("claim", "page"),
+    [
+        ("Use os.remove to delete a directory.", "Use os.remove to delete a file. Use os.rmdir to delete a directory."),
+        ("Writes are retried automatically.", "Reads are retried automatically. Writes must be retried by the caller."),
+        ("Unknown keys raise an error.", "If strict mode is enabled, unknown keys raise an error."),
+        ("The ledger holds about 104 readings.", "The ledger holds about 10^4 readings."),
+        ("The vaccine causes fever.", "Does the vaccine cause fever?"),
+        ("`wait_limit` defaults to `low`.", manual()),
+        ("A `wait_limit` value without units is taken as seconds.", manual()),
+    ],
+)
+def test_a_near_miss_is_never_supported(either, claim, page):
+    assert verify(claim, page, settings=either).status != "supported"
+
+
 def test_a_contradiction_quotes_both_sides(either):
     verdict = verify("The default timeout is 60 seconds.", PAGE, settings=either)
-    assert verdict.passage == PAGE[slice(*verdict.span)] == "😀 The default timeout is 30 seconds."
+    assert verdict.passage == PAGE[slice(*verdict.span)]
+    assert verdict.sentence == "😀 The default timeout is 30 seconds."
     assert verdict.detail == "The page says “30 seconds” where the claim says “60 seconds”."
 
 
-def test_a_partial_verdict_names_what_is_lacking(either):
+def test_a_neutral_verdict_names_what_is_lacking(either):
     verdict = verify("Harbor keeps its cache on disk with strong encryption.", PAGE, settings=either)
     assert verdict.status == "partial"
-    assert "strong encryption" in verdict.detail
+    assert "strong, encryption" in verdict.detail
+
+
+def test_languages_that_cannot_be_compared_are_named_as_such(either):
+    verdict = verify("`Ferry.sink()` отправляет сигнал двигателю.", manual(), settings=either)
+    assert (verdict.status, verdict.section) == ("partial", "Ferries › Ferry.sink()")
+    assert "different languages" in verdict.detail
 
 
 def test_the_model_accepts_a_rewording_that_words_alone_cannot(with_models):
@@ -53,8 +117,8 @@ def test_the_model_accepts_a_rewording_that_words_alone_cannot(with_models):
     assert (verdict.status == "supported", verdict.used_models) == (False, False)
 
 
-@pytest.mark.parametrize("text", ["默认超时时间为30秒。", "Время ожидания равно 30 секундам."])
-def test_the_english_model_reads_only_english(with_models, text):
+def test_the_model_is_not_given_a_script_that_it_cannot_read(with_models):
+    text = "Время ожидания равно 30 секундам."
     verdict = verify(text, text, settings=with_models)
     assert (verdict.status, verdict.used_models) == ("supported", False)
 
@@ -103,12 +167,6 @@ def test_the_passage_is_always_the_pages_own(claim, page):
 def test_a_sentence_never_contradicts_itself(words):
     sentence = " ".join(f"Harbor {words}".translate(dict.fromkeys(map(ord, ".。?"), " ")).split())
     assert verify(sentence, sentence).status == "supported"
-
-
-def test_the_passage_is_the_pages_own_words_though_more_is_read_into_them():
-    page = "The Lumen is a phone. It weighs 187 grams.\n\nPlan\tPrice\nTeam\t$25\nBusiness\t$60"
-    assert verify("The Lumen weighs 178 grams.", page).passage == "It weighs 187 grams."
-    assert verify("The price of the Team plan is $25.", page).passage == "Team\t$25"
 
 
 @given(

@@ -7,7 +7,7 @@ from hindsift.research.claims.statements import Statement
 
 
 def only(text):
-    (token,) = Statement(text).figures
+    (token,) = [word for word in Statement(text).words if word.quantity]
     return token.quantity
 
 

@@ -45,9 +45,9 @@ def article_of(page: FetchedPage) -> Article:
 
 
 def _from_markdown(text: str, url: str) -> Article:
-    from markdown_it import MarkdownIt
+    from hindsift.text.markdown_parser import document_parser
 
-    root = parse(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text.lstrip("\ufeff")))
+    root = parse(document_parser().render(text.lstrip("\ufeff")))
     pieces = [] if root is None else Layout(root).pieces
     title = title_of([], pieces)
     return render(untitled(pieces, title), url, title or name_in(url))

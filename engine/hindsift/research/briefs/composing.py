@@ -1,25 +1,28 @@
-"""Choosing a brief's quotations: the best for the query, from several pages, each saying something new."""
+"""Choosing a brief's quotations: the few passages that answer the query, the best first."""
 
-from collections.abc import Callable, Iterable, Sequence
-from heapq import nlargest
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
+from hindsift import models
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
 from hindsift.research.articles import Article
-from hindsift.research.briefs.brief import Brief
-from hindsift.research.briefs.candidates import Candidate, candidates_in, opening_of
+from hindsift.research.briefs.exports import Brief
 from hindsift.research.briefs.parts import Quote, QuotedPage, QuoteKind, UnreadPage
-from hindsift.research.briefs.scoring import ranked
+from hindsift.research.claims.quantity_parser import find_quantities
+from hindsift.research.passages import Passage, find_passages
 from hindsift.research.ratings import Rating, credibility
+from hindsift.settings.store import Settings
 from hindsift.text.urls import page_key
+from hindsift.text.words import terms
 
-_MOST_POINTS, _MOST_FACTS, _MOST_LISTINGS = 10, 6, 2
-_SHORTLIST = 40  # from each page
-_REPEAT = 0.65  # the share of a passage's terms at which it says the same as another
-_WEAKEST = 0.2  # of the best passage's score
-_DATA_EASE = 0.4
-_DATA_ORDER = ("figure", "version", "date", "code")
+_CANDIDATES = 20
+_MOST_POINTS, _MOST_DATA = 5, 3
+# Of the best passage's match with the query's words.
+_WEAKEST_PASSAGE = 0.5
+_WEAKEST_PAGE = 0.7
+_REPEAT = 0.8  # the share of a passage's terms at which it says the same as another
 
 
 class NothingReadError(HindsiftError):
@@ -29,14 +32,20 @@ class NothingReadError(HindsiftError):
         self.unreachable = tuple(unreachable)
 
 
+def brief(query: str, articles: Sequence[Article], *, settings: Settings | None = None) -> Brief:
+    """What the pages say about the query, in their own words. An empty query asks for each page's main points."""
+    return compose_brief(query, articles, settings=settings)
+
+
 def compose_brief(
     query: str,
     articles: Sequence[Article],
     unreachable: Sequence[UnreadPage] = (),
     *,
     rate: Callable[[str], Rating] = credibility,
+    settings: Settings | None = None,
 ) -> Brief:
-    """Sources are numbered in the order given. An empty query asks for the pages' own main points."""
+    """Sources are numbered in the order given."""
     query = " ".join(query.split())
     empty = (UnreadPage(article.url, tr("The page has no text.")) for article in articles if not article.text)
     failures, read = (*unreachable, *empty), _distinct(article for article in articles if article.text)
@@ -45,23 +54,12 @@ def compose_brief(
     sources = tuple(
         QuotedPage(at + 1, page.url, page.title or page.url, rate(page.url)) for at, page in enumerate(read)
     )
-    candidates = [found for at, page in enumerate(read) for found in _candidates_or_opening(page, at)]
-    points, data = _choose(ranked(candidates, query, sources), most_points=min(_MOST_POINTS, 5 + len(read)))
-    # One page reads best in its own order; several, with the best first.
-    if len(read) == 1:
-        points.sort(key=attrgetter("start"))
-    data.sort(key=lambda found: (_DATA_ORDER.index(found.kind), found.page, found.start))
-
-    def quoted(found: Candidate, kind: QuoteKind) -> Quote:
-        return Quote(found.text, kind, found.page + 1, read[found.page].url, found.start, found.end)
-
-    return Brief(
-        query,
-        tuple(quoted(found, "point") for found in points),
-        tuple(quoted(found, found.kind) for found in data),
-        sources,
-        failures,
-    )
+    answers = _answers(query, read, settings) if query else []
+    passages = _without_repeats(answers or _main_points(read))
+    numbers = {source.url: source.number for source in sources}
+    points = tuple(_quote(passage, "point", numbers) for passage in passages[:_MOST_POINTS])
+    data = tuple(_quote(passage, kind, numbers) for passage, kind in _data_in(passages[_MOST_POINTS:]))
+    return Brief(query, points, data[:_MOST_DATA], sources, failures, is_answer=bool(answers))
 
 
 def _distinct(articles: Iterable[Article]) -> list[Article]:
@@ -71,57 +69,50 @@ def _distinct(articles: Iterable[Article]) -> list[Article]:
     return list(by_page.values())
 
 
-def _candidates_or_opening(article: Article, page: int) -> list[Candidate]:
-    found = list(candidates_in(article, page))
-    return found if any(_is_prose(each) or each.kind != "point" for each in found) else [opening_of(article, page)]
+def _answers(query: str, articles: list[Article], settings: Settings | None) -> list[Passage]:
+    """Without weak passages, and without the pages that have only such."""
+    found = find_passages(query, articles, _CANDIDATES, models.reranker(settings))
+    best = max(passage.match for passage in found)
+    if not best:
+        return []
+    relevant = {found[0].article.url, *(each.article.url for each in found if each.match >= _WEAKEST_PAGE * best)}
+    return [each for each in found if each.article.url in relevant and each.match >= _WEAKEST_PASSAGE * best]
 
 
-def _is_prose(candidate: Candidate) -> bool:
-    return candidate.kind != "code" and candidate.block.kind != "row"
+def _main_points(articles: list[Article]) -> list[Passage]:
+    """The passages about each page's title, taken from the pages in turn. One page reads best in its own order."""
+    pages = [find_passages(article.title, [article], _MOST_POINTS + _MOST_DATA) for article in articles]
+    if len(pages) == 1:
+        return sorted(pages[0][:_MOST_POINTS], key=lambda passage: passage.start) + pages[0][_MOST_POINTS:]
+    return [passage for turn in zip_longest(*pages) for passage in turn if passage]
 
 
-def _choose(candidates: list[Candidate], most_points: int) -> tuple[list[Candidate], list[Candidate]]:
-    prose = list(filter(_is_prose, candidates))
-    facts = [found for found in candidates if found.kind not in ("point", "code")]
-    listings = [found for found in candidates if found.kind == "code"]
-    floor = _WEAKEST * max(found.score for found in prose or candidates)
-    chosen: list[Candidate] = []
-    # The very best passages lead whatever they hold. After them, one with a figure is filed as data.
-    points = _pick(prose, min(3, 1 + len(prose) // 10), floor, chosen)
-    data = _pick(facts, _MOST_FACTS, floor * _DATA_EASE, chosen)
-    data += _pick(listings, _MOST_LISTINGS, floor * _DATA_EASE, chosen)
-    points += _pick(prose, most_points - len(points), floor, chosen)
-    return (points, data) if chosen else (candidates[:1], [])
+def _without_repeats(passages: list[Passage]) -> list[Passage]:
+    """The same words with another number are a disagreement, which a reader needs to see."""
+    kept: list[tuple[Passage, set[str]]] = []
+    for passage in passages:
+        own = set(terms(passage.text))
+        numbers = {term for term in own if term[0].isdigit()}
+        if not any(len(own & other) >= _REPEAT * len(own) and numbers <= other for _, other in kept):
+            kept.append((passage, own))
+    return [passage for passage, _ in kept]
 
 
-def _pick(pool: list[Candidate], most: int, floor: float, chosen: list[Candidate]) -> list[Candidate]:
-    """Greedily, marking down what resembles a chosen passage or comes from the same place. Adds to `chosen`."""
-    pages: dict[int, list[Candidate]] = {}
-    for found in pool:
-        if found.score >= floor:
-            pages.setdefault(found.page, []).append(found)
-    worth = {found: found.score for page in pages.values() for found in nlargest(_SHORTLIST, page, attrgetter("score"))}
-    picked: list[Candidate] = []
-    unweighed = list(chosen)
-    while len(picked) < most:
-        for taken in unweighed:
-            worth = {found: value * left for found, value in worth.items() if (left := _novelty(found, taken))}
-        if not worth:
-            break
-        unweighed = [max(worth, key=worth.__getitem__)]
-        picked += unweighed
-    chosen += picked
-    return picked
+def _data_in(passages: list[Passage]) -> Iterator[tuple[Passage, QuoteKind]]:
+    """The matching sentences that give a figure, a version or a date, and matching listings."""
+    for passage in passages:
+        sentence = replace(passage, start=passage.focus[0], end=passage.focus[1])
+        quantities = [quantity for quantity in find_quantities(sentence.text) if not quantity.idiomatic]
+        if all(is_code for _, is_code in sentence.blocks):
+            yield sentence, "code"
+        elif any(quantity.dimension and not quantity.is_date for quantity in quantities):
+            yield sentence, "figure"
+        elif any(quantity.is_date for quantity in quantities):
+            yield sentence, "date"
+        elif any(quantity.parts for quantity in quantities):
+            yield sentence, "version"
 
 
-def _novelty(candidate: Candidate, taken: Candidate) -> float:
-    same_page = candidate.page == taken.page
-    if candidate.text == taken.text:
-        return 0
-    shared = len(candidate.terms & taken.terms) / max(1, min(len(candidate.terms), len(taken.terms)))
-    # The same words with another number are a disagreement, which a reader needs to see.
-    alike = (candidate.kind == "code") == (taken.kind == "code")
-    if alike and shared >= _REPEAT and candidate.numbers <= taken.numbers:
-        return 0
-    nearness = 0.7 if same_page and candidate.block == taken.block else 0.88 if same_page else 1
-    return nearness * (1 - 0.7 * shared**2)
+def _quote(passage: Passage, kind: QuoteKind, numbers: dict[str, int]) -> Quote:
+    url = passage.article.url
+    return Quote(passage.text, kind, numbers[url], url, passage.start, passage.end, passage.section, passage.blocks)

@@ -22,6 +22,8 @@ class Quote:
     url: str
     start: int
     end: int
+    section: str = ""
+    blocks: tuple[tuple[str, bool], ...] = ()  # the text by paragraph, and whether each is code
 
     @property
     def link(self) -> str:

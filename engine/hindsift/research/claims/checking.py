@@ -1,42 +1,43 @@
-"""Check a claim against the text of a page."""
+"""Check a claim against a page."""
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from hindsift import models
 from hindsift.errors import InputError, LimitError
 from hindsift.i18n import tr
-from hindsift.research.claims.entailment import MOST_TOKENS, is_english, premise
-from hindsift.research.claims.evidence import Evidence
-from hindsift.research.claims.features import model_features, word_features
-from hindsift.research.claims.judging import judge, shipped_weights
-from hindsift.research.claims.pages import PreparedPage, prepared
-from hindsift.research.claims.statements import Statement
-from hindsift.research.claims.tables_and_pronouns import Span
+from hindsift.research.articles import Article, article_from_text, find_passage
+from hindsift.research.claims.evidence import evidence_for
+from hindsift.research.claims.judging import judge
 from hindsift.research.claims.verdicts import LONGEST_CLAIM, Verdict
 from hindsift.settings.store import Settings
 from hindsift.text.words import sentence_spans, words
 
 _SHORTEST_PART = 4
-_LONGEST_PASSAGE = 900
 _FULL_STOP = re.compile(r"(?:[a-z]{4}|\d|[^\x00-\u2fff])[.。！]$")
 
 
-def verify(claim: str, page_text: str, *, settings: Settings | None = None) -> Verdict:
-    """What this page says about the claim. The last few pages stay prepared for further claims."""
+def verify(claim: str, page_text: Article | str, *, settings: Settings | None = None) -> Verdict:
+    """What a page says about the claim. An article's sections are used, and its `url`'s fragment is the cited part."""
     claim = " ".join(claim.split())
     if not any(character.isalnum() for character in claim):
         raise InputError(tr("Write the claim to check."))
     if len(claim) > LONGEST_CLAIM:
         raise LimitError(tr("A claim can have {limit} characters at most. Split this one.", limit=LONGEST_CLAIM))
-    page = prepared(page_text)
-    if not page.spans:
+    article = untitled_article(page_text) if isinstance(page_text, str) else page_text
+    if not article.text:
         return Verdict("not_found", 0, "", (0, 0), tr("The page has no text."))
-    verdicts = [_check(part, page, settings) for part in claim_sentences(claim)]
-    weakest = min(verdicts, key=lambda verdict: (verdict.status != "contradicted", verdict.score))
-    if weakest.status == "not_found" and (found := [verdict for verdict in verdicts if verdict.status == "supported"]):
-        return replace(found[0], status="partial", score=weakest.score, detail=tr("The page says only part of this."))
-    return weakest
+    verdict = _weakest([_check(part, article, settings) for part in claim_sentences(claim)])
+    if isinstance(page_text, str) and (span := find_passage(page_text, verdict.passage, verdict.span[0])):
+        # The article has laid the text's white space out anew.
+        return replace(verdict, passage=page_text[slice(*span)], span=span)
+    return verdict
+
+
+@lru_cache(maxsize=8)
+def untitled_article(text: str) -> Article:
+    return replace(article_from_text(text, ""), title="")
 
 
 def claim_sentences(claim: str) -> list[str]:
@@ -52,30 +53,26 @@ def claim_sentences(claim: str) -> list[str]:
     return parts
 
 
-def _check(claim: str, page: PreparedPage, settings: Settings | None) -> Verdict:
-    statement = Statement(claim)
-    if not statement.content:
-        start, end = page.spans[0]
-        return Verdict("not_found", 0, page.text[start:end], (start, end), tr("The claim says too little to check."))
-    evidence = Evidence(statement, page)
-    features = word_features(evidence)
-    context = premise(evidence, claim)
-    applies = is_english(claim) and is_english(context)
-    model = models.entailment(settings) if applies else None
-    if model:
-        features |= model_features(model.score([(context, claim)], MOST_TOKENS)[0].tolist())
-    judgement = judge(evidence, features, shipped_weights(model is not None))
-    start, end = _passage(evidence, widen=judgement.status in ("supported", "partial"))
-    notice = models.entailment_problem(settings) if applies and not model else ""
+def _weakest(verdicts: list[Verdict]) -> Verdict:
+    weakest = min(verdicts, key=lambda verdict: (verdict.status != "contradicted", verdict.score))
+    if weakest.status == "not_found" and (found := [verdict for verdict in verdicts if verdict.status == "supported"]):
+        return replace(found[0], status="partial", score=weakest.score, detail=tr("The page says only part of this."))
+    return weakest
+
+
+def _check(claim: str, article: Article, settings: Settings | None) -> Verdict:
+    evidence = evidence_for(claim, article, models.reranker(settings), models.entailment(settings))
+    status, score, detail = judge(evidence)
+    passage, used_models = evidence.comparison.passage, evidence.entailed is not None
     return Verdict(
-        judgement.status, judgement.score, page.text[start:end], (start, end), judgement.detail, bool(model), notice
+        status,
+        score,
+        passage.text,
+        (passage.start, passage.end),
+        detail,
+        used_models,
+        notice="" if used_models else models.entailment_problem(settings),
+        section=passage.section,
+        sentence=article.text[slice(*evidence.comparison.span)],
+        absent_name=next(iter(evidence.absent_names), ""),
     )
-
-
-def _passage(evidence: Evidence, widen: bool) -> Span:
-    """The deciding sentence, with a neighbour that the claim also rests on."""
-    main = evidence.main.number
-    numbers = [candidate.number for candidate in evidence.chosen if abs(candidate.number - main) <= widen]
-    start, end = evidence.page.spans[min(numbers)][0], evidence.page.spans[max(numbers)][1]
-    is_one_paragraph = "\n" not in evidence.page.text[start:end]
-    return (start, end) if is_one_paragraph and end - start <= _LONGEST_PASSAGE else evidence.page.spans[main]

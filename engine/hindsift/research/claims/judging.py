@@ -1,209 +1,160 @@
-"""From evidence to a status: rules decide what is plain, and fitted weights the rest."""
+"""From evidence to a status. Exact differences bar support, and fitted weights say whether the rest is enough."""
 
 import math
-from dataclasses import dataclass
-from functools import cache
+import re
+from typing import NamedTuple
 
 from hindsift.i18n import tr
-from hindsift.research.claims.conflicts import Conflict, ConflictKind
+from hindsift.research.claims.comparison import Comparison
+from hindsift.research.claims.differences import Difference
 from hindsift.research.claims.evidence import Evidence
-from hindsift.research.claims.features import Features, page_kinds
-from hindsift.research.claims.overstatement import SUPERLATIVE, is_overstated
-from hindsift.research.claims.statements import Token
 from hindsift.research.claims.verdicts import Status
-from hindsift.research.claims.vocabulary import resource
-
-Weights = dict[str, dict[str, float]]  # for each kind of page
+from hindsift.research.claims.vocabulary import table
+from hindsift.text.words import is_chinese
 
 SUPPORTED = 0.5
-_PARTIAL = 0.6
-_SURE = 0.9
-_SHORT_CLAIM = 7
-_REFUTED = 0.95
-_VOUCHED = 0.7
-_COMPACT = 0.55
+# Shares of the claim's words, leaving out the one in dispute.
+_RESTATED = 0.85
+_SAME_SUBJECT = 0.6
+_RELATED = 0.4
+_SURE = 3  # log odds of the entailment model
+_WORDIER = 2  # a sentence so much longer than the claim may well cover both of two opposite cases
+_COLUMNS = re.compile(r"\t| \| ")
+_SHORT_CLAIM = 6  # words
+_MOST_WORDS_NAMED = 4
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(NamedTuple):
     status: Status
     score: float
     detail: str
 
 
-@cache
-def shipped_weights(with_model: bool) -> Weights:
-    weights: Weights = resource("weights.toml")["with_model" if with_model else "words"]
-    return weights
+def judge(evidence: Evidence) -> Judgement:
+    best, score = evidence.comparison, support(evidence)
+    doubtful = score * SUPPORTED * 0.9
+    if evidence.absent_names:
+        return Judgement("not_found", doubtful, tr("The page never names “{name}”.", name=evidence.absent_names[0]))
+    if evidence.is_translation and evidence.entailed is None:
+        advice = tr("The claim and the page are in different languages, which were not compared. Read the passage.")
+        return Judgement("partial", doubtful, advice)
+    if clash := _clash(evidence):
+        return Judgement("contradicted", score * 0.1, _describe(clash))
+    bar = objection(evidence)
+    if not bar and (score >= SUPPORTED or _is_restated(evidence)):
+        return Judgement("supported", max(score, SUPPORTED), tr("The page says this."))
+    is_related = best.share(best.in_passage) >= _RELATED or evidence.is_translation or (evidence.entailed or 0) > 0
+    if not is_related:
+        return Judgement("not_found", doubtful, tr("No passage says this. Here is the nearest."))
+    return Judgement("partial", doubtful if bar else score, bar or _what_is_unmatched(evidence))
 
 
-def judge(evidence: Evidence, features: Features, weights: Weights) -> Judgement:
-    odds = sum(
-        share * sum(weights[kind].get(name, 0) * value for name, value in (features | {"bias": 1}).items())
-        for kind, share in page_kinds(evidence).items()
-    )
-    score = 1 / (1 + math.exp(-odds))
-    conflicts = evidence.main.conflicts
-    doubt = -features.get("contradicted", 0)
-    if conflict := plain_conflict(evidence, features):
-        return Judgement("contradicted", score * 0.1, conflict.describe())
-    if is_barred(evidence, features):
-        score *= SUPPORTED * 0.9
-    elif is_restated(evidence, features):
-        score = max(score, SUPPORTED + score * 0.1)
-    if score >= SUPPORTED:
-        return Judgement("supported", score, tr("The page says this."))
-    if doubt >= _REFUTED and features["in_main"] >= _PARTIAL and features["compact"] >= _COMPACT:
-        detail = conflicts[0].describe() if conflicts else tr("The page says otherwise.")
-        return Judgement("contradicted", score, detail)
-    if (features["in_main"] + features["in_evidence"]) / 2 < _PARTIAL - 0.1 and features.get("entailed", 0) < 0.5:
-        return Judgement("not_found", score, tr("The page does not say this."))
-    if conflicts and conflicts[0].kind is not ConflictKind.WORD:
-        return Judgement("partial", score, conflicts[0].describe())
-    if lacking := _lacking(evidence):
-        return Judgement("partial", score, tr("The page says part of this, but not “{words}”.", words=lacking))
-    return Judgement("partial", score, tr("The page has these words, but does not clearly say this."))
+def support(evidence: Evidence) -> float:
+    features = evidence.features()
+    fitted = table("weights.toml")["words" if evidence.entailed is None else "with_model"]
+    weights = fitted["weights"]
+    if weights.keys() != features.keys():
+        raise ValueError("The claim weights were fitted on other features. Run packaging/training/fit_verification.py.")
+    odds = sum(weights[name] * value for name, value in features.items()) - fitted["thresholds"][evidence.kind]
+    return 1 / (1 + math.exp(-odds))
 
 
-def plain_conflict(evidence: Evidence, features: Features) -> Conflict | None:
-    """A disagreement in a sentence that otherwise says what the claim says."""
-    main = evidence.main
-    conflicts = [conflict for conflict in main.conflicts if conflict.kind is not ConflictKind.WORD]
-    if not conflicts or features["question"]:
+def objection(evidence: Evidence) -> str:
+    """Why the claim cannot be called supported whatever its score, or nothing."""
+    best = evidence.comparison
+    if best.is_other_entry:
+        return tr("The nearest passage is about another entry.")
+    if best.sentence.is_question:
+        return tr("The page only asks this.")
+    if evidence.entailed is None and best.is_code:
+        return tr("The nearest passage is an example, not a statement.")
+    return next((_describe(difference) for difference in evidence.differences if _bars(difference, evidence)), "")
+
+
+def _bars(difference: Difference, evidence: Evidence) -> bool:
+    """Names and values must agree. Any other difference counts where the sentence otherwise restates the claim."""
+    best = evidence.comparison
+    without_model, is_restated = evidence.entailed is None, _rest(best, difference) >= _RESTATED
+    match difference.kind:
+        case "value" | "name" | "lacking" | "default" | "borrowed":
+            return True
+        case "negation" | "opposite":
+            return without_model or is_restated
+        case "polarity" | "apart":
+            return without_model
+        case "word":
+            # The model can tell a synonym. A word that the passage uses for something else is none.
+            if without_model:
+                return is_restated and (best.is_terse or len(best.claim.words) <= _SHORT_CLAIM)
+            return is_restated and best.is_terse and bool(difference.stated) and difference.claimed in best.in_passage
+        case "order":
+            return is_restated and best.is_terse and (without_model or (evidence.entailed or 0) < _SURE)
+        case "ambiguous":
+            return (is_restated and without_model) or bool(_COLUMNS.search(best.sentence.text))
+        case "doubt":
+            return is_restated and without_model
+        case "condition":
+            return is_restated
+
+
+def _clash(evidence: Evidence) -> Difference | None:
+    """A difference in the right entry, in a sentence that is plainly about the same thing."""
+    best = evidence.comparison
+    if best.is_other_entry or best.sentence.is_question or (evidence.entailed or 0) > 0:
         return None
-    if features["compact"] < _COMPACT:
-        # A figure or verb taken from another part of the sentence is what scatters the claim's words.
-        is_whole = len(main.alignment.matches) == len(evidence.claim.content)
-        return conflicts[0] if is_whole and conflicts[0].kind in (ConflictKind.NUMBER, ConflictKind.OPPOSITE) else None
-    disputed = tuple(
-        token for conflict in conflicts for token in conflict.tokens if token not in main.alignment.matches
-    )
-    own = evidence.coverage([main], without=disputed)
-    if own >= _SURE:
-        return conflicts[0]
-    # A date may stand apart, above the story: then a sentence with another one need not be about the same event.
-    if any(token.quantity and token.quantity.is_date for token in disputed) and _is_on_page(evidence, disputed):
-        return None
-    # The subject is often named only in a heading or the sentence before.
-    in_context = evidence.coverage(evidence.chosen, without=disputed)
-    is_likely = own >= 0.6 and own + in_context >= 1.45 and features.get("entailed", 0) < 0.5
-    return (
-        conflicts[0]
-        if is_likely and conflicts[0].kind is not ConflictKind.NAME and not _is_elsewhere(evidence, disputed)
-        else None
-    )
-
-
-def _is_on_page(evidence: Evidence, disputed: tuple[Token, ...]) -> bool:
-    held = evidence.credit(evidence.candidates)
-    return all(held[token] for token in disputed)
-
-
-def _is_elsewhere(evidence: Evidence, disputed: tuple[Token, ...]) -> bool:
-    """Whether another sentence has the disputed words, together with much of the claim."""
-    return bool(disputed) and any(
-        not other.conflicts
-        and all(token in other.alignment.matches for token in disputed)
-        and evidence.coverage([other]) >= 0.4
-        for other in evidence.chosen[1:]
-    )
-
-
-def is_barred(evidence: Evidence, features: Features) -> bool:
-    """What no score can make supported."""
-    held = evidence.credit([*evidence.candidates, *evidence.around(evidence.main, 1)])
-    if any(_is_firm_figure(token) and not held[token] for token in evidence.claim.figures):
-        return True
-    if is_overstated(evidence.main.alignment) or _mixes_rows(evidence) or _borrows_denied_name(evidence):
-        return True
-    if features.get("entailed", 0) >= _VOUCHED:
-        return False
-    # The few words of a short claim are soon found by chance, unless they stand together.
-    is_scattered = features["in_main"] < _PARTIAL and page_kinds(evidence)["page"] > 0.5
-    lacks_point = features["absolute"] or any(_is_pointed(token) and not held[token] for token in held)
-    if len(held) <= _SHORT_CLAIM and (is_scattered or lacks_point):
-        return True
-    if features["compact"] >= _COMPACT and any(
-        conflict.kind in (ConflictKind.NUMBER, ConflictKind.NEGATION, ConflictKind.OPPOSITE)
-        and evidence.coverage(evidence.passage, without=conflict.tokens) >= _SURE
-        for conflict in evidence.main.conflicts
-    ):
-        return True
-    # Without a model, a changed word may be a synonym or the very point of the claim.
-    return bool(features["question"]) or any(
-        evidence.coverage([evidence.main], without=conflict.tokens)
-        >= (_SURE if conflict.kind is ConflictKind.WORD else 0.75)
-        and features["compact"] >= _COMPACT
-        and (conflict.kind is not ConflictKind.WORD or _is_worded_alike(evidence, conflict))
-        for conflict in evidence.main.conflicts
-    )
-
-
-def _mixes_rows(evidence: Evidence) -> bool:
-    """The claim names one row of a table and takes its figure from another."""
-    rows = [candidate for candidate in evidence.chosen if evidence.page.row_label(candidate.number)]
-    holders = [row for row in rows if any(token.quantity for token in row.alignment.matches)]
-    named = [row for row in rows if evidence.names_row(row)]
-    return any(row not in named for row in holders) and any(row not in holders for row in named)
-
-
-def _borrows_denied_name(evidence: Evidence) -> bool:
-    """ "Runs on Linux and Windows" against "Runs on Linux. Windows is not supported."."""
-    if any(token.negates for token in evidence.claim.tokens):
-        return False
-    for token in evidence.claim.content:
-        if token.is_name and token.place and token not in evidence.main.alignment.matches:
-            denied = [
-                any(word.negates and word.clause == other.clause for word in candidate.alignment.sentence.tokens)
-                for candidate in [*evidence.candidates, *evidence.passage]
-                for other in candidate.alignment.matches.get(token, ())
-            ]
-            if denied and all(denied):
-                return True
-    return False
-
-
-def is_restated(evidence: Evidence, features: Features) -> bool:
-    """One sentence has all the claim's words, close together and without a doubt."""
-    return (
-        not evidence.main.conflicts
-        and len(evidence.main.alignment.matches) == len(evidence.claim.content) > 1
-        and not (features["hedged"] or features["absolute"])
-        and features["compact"] >= _COMPACT
-        and (features.get("entailed", 1) >= 0.5 or features["pairs"] >= 0.8 or _converts_figures(evidence))
-    )
-
-
-def _converts_figures(evidence: Evidence) -> bool:
-    """The model cannot tell that 2021-10-04 is October 4, or that 2 GB are 2,048 MB."""
-    matches = evidence.main.alignment.matches
-    return any(token.text != matches[token][0].text for token in evidence.claim.figures if token in matches)
-
-
-def _is_worded_alike(evidence: Evidence, conflict: Conflict) -> bool:
-    """Whether the claim follows the sentence's wording, so that one changed word stands out."""
-    alignment = evidence.main.alignment
-    kept = set(alignment.matches) - set(conflict.tokens)
-    followed = [token for token in kept if evidence.claim.beside(token, 1) in kept]
-    return sum(alignment.continues(token, 1) for token in followed) >= 0.8 * len(followed)
-
-
-def _is_pointed(token: Token) -> bool:
-    """A name or a superlative, which no other word can stand for."""
-    return (token.is_name and token.place > 0) or bool(SUPERLATIVE.fullmatch(token.text))
-
-
-def _is_firm_figure(token: Token) -> bool:
-    return bool(token.quantity and not token.quantity.idiomatic)
-
-
-def _lacking(evidence: Evidence) -> str:
-    runs: list[list[Token]] = []
-    for token, value in evidence.credit(evidence.chosen).items():
-        if value:
+    is_confirmed = (evidence.contradicted or 0) >= _SURE and not is_chinese(best.claim.text)
+    is_turned = any(difference.kind == "order" for difference in evidence.differences)
+    for difference in evidence.differences:
+        if difference.kind not in ("value", "name", "negation", "opposite"):
             continue
-        if runs and runs[-1][-1].place == token.place - 1:
-            runs[-1].append(token)
-        else:
-            runs.append([token])
-    return ", ".join(evidence.claim.quote(run) for run in runs[:4])
+        if difference.kind == "opposite" and is_turned:  # "A is faster than B" agrees with "B is slower than A"
+            continue
+        if difference.kind == "opposite" and len(best.sentence.words) > _WORDIER * len(best.claim.words):
+            continue
+        if difference.kind in ("name", "opposite") and difference.claimed in best.in_passage and not is_confirmed:
+            continue
+        if _rest(best, difference) >= (_SAME_SUBJECT if is_confirmed else _RESTATED):
+            return difference
+    return None
+
+
+def _is_restated(evidence: Evidence) -> bool:
+    """One sentence has every word of the claim, in much the same order."""
+    best = evidence.comparison
+    is_whole = len(best.in_sentence) == len(best.claim.words) and not evidence.differences
+    return is_whole and best.share_of_pairs() == 1 and (evidence.contradicted or 0) <= 0
+
+
+def _rest(comparison: Comparison, difference: Difference) -> float:
+    return comparison.share(comparison.in_sentence, without=difference.claimed)
+
+
+def _describe(difference: Difference) -> str:
+    claimed, stated = difference.claimed.text if difference.claimed else "", difference.stated
+    match difference.kind:
+        case "negation" | "polarity":
+            return tr("The claim and the page differ by a “not” at “{word}”.", word=stated)
+        case "order":
+            return tr("The page has “{one}” and “{other}” the other way round.", one=claimed, other=stated)
+        case "condition":
+            return tr("The page sets a condition that the claim leaves out.")
+        case "doubt":
+            return tr("The page says “{word}”, and the claim does not.", word=stated)
+        case "ambiguous":
+            return tr("The passage has “{word}”, but perhaps about something else.", word=claimed)
+        case "default":
+            return tr("The passage does not give “{word}” as the default.", word=claimed)
+        case "apart" | "word" if difference.kind == "apart" or not stated:
+            return tr("The nearest sentence does not say “{word}”.", word=claimed or stated)
+        case "lacking":
+            return tr("The claim says “{word}”, and the passage does not.", word=claimed)
+        case _:
+            return tr("The page says “{stated}” where the claim says “{claimed}”.", stated=stated, claimed=claimed)
+
+
+def _what_is_unmatched(evidence: Evidence) -> str:
+    best = evidence.comparison
+    lacking = [word.text for word in best.claim.words if word not in best.in_passage]
+    if 0 < len(lacking) <= _MOST_WORDS_NAMED and not evidence.is_translation:
+        return tr("Read the passage. It does not have these words of the claim: {words}.", words=", ".join(lacking))
+    return tr("Read the passage. Comparing the words does not settle it.")

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from markdown_it import MarkdownIt
-
 from hindsift.research.claims.citations import reference_entry
+from hindsift.text.markdown_parser import document_parser
 from hindsift.text.urls import find_urls
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -43,7 +42,7 @@ def outline_of(answer: str) -> Outline:
     outline = Outline()
     under_heading = False
     # Definitions are left in the paragraphs, as answers seldom write them strictly.
-    tokens = MarkdownIt("commonmark").enable("table").disable(["reference", "inline"]).parse(answer)
+    tokens = document_parser().disable(["reference", "inline"]).parse(answer)
     for previous, token in zip([None, *tokens], tokens, strict=False):
         if not token.map:
             continue

@@ -6,7 +6,7 @@ from functools import cache
 
 from hindsift.research.claims import numerals
 from hindsift.research.claims.quantities import Bound, Quantity
-from hindsift.research.claims.vocabulary import resource
+from hindsift.research.claims.vocabulary import table
 
 _MONTHS = "January February March April May June July August September October November December"
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS.split(), 1)}
@@ -161,7 +161,7 @@ def _unit(number: re.Match[str], text: str, amount: float, end: int) -> tuple[st
 def _units() -> tuple[dict[str, tuple[str, float]], re.Pattern[str]]:
     units = {
         spelling: (dimension, size)
-        for dimension, sizes in resource("units.toml").items()
+        for dimension, sizes in table("units.toml").items()
         for spellings, size in sizes.items()
         for spelling in spellings.split()
     }

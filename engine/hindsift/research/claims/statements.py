@@ -1,159 +1,138 @@
-"""A sentence as checking sees it: words, names and quantities, each in its clause and affirmed or denied."""
+"""A sentence as the words that are compared: names, values and other content, each in its clause."""
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 
 from hindsift.research.claims.quantities import Quantity
 from hindsift.research.claims.quantity_parser import find_quantities
-from hindsift.research.claims.vocabulary import vocabulary
-from hindsift.text.folding import fold
-from hindsift.text.words import HAN
+from hindsift.research.claims.vocabulary import listed
+from hindsift.research.passages.query import names_in, synonyms
+from hindsift.text.words import Token, lower, token_terms, tokens
 
-_NOISE = re.compile(r"(?<![A-Za-z_])\[ ?\d{1,3} ?\]|[*`\u00ad\u200b-\u200d\ufeff]|(?<![A-Za-z])[vV](?=\d)")
-_REWORDINGS = (
-    (re.compile(r"\b(?:can ?['’]t|ca n['’]t|won['’]t)\b", re.IGNORECASE), "not"),
-    (re.compile(r"n['’]t\b", re.IGNORECASE), " not"),
-    (re.compile(r"\b(?:not (?:only|just)|or not|no matter|no doubt)\b|\bNo\.(?= ?\d)", re.IGNORECASE), ""),
-    (re.compile(r"\b(?:no longer|fail(?:s|ed)? to|yet to|(?:instead of|rather than))\b", re.IGNORECASE), "not"),
-    (re.compile(r"\bnon-?(?=[a-z]{4})", re.IGNORECASE), "non "),
-    (re.compile(r"\bU\.S\.(?:A\.)?|\bUS\b|\bUnited States\b"), "USA"),
-    (re.compile(r"\bU\.K\.|\bUnited Kingdom\b"), "UK"),
-    (re.compile(r"\b(?:turned|switched|is|are) on(?= by default|\W*$)"), "enabled"),
-    (re.compile(r"\b(?:turned|switched|is|are) off\b"), "disabled"),
-    (re.compile(r"\b(?:went|goes|gone|is|was|were) up\b(?! to)"), "rose"),
-    (re.compile(r"\b(?:went|goes|gone) down\b"), "fell"),
-    (re.compile("增加(?=[^\\d,。]{1,9}(?:功能|支持|特性|选项))"), "新增"),
-    (re.compile(rf"([{HAN}])[不没]\1"), "是否"),
-    (re.compile("不得不"), "必须"),
-    (re.compile(r"\brais(?:e[sd]?|ing)(?=(?: \w+){0,2} \w*(?:error|exception|warning))", re.IGNORECASE), "throws"),
-    (re.compile(r"((?:error|exception|warning)s?(?: \w+){1,2}) raised\b", re.IGNORECASE), r"\1 thrown"),
-    (re.compile(r"\b(?:(?:can|must |may |should )not|not) exceed\b"), "at most"),
-    (re.compile("不[能得可应]超过"), "最大为"),
-    (re.compile(r"\bfalse(?= (?!by|if|when|and|or|for|in|on|to|otherwise|positive|negative)[a-z])"), "untrue"),
-    (re.compile(r"\b[Dd]rop(?:s|ped)?(?=(?: \S+){0,3} support)"), "removed"),
-    (re.compile(r"(\b[Ss]upport(?: \S+){1,7}) dropped\b"), r"\1 removed"),
-    (re.compile(r"\bplan(?:s|ning)? to\b"), "planned to"),
-    (re.compile(r"^Compared (?:with|to) ([^,]{1,40}), ([^,]+?)\.?$"), r"\2 than \1."),
-    (re.compile(r"^(?:[与和跟]|相[比较]于?)([^,]{1,16}?)(?:相比)?, ([^,]{1,20}?)(?=更)"), r"\2比\1"),
-    (re.compile(r"(从[^,]{1,12})起(?![来到点源])"), r"\1开始"),
-    (re.compile(r"\b(?:versus|vs\b\.?)"), "compared with"),
-    (re.compile(r"\b(19|20)(\d\d)[–/-](?=\d\d\b(?![/-]))(?!0\d|1[0-2])"), r"\1\2-\1"),
-    (re.compile(r"(?i)(\b(?:all|every\w*)\b[^,]{0,40}),? except(?: for| on| in)? ([\w/+-]+)"), r"\1 (excepting \2)"),
-    (re.compile(r"\b(?:claim(?:s|ed)?|believe[sd]?|allege[sd]?) that\b"), "allegedly"),
-    (re.compile(r"\bcame out\b"), "released"),
-    (re.compile(r"\btime[sd]? out\b"), "timeout"),
-)
-_CLAUSE_MARKS = frozenset(",;:()!?—–、。")
-_JOINERS = (
-    "and or but while whereas although though because which who when unless if so 和 与 或 及 以及 而 但 但是 并且 而且"
-)
-_CLAUSE_WORDS = frozenset(_JOINERS.split())
+_CONTRACTION = re.compile(r"(?i)\b(?:can['’]t|won['’]t|(\w+)n['’]t)\b")
+_CONTRAST = re.compile(r"\b(?:rather than|instead of)\b")
+_PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+")  # keywords that mean something only together: ROW SHARE
+_PAUSE = re.compile(r"[,;:.!?。、—]\s|[,;。、—\n]|\s\(|\)\s")
+_CHINESE_NEGATORS = "不没无未非勿"
 
 
-@dataclass(eq=False)
-class Token:
+@dataclass(slots=True, eq=False)
+class Clause:
+    is_condition: bool = False
+    is_negative: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Word:
     text: str
-    key: str  # the same for a word's forms and synonyms
-    place: int
-    clause: int
-    weight: float  # nothing for a function word
-    denial: int = 0  # the number of the negation that governs it
-    negates: bool = False  # "not", or a word that carries one: "unsupported"
-    is_name: bool = False
+    terms: tuple[str, ...]  # its own, then those of its parts
+    clause: Clause
     quantity: Quantity | None = None
+    is_name: bool = False  # of something in code
+    is_proper: bool = False  # a name of any kind
+    is_denied: bool = False  # the first word after "not"
 
     @property
-    def is_character(self) -> bool:
-        return len(self.key) == 1 and not self.key.isascii()
+    def is_exact(self) -> bool:
+        """A name or a value, which no other word can stand for."""
+        return self.is_name or bool(self.quantity and not self.quantity.idiomatic)
+
+    @property
+    def says_default(self) -> bool:
+        return not self.text.isupper() and "default" in (self.terms[0], *synonyms(self.terms[0]))
+
+    def is_said_by(self, stated: "Word") -> bool:
+        if self.quantity or stated.quantity:
+            return bool(self.quantity and stated.quantity and self.quantity.follows_from(stated.quantity))
+        if self.is_name:
+            # A manual leaves out the owner of a method, and a claim may call it by a variable of its own.
+            return last_part(self.text) == last_part(stated.text) or self.terms[0] in stated.terms[1:]
+        own, theirs = self.terms[0], stated.terms[0]
+        return own in stated.terms or theirs in self.terms[1:] or (not self.is_proper and theirs in synonyms(own))
 
 
 class Statement:
-    def __init__(self, sentence: str) -> None:
-        self.text = _tidy(sentence)
-        self.tokens = list(_tokens(self.text))
-        self.content = [token for token in self.tokens if token.weight]
-        self.figures = [token for token in self.content if token.quantity]
-        self.by_key: dict[str, list[Token]] = defaultdict(list)
-        for token in self.content:
-            self.by_key[token.key].append(token)
-        self.words = {token.text.lower() for token in self.tokens}
-        self.is_question = self.text.rstrip("\"'”’) ").endswith("?")
+    def __init__(self, text: str) -> None:
+        self.text = text = _CONTRACTION.sub(r"\1 not", _CONTRAST.sub(", not", unicodedata.normalize("NFKC", text)))
+        self.names = names_in(text)
+        self.phrases = [phrase.lower() for phrase in text.split("`")[1::2] if _PHRASE.fullmatch(phrase)]
+        self.is_question = text.rstrip().endswith("?")
+        self.markers: set[str] = set()  # every word outside code in lower case, function words too
+        self.words = list(self._words())
+        self.clauses = {clause: list(words) for clause, words in groupby(self.words, attrgetter("clause"))}
 
-    def beside(self, token: Token, step: int) -> Token | None:
-        """The nearest word of substance on one side, within the clause."""
-        for place in range(token.place + step, len(self.tokens) if step > 0 else -1, step):
-            other = self.tokens[place]
-            if other.clause != token.clause:
-                break
-            if other.weight:
-                return other
-        return None
+    def _words(self) -> Iterator[Word]:
+        text, clause, denies, done = self.text, Clause(), False, 0
+        for token, quantity in _tokens_and_quantities(text):
+            word, in_code = lower(token.text), text.count("`", 0, token.start) % 2 == 1
+            is_literal = in_code or token.text in self.names or _is_keyword(token.text)
+            marker = "" if is_literal or quantity else word
+            self.markers.add(marker)
+            if _PAUSE.search(text, done, token.start) or marker in listed("joints") or marker in listed("conditions"):
+                clause, denies = Clause(is_condition=marker in listed("conditions")), False
+            done = token.end
+            if (rest := _after_negator(marker)) is not None:
+                clause.is_negative, denies, word = not clause.is_negative, True, rest
+            terms = (word,) if quantity else tuple(token_terms(token.text if is_literal else word) if word else ())
+            if not terms and (is_literal or word in ("on", "off")) and _is_setting(text, token):
+                terms = (word,)
+            if terms and not _says_nothing(marker):
+                # Outside code, mixed case alone is more often a product than an identifier.
+                is_identifier = in_code or not token.text.isalpha() or text.startswith("()", token.end)
+                is_name = (token.text in self.names and is_identifier) or marker in listed("units")
+                is_proper = not quantity and (is_literal or (token.text[0].isupper() and token.start > 0))
+                yield Word(token.text, terms, clause, quantity, is_name, is_proper, denies)
+                denies = False
 
-    def between(self, first: Token, last: Token) -> list[str]:
-        return [token.text.lower() for token in self.tokens[first.place + 1 : last.place]]
-
-    def quote(self, tokens: list[Token]) -> str:
-        joint = " " if tokens[0].text.isascii() else ""
-        return joint.join(token.text for token in self.tokens[tokens[0].place : tokens[-1].place + 1])
-
-
-def _tidy(sentence: str) -> str:
-    # The space keeps 100，200 two numbers.
-    text = " ".join(_NOISE.sub("", unicodedata.normalize("NFKC", sentence.replace("，", ", "))).split())
-    for pattern, replacement in _REWORDINGS:
-        text = pattern.sub(replacement, text)
-    return text
-
-
-@cache
-def _word_pattern() -> re.Pattern[str]:
-    marks = re.escape("".join(_CLAUSE_MARKS))
-    return re.compile(rf"[^\W\d_{HAN}]+(?:\+\+|#)?|{'|'.join(vocabulary().chinese_words)}|[{HAN}{marks}]")
+    def saying(self, word: Word) -> list[Word]:
+        return [stated for stated in self.words if word.is_said_by(stated)]
 
 
-def _pieces(text: str) -> Iterator[tuple[str, Quantity | None]]:
-    position = 0
-    for quantity in find_quantities(text):
-        yield from ((word, None) for word in _word_pattern().findall(text, position, quantity.start))
-        yield text[quantity.start : quantity.end], quantity
-        position = quantity.end
-    yield from ((word, None) for word in _word_pattern().findall(text, position))
+statement_of = lru_cache(512)(Statement)
 
 
-def _tokens(text: str) -> Iterator[Token]:
-    known = vocabulary()
-    clause = denial = denials = 0
-    prefixed = False
-    for place, (piece, quantity) in enumerate(_pieces(text)):
-        word = fold(piece)
-        if word in _CLAUSE_MARKS or word in _CLAUSE_WORDS:
-            clause += 1
-            denial = denial if word in ("or", "或", "、") else 0
-        if quantity:
-            key = f"{quantity.bound} {quantity.parts or quantity.value} {quantity.dimension}"
-            yield Token(piece, key, place, clause, 0.5 if quantity.idiomatic else 1, denial, quantity=quantity)
-        elif word in known.negators or word == "non":
-            denials += 1
-            prefixed = word == "non"
-            denial = denial if prefixed else denials
-            yield Token(piece, word, place, clause, 0, negates=True)
-        elif word in _CLAUSE_MARKS or (word in known.function_words and not (piece.isupper() and len(piece) > 1)):
-            yield Token(piece, word, place, clause, 0)
-        else:
-            token = Token(piece, known.concept(known.negated.get(word, word)), place, clause, 1, denial)
-            if prefixed or word in known.negated:
-                denials += 1
-                token.denial, prefixed = 0 if denial else denials, False
-            token.negates = word in known.negated
-            token.is_name = piece != piece.lower() and (place > 0 or not piece.istitle() or _opens_as_name(word))
-            token.weight = 0.5 if token.is_character else 1
-            yield token
+def last_part(name: str) -> str:
+    """Of `Popen.wait` or `std::move`. Short flags differ by their case."""
+    part = re.split(r"\.|::", name)[-1]
+    return part if len(part) == 2 and part[0] == "-" else part.lower()
 
 
-def _opens_as_name(word: str) -> bool:
-    """Every sentence opens with a capital, so there the capital says little."""
-    return not vocabulary().knows(word) and not word.endswith(("ing", "ed", "ly", "tion", "tions", "ers", "ts"))
+def _is_keyword(token: str) -> bool:
+    """Such as the NOT of NOT NULL, which denies nothing."""
+    return len(token) > 1 and token.isupper()
+
+
+def _is_setting(text: str, token: Token) -> bool:
+    """Whether a function word stands as a value, as in "`on`" or "Default: Off"."""
+    return text[token.end : token.end + 1] in ("", "`", ".", ",", ")")
+
+
+def _says_nothing(marker: str) -> bool:
+    return any(marker in listed(kind) for kind in ("fillers", "joints", "conditions"))
+
+
+def _after_negator(word: str) -> str | None:
+    """What is left of a word that negates. Chinese writes its negators into the next word."""
+    if word in listed("negators"):
+        return ""
+    return word[1:] if word and word[0] in _CHINESE_NEGATORS and word not in listed("not_negators") else None
+
+
+def _tokens_and_quantities(text: str) -> list[tuple[Token, Quantity | None]]:
+    """In order. A quantity takes the place of its tokens, unless it is part of a name such as sha256."""
+    found = tokens(text)
+    in_names = {
+        at for word, start, end in found if re.match(r"(?!v\d)-*[A-Za-z_]", word) for at in range(start + 1, end)
+    }
+    quantities = [quantity for quantity in find_quantities(text) if quantity.start not in in_names]
+    taken = {at for quantity in quantities for at in range(quantity.start, quantity.end)}
+    both: list[tuple[Token, Quantity | None]] = [
+        *((token, None) for token in found if token.start not in taken and token.end - 1 not in taken),
+        *((Token(text[each.start : each.end], each.start, each.end), each) for each in quantities),
+    ]
+    return sorted(both, key=lambda pair: pair[0].start)

@@ -12,7 +12,7 @@ _DECISIVENESS = ("not_found", "partial", "contradicted", "supported")
 
 @dataclass(frozen=True)
 class Verdict:
-    """About the page's words, not about the truth."""
+    """About the page's words, not about the truth. "partial" is neutral: the passage is for the user to judge."""
 
     status: Status
     score: float  # ranks support from 0 to 1; supported from 0.5
@@ -21,6 +21,9 @@ class Verdict:
     detail: str
     used_models: bool = False
     notice: str = ""  # why an installed model was not used
+    section: str = ""  # the headings or term that the passage stands under
+    sentence: str = ""  # the one in the passage that was compared
+    absent_name: str = ""  # one of the claim that is nowhere on the page
 
 
 def best_verdict(verdicts: Sequence[Verdict]) -> int:

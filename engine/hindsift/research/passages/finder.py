@@ -1,0 +1,100 @@
+"""The passage finder: by the cited fragment and exact names, then by words, then by the reranker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hindsift.research.articles import Article
+from hindsift.research.passages.index import PageIndex, index_of
+from hindsift.research.passages.passage import Passage
+from hindsift.research.passages.query import Query
+from hindsift.research.passages.scoring import Scores, place_scores, rarities, word_scores
+from hindsift.text.words import is_chinese
+
+if TYPE_CHECKING:
+    from hindsift.models import CrossEncoder
+
+LONGEST_PASSAGE = 500  # characters; half as many in Chinese
+_SAME_BLOCK = 0.25  # how much a sentence of the same paragraph is preferred when a passage grows
+_ONWARD = 0.05
+_RERANKER_WEIGHT = 0.035  # of its log odds, beside a share of the query's words
+_RERANKER_TOKENS = 192
+_GAP = "\n\n[…]\n\n"
+
+
+def find_passages(
+    query: str, articles: Sequence[Article], most: int, reranker: "CrossEncoder | None" = None
+) -> list[Passage]:
+    """Up to `most` passages that do not overlap, the best first. The fragment of an article's `url` is favoured.
+
+    Where nothing matches, the pages' first passages come, with a score of 0.
+    """
+    wanted, pages = Query(query), [index_of(article) for article in articles]
+    weights = rarities(wanted, pages)
+    found = [
+        passage
+        for article, page in zip(articles, pages, strict=True)
+        for passage in islice(_best_first(article, page, wanted, weights), most)
+    ]
+    found = sorted(found, key=attrgetter("score"), reverse=True)[:most]
+    if reranker and len(found) > 1:
+        pairs = [(query.replace("`", ""), passage.in_context) for passage in found]
+        found = [
+            replace(passage, score=passage.score + _RERANKER_WEIGHT * relevance)
+            for passage, relevance in zip(found, reranker.score(pairs, _RERANKER_TOKENS)[:, 0].tolist(), strict=True)
+        ]
+    return sorted(found, key=attrgetter("score"), reverse=True)
+
+
+def excerpt(query: str, article: Article, length: int, reranker: "CrossEncoder | None" = None) -> str:
+    """At most `length` characters of a page: all of a short one, else its best passages under their section names."""
+    if len(article.text) <= length:
+        return article.text
+    passages = find_passages(query, [article], 2 * length // LONGEST_PASSAGE + 1, reranker)
+    parts: list[str] = []
+    room = length
+    for passage in passages:
+        part = f"{passage.section}\n{passage.text}".lstrip("\n")
+        if len(part) <= room or not parts:
+            parts.append(part[:room])
+            room -= len(part) + len(_GAP)
+    return _GAP.join(parts)
+
+
+def _best_first(article: Article, page: PageIndex, query: Query, weights: dict[str, float]) -> Iterator[Passage]:
+    own, in_setting = word_scores(page, weights)
+    scores = in_setting + place_scores(page, article, query)
+    taken = np.zeros(len(scores), bool)
+    for focus in np.argsort(-scores, kind="stable").tolist():
+        if not taken[focus]:
+            first, last = _grown(page, focus, own, taken)
+            taken[first : last + 1] = True
+            sentences, score = page.sentences, float(scores[focus])
+            yield Passage(article, sentences[first].start, sentences[last].end, sentences[focus][:2], score, score)
+
+
+def _grown(page: PageIndex, focus: int, own: Scores, taken: Sequence[bool] | np.ndarray) -> tuple[int, int]:
+    """The first and last sentence of the passage around one. It takes in the better neighbour while there is room."""
+    sentences, block = page.sentences, page.sentences[focus].block
+    room = LONGEST_PASSAGE // (2 if is_chinese(page.text_of(focus)) else 1)
+    first = last = focus
+    while True:
+        worth = {
+            number: own[number] + _SAME_BLOCK * (sentences[number].block is block) + _ONWARD * (number > last)
+            for number in (first - 1, last + 1)
+            if 0 <= number < len(sentences)
+            and not taken[number]
+            and page.innermost[number] == page.innermost[focus]
+            and sentences[max(number, last)].end - sentences[min(number, first)].start <= room
+            and sentences[number].block.kind not in ("heading", "term")
+            # The next row of a table is about something else.
+            and (own[number] > own[focus] / 2 or not block.kind == sentences[number].block.kind == "row")
+        }
+        if not worth:
+            return first, last
+        best = max(worth, key=worth.__getitem__)
+        first, last = min(first, best), max(last, best)
