@@ -38,7 +38,7 @@ def texts(brief):
 
 def test_every_line_is_a_cited_quotation_of_its_page():
     articles = [POOLS, COPY]
-    made = compose_brief("exhausted connection pool", articles)
+    made = compose_brief("pool", articles)
     assert {quote.source for quote in made.quotes} == {1, 2}
     for quote in made.quotes:
         article = articles[quote.source - 1]

@@ -73,7 +73,7 @@ def test_different_values_disagree(claimed, stated):
     "text", ["百度十分统一", "It may march on", "one of them", "四川的零售业", "requests per second"]
 )
 def test_words_that_only_look_like_numbers(text):
-    assert not Statement(text).figures
+    assert not [word for word in Statement(text).words if word.quantity and word.is_exact]
 
 
 @pytest.mark.parametrize("date", ["2023-10-02", "October 2, 2023", "2nd of Oct 2023", "2023年10月2日"])

@@ -32,9 +32,9 @@ def test_a_passage_is_found_by_its_entrys_name_and_by_synonyms():
 
 
 def test_the_reranker_settles_what_words_cannot(with_models):  # noqa: F811
-    pages = [article_from_text(text, "") for text in ("The lion is a brand of tea.", "The lion is a hunter of zebras.")]
-    [best, _] = find_passages("what does a lion eat", pages, 2, models.reranker(with_models))
-    assert "zebras" in best.text
+    pages = [article_from_text(text, "") for text in ("Paris has rainy winters.", "Paris has two million residents.")]
+    [best, _] = find_passages("how many people live in Paris", pages, 2, models.reranker(with_models))
+    assert "residents" in best.text
 
 
 def test_an_excerpt_is_the_matching_part_within_its_length():

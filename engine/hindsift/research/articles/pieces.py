@@ -64,8 +64,8 @@ class Piece:
     pictures: tuple[Picture, ...] = ()  # those just before it
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+def printable(text: str, stand_in: str = "") -> str:
+    return _UNPRINTABLE.sub(stand_in, text)
 
 
 def piece_of(box: Box, cells: list[TableCell]) -> Piece | None:

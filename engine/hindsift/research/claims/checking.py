@@ -8,6 +8,7 @@ from hindsift import models
 from hindsift.errors import InputError, LimitError
 from hindsift.i18n import tr
 from hindsift.research.articles import Article, article_from_text, find_passage
+from hindsift.research.articles.pieces import printable
 from hindsift.research.claims.evidence import evidence_for
 from hindsift.research.claims.judging import judge
 from hindsift.research.claims.verdicts import LONGEST_CLAIM, Verdict
@@ -29,7 +30,9 @@ def verify(claim: str, page_text: Article | str, *, settings: Settings | None = 
     if not article.text:
         return Verdict("not_found", 0, "", (0, 0), tr("The page has no text."))
     verdict = _weakest([_check(part, article, settings) for part in claim_sentences(claim)])
-    if isinstance(page_text, str) and (span := find_passage(page_text, verdict.passage, verdict.span[0])):
+    if isinstance(page_text, str) and (
+        span := find_passage(printable(page_text, " "), verdict.passage, verdict.span[0])
+    ):
         # The article has laid the text's white space out anew.
         return replace(verdict, passage=page_text[slice(*span)], span=span)
     return verdict

@@ -64,7 +64,7 @@ def _values(both: Comparison) -> Iterator[Difference]:
             # "At most 50" and "cannot exceed 50" differ only in their wording.
             is_said = word in both.in_sentence or (nearest.quantity and nearest.quantity.value == word.quantity.value)
             yield Difference("borrowed" if is_said else "value", word, nearest.text)
-        elif not all(word.is_said_by(each) for each in rivals if each.clause is nearest.clause):
+        elif not all(both.claim.saying(each) for each in rivals if each.clause is nearest.clause):
             yield Difference("ambiguous", word)
 
 

@@ -1,8 +1,7 @@
 """Asking the judge, and keeping its key."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from hindsift.errors import InputError

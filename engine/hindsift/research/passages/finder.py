@@ -74,7 +74,9 @@ def _best_first(article: Article, page: PageIndex, query: Query, weights: dict[s
             first, last = _grown(page, focus, own, taken)
             taken[first : last + 1] = True
             sentences, score = page.sentences, float(scores[focus])
-            yield Passage(article, sentences[first].start, sentences[last].end, sentences[focus][:2], score, score)
+            # A title alone says nothing, and every passage under it carries it.
+            if not page.is_title[last] or page.is_title.all():
+                yield Passage(article, sentences[first].start, sentences[last].end, sentences[focus][:2], score, score)
 
 
 def _grown(page: PageIndex, focus: int, own: Scores, taken: Sequence[bool] | np.ndarray) -> tuple[int, int]:
@@ -90,7 +92,7 @@ def _grown(page: PageIndex, focus: int, own: Scores, taken: Sequence[bool] | np.
             and not taken[number]
             and page.innermost[number] == page.innermost[focus]
             and sentences[max(number, last)].end - sentences[min(number, first)].start <= room
-            and sentences[number].block.kind not in ("heading", "term")
+            and not page.is_title[number]
             # The next row of a table is about something else.
             and (own[number] > own[focus] / 2 or not block.kind == sentences[number].block.kind == "row")
         }

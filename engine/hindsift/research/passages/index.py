@@ -47,9 +47,9 @@ class PageIndex:
             self.innermost[self.section_ranges[number]] = number
             for term in _terms_in(section.title):
                 self.titled[term].append(number)
-        is_title = np.array([sentence.block.kind in ("heading", "term") for sentence in self.sentences], bool)
+        self.is_title = np.array([sentence.block.kind in ("heading", "term") for sentence in self.sentences], bool)
         self.is_code = np.array([sentence.block.kind == "code" for sentence in self.sentences], bool)
-        self.opens_section = np.roll(is_title, 1) & ~is_title
+        self.opens_section = np.roll(self.is_title, 1) & ~self.is_title
 
     def numbers_in(self, start: int, end: int) -> slice:
         return slice(*map(int, np.searchsorted(self.starts, (start, end))))
