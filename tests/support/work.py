@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from support.logs import START_MS, claude_rows, json_lines
+from tests.support.logs import START_MS, claude_rows, json_lines
 
 
 def call(tool, output="ok", failed=False, details=None, **arguments):

@@ -13,6 +13,8 @@ from hindsift.serialize.sessions import of_event, of_found, of_session, of_spill
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Message, Session
 
+_SHORT_TITLE = 30
+
 
 def grep(options: Namespace) -> int:
     from hindsift.sessions.grep.lines import Found, Grep
@@ -36,7 +38,8 @@ def grep(options: Namespace) -> int:
                     listed.append(of_found(line))
                 else:
                     text = marked(line.text.replace("\n", " "), [line.mark])
-                    print(styled(line.citation, "blue"), styled(line.kind, "dim"), text, sep="\t")
+                    where = facts(local_time(line.time_ms), _short(line.session.title), line.session.session_id)
+                    print(styled(line.citation, "blue"), where, styled(line.kind, "dim"), text, sep="\t")
     if options.json:
         terminal.print_json({"matches": listed, "complete": complete})
     elif not count:
@@ -82,13 +85,6 @@ def events(options: Namespace) -> int:
     return 0
 
 
-def export(options: Namespace) -> int:
-    with Library.open() as library:
-        catch_up(library)
-        markdown = library.export_markdown(options.session)
-    return terminal.report(options.json, {"markdown": markdown}, markdown.rstrip())
-
-
 def resume(options: Namespace) -> int:
     with Library.open() as library:
         catch_up(library)
@@ -98,11 +94,18 @@ def resume(options: Namespace) -> int:
     return terminal.report(options.json, {"command": way}, way)
 
 
+def _short(title: str) -> str:
+    title = " ".join(title.split())
+    return title if len(title) <= _SHORT_TITLE else title[: _SHORT_TITLE - 1] + "…"
+
+
 def _heading(session: Session) -> str:
     return f"{styled(session.title, 'bold')}\n{facts(session.source, session.cwd, session.session_id)}"
 
 
 def _event(event: Message) -> str:
     speaker = styled(event.kind, {"user": "green", "assistant": "blue"}.get(event.kind, "yellow"))
-    about = facts(event.tool, f"#{event.seq}", local_time(event.time_ms), event.citation)
+    about = facts(
+        event.tool, f"#{event.seq}", local_time(event.time_ms), event.failed and "failed", event.aside, event.citation
+    )
     return f"{speaker} {about}\n{safe(event.text).rstrip()}"

@@ -57,7 +57,9 @@ def megabytes(size: int) -> str:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=2, default=str))
+    """With every character that could drive a terminal escaped. JSON itself escapes only those below a space."""
+    text = json.dumps(value, ensure_ascii=False, indent=2, default=str)
+    print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
 def report(as_json: bool, value: object, *lines: str) -> int:

@@ -114,6 +114,11 @@ class Reader:
         with self._reading() as connection:
             return list_projects(connection, self.scope)
 
+    def repositories(self) -> dict[str, str]:
+        """The top of each checkout that was seen on this disk, even if it is gone now, and the clone that it is of."""
+        with self._reading() as connection:
+            return dict(connection.execute("SELECT DISTINCT root, main FROM folders WHERE origin NOT NULL"))
+
     def subagents(self, ref: SessionRef) -> list[Session]:
         """Oldest first."""
         among = "shown AND tag IN (SELECT child FROM delegations WHERE parent = ?)"
@@ -205,6 +210,11 @@ class Reader:
         if not message:
             raise NotFoundError(tr("The text cited as {citation} is gone from its session.", citation=citation.strip()))
         return Cited(transcript.session, message)
+
+    def cited_session(self, citation: str) -> Session:
+        """As in `resolve`, but the cited text itself may be gone."""
+        parsed = parse_citation(citation)
+        return self._cited_transcript(citation, *parsed).session if parsed else self.resolve(citation).session
 
     def around(
         self, citation: str, before: int = 0, after: int = 0, kinds: Collection[str] | None = None

@@ -130,13 +130,6 @@ class Forgotten:
 
 
 @dataclass(frozen=True, slots=True)
-class Restored:
-    sessions: int
-    forgotten: int  # sessions of the backup that were forgotten since, and stay so
-    set_aside: list[Path]  # settings and other files that were in the way, under their new names
-
-
-@dataclass(frozen=True, slots=True)
 class Source:
     id: int
     format: str

@@ -19,6 +19,8 @@ from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import TOOLS, Event, EventKind, ReadRules
 
 ACTIVE_MS = 10 * 60_000
+LATEST_SESSIONS = 200  # among which the caller is looked for
+_CLOCK_SLACK_MS = 2 * 60_000
 _WATCHED_SESSIONS = 16
 _RULES = ReadRules(kinds=TOOLS | {EventKind.USER})
 _TIMEOUT_SECONDS = 5.0
@@ -50,8 +52,8 @@ class Callers:
         self._recent: tuple[int, list[tuple[Session, Path]]] = (-1, [])
         self._looked_in_vain = -_TIMEOUT_SECONDS
 
-    def identify(self, call: LoggedCall, insist: bool) -> Session | None:
-        """The one recent session that is waiting for this very call."""
+    def waiting_for(self, call: LoggedCall, insist: bool) -> list[Session]:
+        """The recent sessions that are waiting for this very call. Usually there is just one."""
         with self._lock:
             waiting = self._waiting(call)
             # A session's first call can come before the library has met the session.
@@ -60,14 +62,18 @@ class Callers:
                 self._library.catch_up(2)
                 if not (waiting := self._waiting(call)):
                     self._looked_in_vain = time.monotonic()
-        return waiting[0] if len(waiting) == 1 else None
+        return waiting
+
+    def active(self) -> list[Session]:
+        """Those that could be calling, in whichever project."""
+        return list(filter(is_active, self._own.sessions(all=True, limit=LATEST_SESSIONS)))
 
     def _waiting(self, call: LoggedCall) -> list[Session]:
         if self._recent[0] != (revision := self._library.revision()):
-            sessions = self._own.sessions(all=True, limit=_WATCHED_SESSIONS)
-            logs = [
-                (session, path) for session in sessions if is_active(session) and (path := self._own.log_path(session))
-            ]
+            # One that is dated in the future may be calling too, but must not crowd out the others.
+            recent = (each for each in self._own.sessions(all=True, limit=LATEST_SESSIONS) if age_ms(each) < ACTIVE_MS)
+            sessions = sorted(recent, key=lambda session: abs(age_ms(session)))[:_WATCHED_SESSIONS]
+            logs = [(session, path) for session in sessions if (path := self._own.log_path(session))]
             self._recent = (revision, logs)
             self._tails = {path: self._tails.get(path, _Tail()) for _, path in logs}
         return [
@@ -88,8 +94,17 @@ class Callers:
         return tail.unanswered
 
 
+def age_ms(session: Session) -> float:
+    return time.time() * 1000 - session.updated_ms
+
+
 def is_active(session: Session) -> bool:
-    return time.time() * 1000 - session.updated_ms < ACTIVE_MS
+    return not is_in_future(session) and age_ms(session) < ACTIVE_MS
+
+
+def is_in_future(session: Session) -> bool:
+    """A wrong clock dated it, so nothing is known of when it was active."""
+    return age_ms(session) < -_CLOCK_SLACK_MS
 
 
 def _still_open(calls: list[Event], events: list[Event]) -> list[Event]:

@@ -3,18 +3,22 @@
 import os
 from concurrent.futures import TimeoutError as NotYet
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from hindsift.agents.mcp.callers import CALL, Callers, LoggedCall, is_active
+from hindsift.agents.mcp.callers import CALL, LATEST_SESSIONS, Callers, LoggedCall, is_active, is_in_future
 from hindsift.agents.options import CONTEXT_WORDS
 from hindsift.agents.sharing import scope_of
 from hindsift.errors import HindsiftError, InputError, NotFoundError
 from hindsift.sessions.library import Library
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Session
+from hindsift.sessions.scope import Scope
 from hindsift.system.threads import in_background
 
 _FIRST_IMPORT_SECONDS = 30
+_UNKNOWN_PROJECT = (
+    "Hindsift cannot tell which project this call comes from, so it reads only what the user has shared. Call again."
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class CallContext:
     cwd: str
     caller: Session | None
     complete: bool
+    notes: tuple[str, ...] = ()  # for every reply
 
     def session(self, named: str | None) -> Session:
         """The named session, else the caller's own."""
@@ -31,10 +36,11 @@ class CallContext:
             return self.reader.session(named)
         if self.caller:
             return self.reader.session(self.caller)
-        own = [session for session in self.reader.sessions(limit=50) if session.source == self.agent]
-        candidates = [session for session in own if is_active(session)] or own[:1]
+        own = [session for session in self.reader.sessions(limit=LATEST_SESSIONS) if session.source == self.agent]
+        candidates = [session for session in own if is_active(session)] or sorted(own, key=is_in_future)[:1]
         if not candidates:
-            raise NotFoundError("There is no session of yours in this project. Name one that session_search gives.")
+            remedy = "There is no session of yours in this project. Name one that session_search gives."
+            raise NotFoundError(" ".join(self.notes) or remedy)
         if len(candidates) > 1:
             listed = "; ".join(f"{session.session_id} ({session.title})" for session in candidates[:10])
             raise InputError(f"Several sessions are active. Name one as `session`: {listed}")
@@ -63,14 +69,23 @@ class ServerContext:
             imported = True
         # One dsh process, and so one server, can serve several workspaces. Other agents start a server each.
         roams = self.agent == "dsh"
-        caller = self._callers.identify(call, needs_caller or roams) if self._callers and imported else None
-        cwd = caller.cwd if caller and caller.cwd and roams else self._cwd
-        scope = scope_of(self.agent, self.settings, cwd)
-        if caller and not scope.allows(caller.source, caller.cwd):
-            caller = None
-        return CallContext(
-            self.library.scoped(scope), self.agent, cwd, caller, imported and not self.library.progress()
-        )
+        waiting = self._callers.waiting_for(call, needs_caller or roams) if self._callers and imported else []
+        cwd = (self._workspace(waiting) if imported else None) if roams else self._cwd
+        scope = self._scope(cwd)
+        caller = waiting[0] if len(waiting) == 1 and scope.allows(waiting[0].source, waiting[0].cwd) else None
+        is_complete = imported and not self.library.progress()
+        notes = () if cwd or scope.projects is None else (_UNKNOWN_PROJECT,)
+        return CallContext(self.library.scoped(scope), self.agent, cwd or self._cwd, caller, is_complete, notes)
+
+    def _workspace(self, waiting: list[Session]) -> str | None:
+        """Where the caller works. None if any session that could be the caller is of another project."""
+        cwd = waiting[0].cwd if waiting else self._cwd
+        possible_callers = waiting or (self._callers.active() if self._callers else [])
+        project = replace(self._scope(cwd), projects=())  # what is shared says nothing of who is calling
+        return cwd if all(project.allows(each.source, each.cwd) for each in possible_callers) else None
+
+    def _scope(self, cwd: str | None) -> Scope:
+        return scope_of(self.agent, self.settings, cwd, self.library.repositories())
 
     def session_call_context(self, needs_caller: bool) -> CallContext:
         """As `call_context`, but an error with the remedy where no session could be read."""
@@ -95,5 +110,5 @@ class ServerContext:
     def _settle_in(self) -> None:
         """Load the index and its libraries before the first search needs them."""
         with suppress(HindsiftError):
-            self.library.scoped(scope_of(self.agent, self.settings, self._cwd)).find("warm up", 1)
+            self.library.scoped(self._scope(self._cwd)).recall("warm up", 1)
         self.library.watch()

@@ -1,5 +1,6 @@
 """Tools that read past sessions. Their docstrings and field descriptions are what the model is told."""
 
+import re
 from datetime import datetime
 from itertools import islice
 from typing import Annotated, Literal
@@ -8,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from hindsift.agents.mcp.arguments import AS_LIST
 from hindsift.agents.mcp.context import CallContext, ServerContext
-from hindsift.agents.mcp.paging import REPLY_BYTES, ReplyPage, clipped
+from hindsift.agents.mcp.paging import REPLY_BYTES, ReplyPage, as_text, clipped
 from hindsift.errors import InputError
 from hindsift.serialize import Json
 from hindsift.serialize.hits import of_hit
@@ -28,10 +29,14 @@ SessionName = Annotated[str | None, Field(description="A session_id or a citatio
 Time = Annotated[str | None, Field(description="An ISO date or time, or an age such as 2h or 7d.")]
 Offset = Annotated[int, Field(ge=0, description="`next_offset` from the previous reply.")]
 Count = Annotated[int, Field(ge=1, le=200)]
+Plain = Annotated[bool, Field(description="Answer in plain text, with code unescaped. Set it to read or copy code.")]
 Neighbours = Annotated[int, Field(ge=0, le=20)]
 
 _ROLES = {"user": {"user"}, "assistant": {"assistant", "reasoning", "tool_call"}, "tool": {"tool_result"}}
 _LISTED_TEXT = 2000
+_EVENT_FIELD_BYTES = 160
+_NUMBERED = re.compile(r"\s*session\s*[:：]\s*(\d{1,15})\s*", re.IGNORECASE)
+STILL_READING = "Hindsift is still reading sessions, so some may be missing."
 
 
 class SessionTools:
@@ -45,14 +50,14 @@ class SessionTools:
         offset: Offset = 0,
         include_subagents: bool = False,
     ) -> Json:
-        """Find past conversations by what the user typed or the assistant answered, in any language.
+        """Find past sessions from a question, keywords, an error, a command or a file name, in any language.
 
-        Each word is a substring that must occur somewhere in the session; a "quoted phrase" must be in one message.
-        Filters: agent:, project:, after:, before:, from:user, from:assistant, not:. A URL finds sessions that used it.
-        Give a hit's citation to context_slice to read around it. For tool output, use context_grep.
+        Best first. `exact` hits hold every word; `weak` ones may be unrelated. A "quoted phrase" must occur as it is.
+        Filters: agent:, project:, file:, after:, before:, from:user, from:assistant, not:. A URL finds sessions that
+        used it. Give a hit's session_id to session_overview, or its citation to context_slice.
         """
         call_context = self._server_context.session_call_context(needs_caller=False)
-        hits = call_context.reader.find(query, limit, include_subagents, offset=offset, workspace=call_context.cwd)
+        hits = call_context.reader.recall(query, limit, include_subagents, offset=offset, workspace=call_context.cwd)
         page, current = ReplyPage(limit), call_context.caller and call_context.caller.session_id
         for hit in hits:
             shape = of_hit(hit) | {"title": hit.title[:200]}
@@ -80,7 +85,8 @@ class SessionTools:
         text: Annotated[str | None, Field(description="Only events that contain this, whatever its case.")] = None,
         limit: Count = 50,
         offset: Offset = 0,
-    ) -> Json:
+        plain: Plain = False,
+    ) -> Json | str:
         """List one session's events in order, as {seq, type, text, citation}, those lost to compaction included.
 
         All filters must hold; seq bounds are inclusive. Long texts are cut: context_slice gives the rest.
@@ -102,12 +108,13 @@ class SessionTools:
 
         next_offset = None
         for at, event in islice(enumerate(call_context.reader.events(chosen, kinds)), offset, None):
-            if page.is_late or (passes(event) and not page.add(clipped(of_event(event), _LISTED_TEXT))):
+            if page.is_late or (passes(event) and not page.add(clipped(of_event(event, brief=True), _LISTED_TEXT))):
                 next_offset = at
                 break
-        return _reply(
+        reply = _reply(
             call_context, page.is_late, session=of_session(chosen), events=page.items, next_offset=next_offset
         )
+        return _as_plain_text(reply) if plain else reply
 
     def context_slice(
         self,
@@ -119,8 +126,11 @@ class SessionTools:
         before: Neighbours = 2,
         after: Neighbours = 2,
         text_offset: Annotated[int, Field(ge=0, description="`more_at_text_offset` of a cut event.")] = 0,
-    ) -> Json:
+        plain: Plain = False,
+    ) -> Json | str:
         """Read one event with the events just before and after it. A citation always gives the same text."""
+        if numbered := _NUMBERED.fullmatch(citation or ""):  # as dsh's own context tools cite
+            citation, seq = None, int(numbered[1])
         call_context = self._server_context.session_call_context(needs_caller=not (citation or session))
         if not citation and seq is None:
             raise InputError("Give a `citation`, or a `seq`.")
@@ -130,13 +140,18 @@ class SessionTools:
             target, events = citation.strip(), [of_spill_line(line) for line in lines]
         else:
             cited, messages = call_context.reader.around(citation, before, after)
-            owner, target, events = cited.session, cited.message.citation, list(map(of_event, messages))
-        share = max(0, REPLY_BYTES // 2 // len(events) - 100)
+            owner, target, events = (
+                cited.session,
+                cited.message.citation,
+                [of_event(message, brief=True) for message in messages],
+            )
+        share = max(0, REPLY_BYTES // 2 // len(events) - _EVENT_FIELD_BYTES)
         shown = [
             clipped(event, REPLY_BYTES // 2, text_offset) if event["citation"] == target else clipped(event, share)
             for event in events
         ]
-        return _reply(call_context, session=of_session(owner), citation=target, events=shown)
+        reply = _reply(call_context, session=of_session(owner), citation=target, events=shown)
+        return _as_plain_text(reply) if plain else reply
 
     def context_grep(
         self,
@@ -147,7 +162,7 @@ class SessionTools:
         limit: Count = 50,
         cursor: Annotated[str | None, Field(description="`next_cursor` from the previous reply.")] = None,
     ) -> Json:
-        """Find lines in all that a session holds, tool output and spill files too, as {text, citation}."""
+        """Find lines in all that a session holds, tool output and spill files too, as {text, citation, session_id, time}."""
         call_context = self._server_context.session_call_context(needs_caller=not (session or all_sessions))
         matches, page = matcher(pattern, regex), ReplyPage(limit)
         everywhere = all_sessions and not session
@@ -178,9 +193,18 @@ def _reply(call_context: CallContext, late: bool = False, /, **content: object) 
     reply: Json = content | {"complete": call_context.complete and not late}
     if late:
         reply["notes"] = ["Time ran out. Call again from the position given to go on."]
-    elif not call_context.complete:
-        reply["notes"] = [*reply.get("notes", ()), "Hindsift is still reading sessions, so some may be missing."]
+    elif notes := [*call_context.notes, *[STILL_READING] * (not call_context.complete)]:
+        reply["notes"] = [*reply.get("notes", ()), *notes]
     return reply
+
+
+def _as_plain_text(reply: Json) -> str:
+    """Each event is a line of its fields, and then its text as it is."""
+    parts = [as_text({name: value for name, value in reply.items() if name != "events"})]
+    for event in reply["events"]:
+        fields = {name: value for name, value in event.items() if name != "text"}
+        parts += [f"--- {as_text(fields)}", event["text"]]
+    return "\n".join(parts)
 
 
 def _milliseconds(typed: str | None) -> int | None:

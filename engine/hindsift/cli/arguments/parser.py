@@ -5,7 +5,7 @@ import sys
 from typing import NoReturn
 
 from hindsift import __version__
-from hindsift.cli.arguments import agents, config, research, search, sessions, upkeep
+from hindsift.cli.arguments import agents, config, marks, research, search, sessions, upkeep, work
 from hindsift.cli.arguments.shared import Adder
 from hindsift.errors import InputError
 
@@ -55,6 +55,6 @@ def build() -> argparse.ArgumentParser:
         one.add_argument("--json", action="store_true", help="print JSON")
         return one.add_argument
 
-    for group in (search, sessions, research, upkeep, config, agents):
+    for group in (search, sessions, work, marks, research, upkeep, config, agents):
         group.declare(command)
     return parser

@@ -18,5 +18,4 @@ def declare(command: NewCommand) -> None:
     add = command("sessions", "events", "list a session's events")
     add("session", metavar="SESSION")
     add("--type", action="append", choices=_KINDS, dest="kinds", help="only these (repeatable)")
-    command("sessions", "export", "print a session as Markdown")("session", metavar="SESSION")
     command("sessions", "resume", "print the command that resumes a session")("session", metavar="SESSION")

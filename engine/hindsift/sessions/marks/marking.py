@@ -49,7 +49,7 @@ class MarkingReader(Reader):
         if on or not parse_citation(citation):
             citation = self.resolve(citation).message.citation
         _, key = parse_citation(citation) or (0, 0)
-        return self._set_marks(citation, MarkKind.BOOKMARK, {str(key): "" if on else None})
+        return self._set_marks(self.cited_session(citation), MarkKind.BOOKMARK, {str(key): "" if on else None})
 
     def tags(self) -> dict[str, int]:
         """How many sessions have each tag, commonest first."""
