@@ -33,7 +33,10 @@ def test_a_deleted_script_is_got_back_and_blamed(command, script):
     status, out, err = command("recover", script)
     assert (status, out, "may have changed the file: black ." in err) == (0, TEXT, True)
     assert command("recover", script, "-o", script)[0] == 0
-    assert command("recover", script, "-o", script)[::2] == (2, f"hindsift: {script} exists already, and was left as it is. --force replaces it.\n")
+    assert command("recover", script, "-o", script)[::2] == (
+        2,
+        f"hindsift: {script} exists already, and was left as it is. --force replaces it.\n",
+    )
     [found] = command("blame", f"{script}:2", "--json")[1]["sessions"]
     assert (found["session_id"], found["prompt"]["text"][:12]) == ("s1", "Write a tool")
     assert [change["added"] for change in command("history", script, "--json")[1]["changes"]] == [1, 2]
@@ -43,7 +46,12 @@ def test_a_deleted_script_is_got_back_and_blamed(command, script):
 
 
 def test_marks(command, script):
-    for words in (["star", "s1"], ["rename", "s1", "The", "tool"], ["tag", "s1", "a", "b"], ["tag", "s1", "--remove", "a"]):
+    for words in (
+        ["star", "s1"],
+        ["rename", "s1", "The", "tool"],
+        ["tag", "s1", "a", "b"],
+        ["tag", "s1", "--remove", "a"],
+    ):
         assert command(*words)[0] == 0
     assert command("note", "s1", "Keep it")[1] == "★ The tool\nTags: b\nNote: Keep it\n"
     assert len(command("bookmark", "s1:1", "--json")[1]["bookmarks"]) == 1

@@ -35,7 +35,7 @@ def grep(options: Namespace) -> int:
             for line in found:
                 count += 1
                 if options.json:
-                    listed.append(of_found(line))
+                    listed.append(of_found(line) | {"title": line.session.title})
                 else:
                     text = marked(line.text.replace("\n", " "), [line.mark])
                     where = facts(local_time(line.time_ms), _short(line.session.title), line.session.session_id)

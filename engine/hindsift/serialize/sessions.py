@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 _BRIEF_FIELDS = frozenset({"path", "to", "form", "name", "media_type", "web"})
 _BRIEF_PATHS = 10
-_LISTED_TITLE = 100
 
 
 def moment(time_ms: int) -> str | None:
@@ -61,7 +60,6 @@ def of_found(found: "Found") -> Json:
         "session_id": found.session.session_id,
         "seq": found.seq,
         "type": found.kind,
-        "title": found.session.title[:_LISTED_TITLE],
         "time": moment(found.time_ms),
     }
 

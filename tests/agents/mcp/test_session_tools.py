@@ -83,14 +83,15 @@ async def test_without_an_agent_or_a_source_the_error_gives_the_remedy(project):
 async def test_the_caller_is_the_session_that_waits_for_this_call(project):
     dsh("other", ["one"], project, start_ms=just_now())
     asking = dsh("asking", ["two"], project, start_ms=just_now())
-    workspace = dsh("web-ui", ["three"], project + "-2", start_ms=just_now())
     async with mcp_tools(project, "--agent", "dsh") as call:
         with pytest.raises(Refused, match=r"Several sessions are active.*(other.*asking|asking.*other)"):
             await call("context_query")
         append_dsh(asking, [("tool_call:mcp__hindsift__context_grep", json.dumps({"pattern": "two"}))])
         reply = await call("context_grep", pattern="two")
         assert (reply["session"]["session_id"], [line["type"] for line in reply["matches"]]) == ("asking", ["user"])
-        append_dsh(workspace, [("tool_call:mcp__hindsift__session_search", json.dumps({"query": "t"}))])
+        searching = ("tool_call:mcp__hindsift__session_search", json.dumps({"query": "t"}))
+        dsh("web-ui", ["three", searching], project + "-2", start_ms=just_now())
+        assert hindsift("index").status == 0
         assert [hit["session_id"] for hit in (await call("session_search", query="t"))["hits"]] == ["web-ui"]
 
 
@@ -127,12 +128,13 @@ async def test_usual_argument_names_are_understood_and_others_are_refused(projec
                 await call(tool, **arguments)
 
 
-async def test_another_call_in_another_project_does_not_open_that_project(project):
+async def test_another_call_in_another_project_opens_neither_project(project):
     dsh("mine", ["ferry"], project)
     waiting = ("tool_call:mcp__hindsift__context_query", json.dumps({"limit": 5}))
     dsh("next-door", ["ferry elsewhere", waiting], project + "-2", start_ms=just_now())
     async with mcp_tools(project, "--agent", "dsh") as call:
-        assert (await call("context_query"))["session"]["session_id"] == "mine"
+        with pytest.raises(Refused, match="cannot tell which project"):
+            await call("context_query")
 
 
 async def test_a_title_that_cuts_a_secret_short_gives_no_part_of_it(project):

@@ -77,7 +77,9 @@ def test_an_edit_of_part_of_a_line_counts(library, worked):
 
 def test_history_crosses_worktrees_and_renamings_but_not_projects(library, worked):
     worked("made", ["Make it", write(f"{SHOP}/src/old.py", "a\n")])
-    worked("moved", ["Move it", patch("*** Update File: src/old.py", "*** Move to: src/pool.py", "@@", "-a", "+b")], day=1)
+    worked(
+        "moved", ["Move it", patch("*** Update File: src/old.py", "*** Move to: src/pool.py", "@@", "-a", "+b")], day=1
+    )
     worked("tree", ["Go on", edit(f"{SHOP}/.worktrees/7/src/pool.py", "b", "c")], cwd=f"{SHOP}/.worktrees/7", day=2)
     worked("other", ["Elsewhere", write("/home/dev/blog/src/pool.py", "z\n")], cwd="/home/dev/blog", day=3)
     assert [each.session.session_id for each in library.file_history(POOL)] == ["tree", "moved", "made"]
@@ -89,7 +91,11 @@ def test_history_crosses_worktrees_and_renamings_but_not_projects(library, worke
             return {session.session_id for session in library.sessions() if session.number in numbers}
 
         assert changing("Pool.py") == changing("src/po*") == {"moved", "tree", "other"}
-        assert (changing("old.py"), changing("ool.py"), changing("shop/src")) == ({"made", "moved"}, set(), {"made", "moved"})
+        assert (changing("old.py"), changing("ool.py"), changing("shop/src")) == (
+            {"made", "moved"},
+            set(),
+            {"made", "moved"},
+        )
 
 
 def test_recover_gives_the_file_after_any_step(library, worked):

@@ -12,7 +12,9 @@ from tests.support.work import answer, call, declined, edit, run, write
 
 SHOP = "/home/dev/shop"
 KEY = "sk-" + "planted0123456789abcdefKEY"
-MARKUP = "<script>alert(1)</script> <img src=https://example.org/x> ![x](https://example.org/y) [z](javascript:a()) ``` `"
+MARKUP = (
+    "<script>alert(1)</script> <img src=https://example.org/x> ![x](https://example.org/y) [z](javascript:a()) ``` `"
+)
 
 
 def test_a_handoff_quotes_the_goal_the_corrections_and_the_state(library, worked):
@@ -90,9 +92,13 @@ def test_no_markup_comes_alive(library, worked, form):
 
 
 def test_a_selection_has_only_its_messages_and_the_steps_between_them(library, worked):
-    worked("s1", ["first", run("one"), answer("second"), edit(f"{SHOP}/a.py", "old", "new"), answer("third"), run("two")])
+    worked(
+        "s1", ["first", run("one"), answer("second"), edit(f"{SHOP}/a.py", "old", "new"), answer("third"), run("two")]
+    )
     chosen = library.export("s1", steps=True, positions=range(1, 3)).text.partition("\n")[2]
-    assert [word in chosen for word in ("first", "`one`", "second", "-old\n+new", "third")] == [False, False] + [True] * 3
+    assert [word in chosen for word in ("first", "`one`", "second", "-old\n+new", "third")] == [False, False] + [
+        True
+    ] * 3
     assert "-old" not in library.export("s1").text
 
 

@@ -104,7 +104,10 @@ def test_an_overview_lists_files_commits_prompts_and_open_tasks(library, worked)
         ],
     )
     overview = library.overview("s1")
-    assert [(file.name, file.added, file.removed) for file in overview.files] == [("watch.py", 3, 1), ("docs/notes.md", 1, 0)]
+    assert [(file.name, file.added, file.removed) for file in overview.files] == [
+        ("watch.py", 3, 1),
+        ("docs/notes.md", 1, 0),
+    ]
     assert [(each.hash, each.subject) for each in overview.commits] == [("4be19c2", "Watch the pool"), ("", "Say less")]
     assert [task.text for task in overview.open_tasks] == ["Ship it"]
     assert [each.description for each in overview.subagents] == ["Look for leaks"]

@@ -14,7 +14,10 @@ from tests.support.work import run, write
 @pytest.mark.parametrize(
     ("prompts", "title"),
     [
-        (["Implement the following plan:\n\n# Plan: Return connections\n\n## Context\nThey leak."], "Return connections"),
+        (
+            ["Implement the following plan:\n\n# Plan: Return connections\n\n## Context\nThey leak."],
+            "Return connections",
+        ),
         (["Implement the following plan:\n\n# Plan\n\n## Context\nConnections leak."], "Connections leak."),
         (["请按照以下计划实现：\n# 计划：归还连接\n……"], "归还连接"),
         (["hi", "Hello there!", "/model opus", "2", "why does it hang?"], "why does it hang?"),
@@ -83,7 +86,9 @@ def shop(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_git_tells_worktrees_and_clones_from_namesakes_even_once_they_are_deleted(library, worked, shop, tmp_path, home):
+def test_git_tells_worktrees_and_clones_from_namesakes_even_once_they_are_deleted(
+    library, worked, shop, tmp_path, home
+):
     git(shop, "worktree", "add", tmp_path / "1")
     git(tmp_path, "clone", shop, "copy")
     (shop / "src").mkdir()

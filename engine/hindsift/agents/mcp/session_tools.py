@@ -162,7 +162,7 @@ class SessionTools:
         limit: Count = 50,
         cursor: Annotated[str | None, Field(description="`next_cursor` from the previous reply.")] = None,
     ) -> Json:
-        """Find lines in all that a session holds, tool output and spill files too, as {text, citation, session_id, time}."""
+        """Find lines in all that a session holds, tool output and spill files too, as {text, citation, time}."""
         call_context = self._server_context.session_call_context(needs_caller=not (session or all_sessions))
         matches, page = matcher(pattern, regex), ReplyPage(limit)
         everywhere = all_sessions and not session

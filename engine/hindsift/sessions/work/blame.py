@@ -16,6 +16,7 @@ from hindsift.sessions.actions import FileChange
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.work.changed_paths import PathChange, changes_in_blocks, changes_named, without_repeats
+from hindsift.sessions.work.diffs import diff_lines
 from hindsift.sessions.work.file_identity import Kinship, WantedFile
 from hindsift.sessions.work.history import WorkRecord, history_of
 from hindsift.sessions.work.records import Attribution, FileRevision
@@ -26,7 +27,7 @@ _NEIGHBOURS = 3  # lines on each side that help to tell a line from its twins
 _MOST_ANSWERS = 5
 _MOST_PROBES = 6
 # How many characters must match, the line's and its neighbours' together, before a step is believed.
-_ENOUGH_IN_SAME_FILE, _ENOUGH_IN_NAMESAKE, _ENOUGH_ELSEWHERE = 10, 20, 30
+_ENOUGH_AS_OWN_LINE, _ENOUGH_IN_SAME_FILE, _ENOUGH_IN_NAMESAKE, _ENOUGH_ELSEWHERE = 5, 10, 20, 30
 _SHORTEST_FRAGMENT = 8
 _UNFORMATTED = str.maketrans({"'": '"', **dict.fromkeys(" \t\r\n\f,;")})
 _PROBE = re.compile(r"[^\s'\",;]{4,}")
@@ -115,15 +116,16 @@ def _whole_matches(
         for made in record.unmasked_changes(change):
             if made.how == "move" or (MASK not in needle and needle not in _unformatted(made.new)):
                 continue
-            new_lines = list(map(_unformatted, masked(made.new).split("\n")))
-            new, old = "".join(new_lines), _unformatted(masked(made.old))
+            old_lines, new_lines = (list(map(_unformatted, masked(side).split("\n"))) for side in (made.old, made.new))
+            old, new = "".join(old_lines), "".join(new_lines)
             if new.count(needle) <= old.count(needle):
                 continue
-            neighbours, matched = _with_neighbours(line, new)
-            # A twin of the line was added, and the line itself only stands in the context.
-            is_context = neighbours and new.count(matched) <= old.count(matched)
+            neighbours, before, after = _neighbours_in(new, line)
+            matched = before + needle + after
+            if neighbours and needle in old and not _is_added(new.find(matched) + len(before), old_lines, new_lines):
+                continue  # a twin of the line was added, and the line itself only stands in the context
             is_own_line = needle in new_lines
-            if not is_context and len(matched) >= _enough(kinship, is_own_line):
+            if len(matched) >= _enough(kinship, is_own_line):
                 is_same_file = kinship >= Kinship.SAME_ENDING
                 yield _Match(is_same_file, True, neighbours, is_own_line, change, made.how == "write")
 
@@ -137,22 +139,30 @@ def _may_be_former_name(change: PathChange, wanted: WantedFile, named: list[Path
 
 def _enough(kinship: Kinship, is_own_line: bool) -> int:
     if kinship >= Kinship.SAME_ENDING:
-        return _ENOUGH_IN_SAME_FILE if not is_own_line else _ENOUGH_IN_SAME_FILE // 2
+        return _ENOUGH_AS_OWN_LINE if is_own_line else _ENOUGH_IN_SAME_FILE
     return _ENOUGH_IN_NAMESAKE if kinship == Kinship.SAME_NAME else _ENOUGH_ELSEWHERE
 
 
-def _with_neighbours(line: SourceLine, text: str) -> tuple[int, str]:
-    """How many of the line's neighbours stand around it in the text, and the line with them."""
-    count, matched = 0, _unformatted(line.text)
+def _neighbours_in(text: str, line: SourceLine) -> tuple[int, str, str]:
+    """How many of the line's neighbours stand around it in the text, and those before it and after it."""
+    count, before, own, after = 0, "", _unformatted(line.text), ""
     for neighbour in map(_unformatted, line.before):
-        if neighbour + matched not in text:
+        if neighbour + before + own not in text:
             break
-        count, matched = count + 1, neighbour + matched
+        count, before = count + 1, neighbour + before
     for neighbour in map(_unformatted, line.after):
-        if matched + neighbour not in text:
+        if before + own + after + neighbour not in text:
             break
-        count, matched = count + 1, matched + neighbour
-    return count, matched
+        count, after = count + 1, after + neighbour
+    return count, before, after
+
+
+def _is_added(offset: int, old_lines: list[str], new_lines: list[str]) -> bool:
+    """Whether this character of the joined new lines is in a line that was added."""
+    for sign, text in diff_lines("\n".join(old_lines), "\n".join(new_lines), context=len(new_lines)):
+        if sign != "-" and (offset := offset - len(text)) < 0:
+            return sign == "+"
+    return False
 
 
 def _partial_matches(

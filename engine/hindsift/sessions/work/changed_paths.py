@@ -16,7 +16,7 @@ from hindsift.sessions.work.paths import absolute, file_name, is_absolute, relat
 from hindsift.sessions.work.projects import project_name
 
 _COLUMNS = """
-SELECT sessions.number, key, steps.time_ms, position, steps.number, block, slot, sessions.created_ms, inherited,
+SELECT sessions.number, steps.key, steps.time_ms, position, steps.number, block, slot, sessions.created_ms, inherited,
     changed_paths.path, sessions.source, coalesce(places.cwd, sessions.cwd), coalesce(own.root, sessions.cwd),
     coalesce(there.root, places.cwd), coalesce(there.name, own.name)
 """
@@ -32,15 +32,15 @@ WHERE shown AND NOT failed AND
 """
 _BY_SESSION = f"""
 {_COLUMNS} FROM json_each(?) CROSS JOIN sessions ON sessions.number = value CROSS JOIN steps USING (copy)
-CROSS JOIN changed_paths USING (block, slot) {_PLACES} WHERE shown AND NOT failed AND type != 'result'
+CROSS JOIN changed_paths USING (block, slot) {_PLACES} WHERE shown AND NOT failed AND steps.type != 'result'
 """
 _PARENTS = """
 SELECT children.number, parents.number FROM json_each(?) CROSS JOIN sessions AS children ON children.number = value
-CROSS JOIN delegations ON child = children.tag CROSS JOIN sessions AS parents ON parents.tag = parent
+CROSS JOIN delegations ON child = children.tag CROSS JOIN sessions AS parents ON parents.tag = delegations.parent
 """
 _CHILDREN = """
 SELECT children.number, parents.number FROM json_each(?) CROSS JOIN sessions AS parents ON parents.number = value
-CROSS JOIN delegations ON parent = parents.tag CROSS JOIN sessions AS children ON children.tag = child
+CROSS JOIN delegations ON delegations.parent = parents.tag CROSS JOIN sessions AS children ON children.tag = child
 """
 _WILDCARD = re.compile(r"[*?]")
 
