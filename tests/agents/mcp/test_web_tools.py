@@ -9,13 +9,14 @@ import pytest
 from hindsift import Library
 from hindsift.agents.connect.launch import TOKEN_VARIABLE
 from hindsift.agents.options import CONTEXT_WORDS
+from hindsift.research.options import BADGES, BRIEF_PAGES
 from hindsift.settings.store import Settings
-from hindsift.web import PROVIDERS
-from hindsift.web.options import ALLOWED_HOSTS
+from hindsift.web import PROVIDERS, Web
+from hindsift.web.options import ALLOWED_HOSTS, RESULTS
 from tests.support.commands import Refused, hindsift, mcp_tools
 from tests.support.logs import write_dsh
 from tests.support.pages import POOLS, RUST_TALK
-from tests.support.providers import serve
+from tests.support.providers import pages_about, serve
 
 KEY = "sk-" + "planted0123456789abcdefKEY"
 
@@ -45,6 +46,51 @@ async def test_search_brief_and_verify(tmp_path, server, settings):
         assert all(quote["text"] in POOLS for quote in brief["points"])
     with Library.open() as library:
         assert library.sessions() == []
+
+
+async def test_the_tools_follow_the_settings(tmp_path, server, settings):
+    settings.set(RESULTS, 2)
+    settings.set(BRIEF_PAGES, 1)
+    settings.set(BADGES, False)
+    settings.set(ALLOWED_HOSTS, ["127.0.0.1"])
+    for number in range(4):
+        server.routes[f"/pools{number}"] = POOLS
+    serve(server, "searxng", [(f"{server.url}/pools{number}", "Pools", "pools") for number in range(4)])
+    async with mcp_tools(tmp_path) as call:
+        results = (await call("web_search", query="pools", sites=["null"], count="null", language="null"))["results"]
+        assert len(results) == 2 and "credibility" not in results[0]
+        assert (await call("web_search", query="null"))["query"] == "null"
+        brief = await call("web_summarize", query="pool connections")
+        assert len(brief["sources"]) == 1 and brief["sources"][0]["url"] in brief["markdown"]
+        deep = await call("deep_search", queries="pools", channels="searxng", excerpts=1)
+        assert ["excerpt" in result for result in deep["results"]] == [True, False, False, False]
+        assert [provider["name"] for provider in deep["providers"]] == ["searxng"]
+        asked = len(queries(server))
+        await call("deep_search", queries="pools", providers=["searxng"], fresh=True)
+        assert len(queries(server)) == asked + 1
+        with pytest.raises(Refused, match="not among the user's providers"):
+            await call("deep_search", queries="pools", providers=["brave"])
+
+
+async def test_a_markdown_brief_holds_no_token(tmp_path, server, settings):
+    body = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    settings.set(ALLOWED_HOSTS, ["127.0.0.1"])
+    server.routes["/pools"] = POOLS.replace("100", f"ghp_{body}")
+    async with mcp_tools(tmp_path) as call:
+        brief = await call("web_summarize", url=f"{server.url}/pools", query="how many connections does a pool hold")
+    assert "[secret]" in brief["markdown"] and body not in str(brief)
+
+
+async def test_the_request_log_names_the_calling_session(tmp_path, server):
+    serve(server, "searxng", pages_about("pools"))
+    turns = ["Look it up", ("tool_call:mcp__hindsift__web_search", '{"query": "pools"}')]
+    write_dsh(Path.home() / ".dsh", "asking", turns, cwd=str(tmp_path), start_ms=int(time.time() * 1000))
+    assert hindsift("index").status == 0
+    async with mcp_tools(tmp_path, "--agent", "dsh") as call:
+        await call("session_search", query="look")
+        await call("web_search", query="pools")
+    async with Web(Settings()) as web:
+        assert [request.session for request in await web.requests()] == ["dsh:asking"]
 
 
 async def test_no_key_travels_in_a_query_or_a_result(tmp_path, server, monkeypatch):

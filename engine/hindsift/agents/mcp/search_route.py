@@ -27,11 +27,12 @@ async def answer(tools: "WebTools", request: Json) -> Json:
     prompt = str(request.get("ori_question") or "")
     CALL.set(LoggedCall("web_search", {"query": query}))
     findings = await tools.search([query], None, prompt, deep=True, count=count)
+    badges = tools.shows_badges
     results = [
         {
             "url": mask(result.url),
             "title": mask(result.title),
-            "snippet": mask(f"[{result.rating.label} credibility] {result.snippet}"),
+            "snippet": mask(f"[{result.rating.label} credibility] {result.snippet}" if badges else result.snippet),
             "date": result.published or None,
         }
         for result in findings.results[:count]
