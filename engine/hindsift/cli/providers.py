@@ -13,12 +13,16 @@ from hindsift.web import LoggedRequest, Provider, Web, providers_of
 
 
 def keys(options: Namespace) -> int:
+    if options.key:
+        raise InputError("A key is never taken as an argument, which other programs can see. Leave it out to be asked.")
+    if options.provider.strip().lower() == "judge":
+        from hindsift.cli.research import judge_key
+
+        return judge_key(options, _secret)
     settings = Settings()
     keyed = {one.name: one for one in providers_of(settings) if one.key != "none"}
     if not (provider := keyed.get(options.provider.strip().lower())):
         raise InputError(f"“{options.provider}” is not a provider that takes a key. These do: {', '.join(keyed)}.")
-    if options.key:
-        raise InputError("A key is never taken as an argument, which other programs can see. Leave it out to be asked.")
     typed = _secret(f"Key for {provider.label}: ") if options.action == "set" else ""
 
     async def act() -> int:

@@ -48,7 +48,7 @@ class Searcher:
         excerpts: int | None = None,
     ) -> Findings:
         """`excerpts` is how many top pages of a Deep search are read for one; the setting decides when it is None."""
-        asker = asker or replace(await self.asker(origin), known=False)
+        asker = asker or await self.asker(origin)
         started = time.monotonic()
         typed = [words for query in queries if (words := without_keys(query).strip())]
         if not typed and any(query.strip() for query in queries):
@@ -92,7 +92,7 @@ class Searcher:
             left = _EXCERPT_SECONDS if seconds is None else max(1, started + seconds - time.monotonic())
             findings = replace(
                 findings,
-                results=await self._with_excerpts(top, min(left, _EXCERPT_SECONDS)) + findings.results[len(top) :],
+                results=await self._with_excerpts(typed[0], top, min(left, _EXCERPT_SECONDS)) + findings.results[len(top) :],
             )
         if on_update:
             on_update(findings)
@@ -154,10 +154,16 @@ class Searcher:
     def _arranged(results: list[RatedResult]) -> list[RatedResult]:
         return arrange(results, lambda result: result.rating)
 
-    async def _with_excerpts(self, results: list[RatedResult], seconds: float) -> list[RatedResult]:
+    async def _with_excerpts(self, query: str, results: list[RatedResult], seconds: float) -> list[RatedResult]:
         copies = await self._page_cache.attempt_all((result.url for result in results), seconds)
         length = self._settings.get(EXCERPT_LENGTH)
-        return [
-            replace(result, excerpt=copy.article.text[:length]) if isinstance(copy, CachedPage) else result
-            for result, copy in zip(results, copies, strict=True)
-        ]
+
+        def with_excerpts() -> list[RatedResult]:
+            from hindsift.research.passages import excerpt
+
+            return [
+                replace(result, excerpt=excerpt(query, copy.article, length)) if isinstance(copy, CachedPage) else result
+                for result, copy in zip(results, copies, strict=True)
+            ]
+
+        return await off_loop(with_excerpts)

@@ -126,7 +126,7 @@ class WebTools:
         else:
             raise InputError("Give a `url` or a `query`.")
         brief = await research.brief(urls, query or "", deadline - time.monotonic())
-        markdown = clipped({"text": _masked_markdown(brief.markdown())}, _MARKDOWN_BYTES)["text"]
+        markdown = clipped({"text": _masked_markdown(brief.markdown(self.shows_badges))}, _MARKDOWN_BYTES)["text"]
         reply, page = sent | of_brief(brief) | {"markdown": markdown}, ReplyPage(100)
         page.add({"markdown": markdown})
         return self._shown(reply | {group: list(takewhile(page.add, reply[group])) for group in ("points", "data")})
@@ -135,6 +135,7 @@ class WebTools:
         """Check up to 10 claims against the pages cited for them.
 
         Each is supported, partial, contradicted, not_found or unreachable, with the deciding passage.
+        Partial means unclear: read the passage yourself.
         A verdict is about that page's words, not about the truth.
         """
         research = await self._opened()
