@@ -92,7 +92,8 @@ class Searcher:
             left = _EXCERPT_SECONDS if seconds is None else max(1, started + seconds - time.monotonic())
             findings = replace(
                 findings,
-                results=await self._with_excerpts(typed[0], top, min(left, _EXCERPT_SECONDS)) + findings.results[len(top) :],
+                results=await self._with_excerpts(typed[0], top, min(left, _EXCERPT_SECONDS))
+                + findings.results[len(top) :],
             )
         if on_update:
             on_update(findings)
@@ -162,7 +163,9 @@ class Searcher:
             from hindsift.research.passages import excerpt
 
             return [
-                replace(result, excerpt=excerpt(query, copy.article, length)) if isinstance(copy, CachedPage) else result
+                replace(result, excerpt=excerpt(query, copy.article, length))
+                if isinstance(copy, CachedPage)
+                else result
                 for result, copy in zip(results, copies, strict=True)
             ]
 

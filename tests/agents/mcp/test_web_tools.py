@@ -9,6 +9,7 @@ import pytest
 from hindsift import Library
 from hindsift.agents.connect.launch import TOKEN_VARIABLE
 from hindsift.agents.options import CONTEXT_WORDS
+from hindsift.research import extract
 from hindsift.research.options import BADGES, BRIEF_PAGES
 from hindsift.settings.store import Settings
 from hindsift.web import PROVIDERS, Web
@@ -43,7 +44,7 @@ async def test_search_brief_and_verify(tmp_path, server, settings):
         assert (await call("deep_verify", **claim))["verdicts"][0]["status"] == "supported"
         brief = await call("web_summarize", url=page)
         assert brief["points"]
-        assert all(quote["text"] in POOLS for quote in brief["points"])
+        assert all(quote["text"] in extract(POOLS, page).text for quote in brief["points"])
     with Library.open() as library:
         assert library.sessions() == []
 
