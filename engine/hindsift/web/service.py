@@ -25,7 +25,6 @@ from hindsift.web.search.singleflight import SingleFlight
 from hindsift.web.search.transport import CallTransport
 
 if TYPE_CHECKING:
-    from hindsift.web.http.client import HttpClient
     from hindsift.web.http.connections import Dialer
 
 LONGEST_QUERY = 100_000
@@ -116,10 +115,6 @@ class Web:
         return await self._fetches.share(
             (url, trust_host), lambda: fetch_page(http_client, self.settings, url, trust_host=trust_host)
         )
-
-    async def http_client(self) -> "HttpClient":
-        """The shared client, for a request to an address that the user configured."""
-        return await self._transport.http_client()
 
     async def key_status(self, name: str) -> KeyStatus:
         provider = provider_named(self.settings, name)

@@ -75,7 +75,7 @@ async def test_without_an_agent_or_a_source_the_error_gives_the_remedy(project):
             await call("session_search", query="ferry")
     dsh("mine", ["ferry"], project)
     async with mcp_tools(project) as call:
-        assert len((await call.client.list_tools()).tools) == 8
+        assert len((await call.client.list_tools()).tools) == 12
         with pytest.raises(Refused, match="hindsift connect"):
             await call("session_search", query="ferry")
 

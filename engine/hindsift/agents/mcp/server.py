@@ -21,6 +21,7 @@ from hindsift.agents.mcp.context import ServerContext
 from hindsift.agents.mcp.paging import as_text
 from hindsift.agents.mcp.session_tools import SessionTools
 from hindsift.agents.mcp.web_tools import WebTools
+from hindsift.agents.mcp.work_tools import WorkTools
 from hindsift.errors import HindsiftError, InputError
 from hindsift.serialize import Json
 from hindsift.sessions.library import Library
@@ -30,6 +31,7 @@ from hindsift.text.masking import mask
 _INSTRUCTIONS = (
     "Hindsift recalls past conversations and researches the web. When the user refers to earlier work, or you need "
     "something that was compacted away, use session_search or context_grep, then context_slice on a citation. "
+    "session_overview tells what a session did, and file_blame which session wrote a line and why. "
     "Before you rely on what a page says, check it with deep_verify."
 )
 _ANSWER_SECONDS = 57
@@ -43,7 +45,7 @@ def serve(library: Library, agent: str | None, search_port: int | None) -> None:
 
 
 async def _serve(server_context: ServerContext, search_port: int | None, token: str) -> None:
-    sessions, web = SessionTools(server_context), WebTools(server_context)
+    sessions, work, web = SessionTools(server_context), WorkTools(server_context), WebTools(server_context)
     if search_port:
         from hindsift.agents.mcp.search_route import serve_in_background
 
@@ -53,6 +55,10 @@ async def _serve(server_context: ServerContext, search_port: int | None, token: 
         sessions.context_query,
         sessions.context_slice,
         sessions.context_grep,
+        work.session_overview,
+        work.session_files,
+        work.file_blame,
+        work.session_handoff,
         web.web_search,
         web.deep_search,
         web.web_summarize,
@@ -98,11 +104,13 @@ def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[CallToolResult
         bound = functools.partial(tool, **arguments)
         work = bound() if inspect.iscoroutinefunction(tool) else off_loop(copy_context().run, bound)
         try:
-            reply: Json = await asyncio.wait_for(work, _ANSWER_SECONDS)
+            reply: Json | str = await asyncio.wait_for(work, _ANSWER_SECONDS)
         except HindsiftError as error:
             raise ToolError(mask(error.message)) from error
         except TimeoutError as error:
             raise ToolError("Hindsift did not finish in time. Ask for less, or try again shortly.") from error
+        if isinstance(reply, str):
+            return CallToolResult(content=[TextContent(text=reply)])
         return CallToolResult(content=[TextContent(text=as_text(reply))], structured_content=reply)
 
     return call
