@@ -87,7 +87,7 @@ def restore_backup(
         follow_exclusions(database, settings)
         merged, damaged = merge_library(backup, database, forgotten_too), not is_sound(backup)
     SafetyCopy(database).save_choices(fewer_forgotten=forgotten_too)
-    if not damaged and (repair := last_repair(home)):
+    if not damaged and (repair := last_repair(home)) and _predates_losses(source, home):
         record_repair(home, repair._replace(losses=[]))
     return Restored(merged.sessions, merged.forgotten, [path for path in set_aside if path], withheld, damaged)
 
@@ -163,7 +163,7 @@ def _refuse_unless_replaceable(path: Path, home: Path) -> None:
             return
         with ZipFile(path) as archive:
             if FILE_NAME in archive.namelist():
-                if _mark_of_losses(home) in (b"", archive.comment):
+                if not _predates_losses(path, home):
                     return
                 raise InputError(
                     tr(
@@ -173,6 +173,11 @@ def _refuse_unless_replaceable(path: Path, home: Path) -> None:
                     )
                 )
     raise InputError(tr("{path} exists and is not an earlier backup. Name a new file.", path=path))
+
+
+def _predates_losses(backup: Path, home: Path) -> bool:
+    with ZipFile(backup) as archive:
+        return _mark_of_losses(home) not in (b"", archive.comment)
 
 
 def _mark_of_losses(home: Path) -> bytes:

@@ -8,6 +8,7 @@ from hindsift.i18n import tr
 from hindsift.system.state_folder import write_atomically
 
 _FILE_NAME = "repair.json"
+_MOST_NAMED = 5
 
 
 class Loss(NamedTuple):
@@ -22,11 +23,12 @@ class Repair(NamedTuple):
     def summary(self) -> str:
         if not self.losses:
             return tr("The library was damaged and has been repaired. Nothing is known to be lost.")
+        sessions = list(dict.fromkeys(loss.session for loss in self.losses))
         return tr(
             "The library was damaged and has been repaired. Messages and steps that could not be saved: {events}, "
             "in {sessions}. Restoring a backup brings them back.",
             events=sum(loss.events for loss in self.losses),
-            sessions=", ".join(dict.fromkeys(loss.session for loss in self.losses)),
+            sessions=", ".join(sessions[:_MOST_NAMED] + ["…"] * (len(sessions) > _MOST_NAMED)),
         )
 
 

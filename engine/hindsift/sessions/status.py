@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from hindsift.i18n import unpack_message
@@ -10,6 +11,7 @@ from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import Status, SyncCounts, Unreadable
 from hindsift.sessions.store.database import Database, read_note
 from hindsift.sessions.store.roots import list_sources
+from hindsift.sessions.store.safety_schema import safety_folder
 from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift.sessions.upkeep.monitor import published_progress
 from hindsift.settings.store import Settings
@@ -25,6 +27,7 @@ def library_status(database: Database, settings: Settings) -> Status:
         ).fetchone()
         messages, text_bytes = execute("SELECT count(*), total(size) FROM messages WHERE session NOT NULL").fetchone()
         last_sync, last_error = read_note(connection, "last_sync"), read_note(connection, "last_error")
+        (file_bytes,) = execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
         index = summary(connection, folder)
         return Status(
             location=database.path,
@@ -36,9 +39,7 @@ def library_status(database: Database, settings: Settings) -> Status:
             messages=messages,
             unindexed=index.backlog_messages,
             text_bytes=int(text_bytes),
-            library_bytes=execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[
-                0
-            ],
+            library_bytes=file_bytes + _safety_bytes(database.home),
             index_bytes=index.bytes_on_disk,
             index_damaged=index.damaged,
             bad_lines=int(execute("SELECT total(bad_lines) FROM logs").fetchone()[0]),
@@ -53,6 +54,14 @@ def library_status(database: Database, settings: Settings) -> Status:
             ],
             unknown_records=_unknown_records(connection),
         )
+
+
+def _safety_bytes(home: Path) -> int:
+    size = 0
+    with suppress(OSError), os.scandir(safety_folder(home)) as files:  # a file may be replaced meanwhile
+        for file in files:
+            size += file.stat().st_size
+    return size
 
 
 def _unknown_records(connection: sqlite3.Connection) -> dict[str, dict[str, int]]:

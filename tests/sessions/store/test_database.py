@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -133,3 +134,18 @@ def test_a_migration_that_is_killed_leaves_the_old_library(home):
         assert connection.execute("PRAGMA user_version").fetchone() == (1,)
     with Library.open(home) as library:
         assert found(library, "walrus kept") == {"expired": 1}
+
+
+def test_a_version_1_backup_restores_whole(home, tmp_path):
+    (tmp_path / "old").mkdir()
+    version_1_library(tmp_path / "old")
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.write(tmp_path / "old/library.sqlite", "library.sqlite")
+    with Library.open(home) as restored, Library.open(tmp_path / "old") as upgraded:
+        restored.restore(tmp_path / "backup.zip")
+        sessions = upgraded.sessions(all=True)
+        assert len(restored.sessions(all=True)) == len(sessions) > 0
+        for message in (message for session in sessions for message in upgraded.transcript(session)):
+            assert restored.resolve(message.citation).message.text == message.text
+        upgraded.check()
+        assert upgraded.last_repair() is None

@@ -16,7 +16,7 @@ from hindsift.sessions import options
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.upkeep import ingest
 from tests.support.libraries import contents, found, texts
-from tests.support.logs import START_MS, append_claude, append_dsh, write_claude, write_dsh
+from tests.support.logs import START_MS, append_claude, append_dsh, claude_rows, json_lines, write_claude, write_dsh
 from tests.support.other_agents import WRITERS, chatgpt_conversation, write
 
 TALK = ["walrus one", "walrus two", "walrus three", "walrus four"]
@@ -286,3 +286,13 @@ def test_a_session_deleted_from_a_shared_database_leaves(library, read, tmp_path
     read()
     with pytest.raises(NotFoundError):
         library.session("p1")
+
+
+def test_a_newer_reader_loses_nothing_of_a_log_that_was_replaced_meanwhile(library, read, claude, monkeypatch):
+    log = write_claude(claude, "s1", ["old"])
+    read(claude)
+    log.write_bytes(json_lines(claude_rows("s1", ["new", "and longer"], first=1)))
+    format_ = type(FORMATS["claude-code"])
+    monkeypatch.setattr(format_, "version", format_.version + 1)
+    read()
+    assert texts(library, "s1") == ["old", "new", "and longer"]

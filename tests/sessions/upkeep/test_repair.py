@@ -143,6 +143,8 @@ def test_a_loss_is_named_protects_the_backup_and_is_mended_by_it(before, home, t
         assert library.last_repair().losses == [Loss("claude-code:kept", 1)]
         for _ in range(2):
             library.backup(tmp_path / "other.zip")
+        library.restore(tmp_path / "other.zip")
+        assert library.last_repair().losses
         library.restore(backup)
         assert everything(library) == before
         library.backup(backup)
@@ -188,6 +190,7 @@ def test_a_live_session_has_its_talk_saved_and_its_steps_near_expiry(library, re
     (home / "library.sqlite").unlink()
     with Library.open(home) as repaired:
         assert (texts(repaired, "s1"), repaired.session("s1").step_count) == (["walrus"], steps)
+        assert repaired.last_repair().losses == ([] if steps else [Loss("claude-code:s1", 2)])
 
 
 def test_steps_are_saved_when_their_log_grows_old(library, read, claude, home, monkeypatch):

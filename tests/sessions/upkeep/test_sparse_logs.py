@@ -3,9 +3,11 @@
 import json
 import uuid
 import zipfile
+from dataclasses import replace
 
 import pytest
 
+from hindsift.sessions.sources import FORMATS
 from tests.support.libraries import found, texts
 from tests.support.logs import START_MS, json_lines, write_claude
 from tests.support.other_agents import chatgpt_conversation, claude_ai_conversation, codex_rows, gemini_rows, write
@@ -106,3 +108,25 @@ def test_a_folder_of_downloads_gives_every_export_in_it(library, read, tmp_path)
         archive.writestr("conversations.json", json.dumps([claude_ai_conversation()]))
     read(tmp_path / "downloads")
     assert (found(library, "question"), len(library.sources())) == ({"o1": 1, "a1": 1}, 2)
+
+
+@pytest.mark.parametrize("forgotten", [False, True])
+def test_a_session_that_a_newer_reader_renames_stays_the_same(library, read, claude, tmp_path, monkeypatch, forgotten):
+    def read_by_former_ids(*arguments):
+        for chunk in read_log(*arguments):
+            yield replace(chunk, session=replace(chunk.session, id=chunk.session.former_id, former_id=None))
+
+    rows = write_claude(tmp_path / "other", "s1", ["task", "done"]).read_bytes()
+    write(claude / "projects/p/s1/subagents/agent-1.jsonl", rows)
+    format_ = FORMATS["claude-code"]
+    read_log = format_.read
+    with monkeypatch.context() as patch:
+        patch.setattr(type(format_), "read", staticmethod(read_by_former_ids))
+        read(claude)
+    citation = library.transcript("agent-1")[0].citation
+    if forgotten:
+        library.forget("agent-1")
+    monkeypatch.setattr(type(format_), "version", format_.version + 1)
+    read()
+    assert [session.session_id for session in library.sessions(all=True)] == ([] if forgotten else ["agent-1@s1"])
+    assert forgotten or library.resolve(citation).message.text == "task"

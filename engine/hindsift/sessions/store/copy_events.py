@@ -71,6 +71,7 @@ class StoredCopy(Struct):
     links: list[Any]  # rows of _LINKS
     blobs: dict[int, bytes]
     missing: int  # events that the library counts and no longer holds
+    omitted_steps: int = 0  # when only its talk was asked for
 
     @property
     def tag(self) -> int:
@@ -118,6 +119,7 @@ def fetch_copy(fetch: Fetch, copy: int, with_steps: bool = True) -> StoredCopy:
         fetch(_LINKS, everything),
         blobs,
         missing=length - len(entries) + (step_count - len(steps)) * with_steps + len(wanted) - len(blobs),
+        omitted_steps=0 if with_steps else step_count,
     )
 
 

@@ -23,7 +23,7 @@ _BROKEN_RULES = (
     f"""SELECT 1 FROM copies WHERE state NOT BETWEEN 0 AND {max(CopyState):d}
     OR session NOT IN (SELECT number FROM sessions) OR source NOT NULL AND source NOT IN (SELECT id FROM sources)
     OR length != (SELECT count(*) FROM entries WHERE copy = copies.id AND position < length)
-    OR step_count != (SELECT count(*) FROM steps WHERE copy = copies.id)""",
+    OR step_count != (SELECT count(*) FROM steps WHERE copy = copies.id AND position <= length)""",
     f"""SELECT 1 FROM entries LEFT JOIN messages ON id = message
     WHERE id IS NULL OR role NOT IN ({Role.USER:d}, {Role.ASSISTANT:d})
     OR session NOT NULL AND session NOT IN (SELECT number FROM sessions)""",

@@ -7,7 +7,7 @@ is changed, so a repair can be killed and done again.
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -139,8 +139,8 @@ def _repair(settings: Settings) -> None:
             former = salvage.sessions()
             _begin(draft, settings, files, salvage, former)
             _read_logs(draft, settings, salvage)
-            _add_saved_and_salvaged(draft, files, salvage)
-            losses = _losses(draft, former)
+            saved = _add_saved_and_salvaged(draft, files, salvage)
+            losses = _losses(draft, {each.tag: each for each in (*saved, *former)}.values())
         # A loss that the user has not dealt with still protects the backups.
         earlier = last_repair(home)
         unmended = list(dict.fromkeys([*(earlier.losses if earlier else []), *losses]))
@@ -184,14 +184,17 @@ def _read_logs(draft: Database, settings: Settings, salvage: Salvage) -> None:
         pass
 
 
-def _add_saved_and_salvaged(draft: Database, files: SafetyFiles, salvage: Salvage) -> None:
-    unsaved = salvage.unsaved_tags()
+def _add_saved_and_salvaged(draft: Database, files: SafetyFiles, salvage: Salvage) -> list[FormerSession]:
+    """Returns the sessions that the safety copy knew, with the steps that it lacks counted in."""
+    unsaved, saved = salvage.unsaved_tags(), []
     complete = set()  # sessions of which the damaged library can have nothing more
 
     def saved_copies() -> Iterator[StoredCopy]:
         for tag, path in files.sessions().items():
             if copies := files.copies(path):
                 yield from copies
+                events = max(len(copy.entries) + copy.omitted_steps for copy in copies)
+                saved.append(FormerSession(0, tag, copies[0].format, copies[0].facts.id, events))
                 if files.has_steps(path) and tag not in unsaved:
                     complete.add(tag)
 
@@ -199,9 +202,10 @@ def _add_saved_and_salvaged(draft: Database, files: SafetyFiles, salvage: Salvag
     for copy in salvage.copies(complete):
         with suppress(*GARBAGE_ERRORS):
             merge_copies(draft, [copy])
+    return saved
 
 
-def _losses(draft: Database, former: list[FormerSession]) -> list[Loss]:
+def _losses(draft: Database, former: Iterable[FormerSession]) -> list[Loss]:
     with draft.reading() as connection:
         events = dict(connection.execute("SELECT tag, length + step_count FROM sessions"))
         losses = []
