@@ -1,3 +1,4 @@
+import json
 import random
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from hindsift.errors import InputError, NotFoundError
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.work.changed_paths import sessions_changing
 from hindsift.text.masking import mask
+from tests.support.logs import json_lines
 from tests.support.work import call, declined, edit, run, write, write_work
 from tests.support.work import read as read_file
 
@@ -177,3 +179,50 @@ def test_a_scope_hides_other_folders_and_no_secret_can_be_probed(library, claude
     (private / "pay.py").write_text(LINE)
     with pytest.raises(InputError, match="outside the projects"):
         agent.blame(private / "pay.py", 1)
+
+
+def test_a_script_that_was_written_and_then_failed_counts_but_a_refused_one_does_not(library, worked):
+    writing = "cat > {0} <<'E'\nraise SystemExit(3)\nE\npython {0}"
+    worked("s1", ["Try", run(writing.format("ran.py"), status=3), declined(run(writing.format("refused.py")))])
+    assert library.recover(f"{SHOP}/ran.py").text == "raise SystemExit(3)\n"
+    assert [file.name for file in library.files("s1")] == ["ran.py"]
+    assert list(library.changed_names(library.sessions()).values()) == [["ran.py"]]
+
+
+def test_a_subagents_work_counts_under_its_parent(library, worked, claude, read):
+    parent = worked("s1", ["Add a timeout", call("Task", description="Do it", prompt="Edit pool.py")])
+    log = write_work(claude, "agent-0123456789abcdef", ["Edit pool.py", edit(POOL, "pass", LINE)], day=1)
+    rows = [json.loads(row) | {"sessionId": "s1", "isSidechain": True} for row in log.read_text().splitlines()]
+    log.write_bytes(json_lines(rows))
+    assert log.parent == parent.parent
+    read(claude)
+    [answer] = library.blame(POOL, LINE)
+    assert (answer.session_id, answer.prompt.text) == ("s1", "Add a timeout")
+    assert library.resolve(answer.citation).session.subagent
+    assert [file.name for file in library.files("s1")] == ["src/pool.py"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "text"),
+    [
+        ([run("cat src/pool.py", "1: a\nb")], "1: a\nc\n"),
+        ([call("read_file", "1: a\nb\n", file_path=POOL)], "1: a\nc\n"),
+        (
+            [
+                run("sed -n '1,2p' src/pool.py", "a\nb\n"),
+                run("sed -n '3,9p' src/pool.py", "Wall time: 1\nOutput:\nz\n"),
+            ],
+            "a\nc\nz\n",
+        ),
+        ([run("sed -n '1,2p' src/pool.py", "a\nb\n")], None),
+        ([run("cat src/pool.py | head -2", "a\nb\n")], None),
+        ([run("cat src/pool.py", "a\n…20 tokens truncated…\nb\n")], None),
+    ],
+)
+def test_recover_from_a_file_that_was_printed_whole(library, worked, steps, text):
+    worked("s1", ["Go", *steps, edit(POOL, "b", "c")])
+    if text:
+        assert library.recover(POOL).text == text
+    else:
+        with pytest.raises(NotFoundError, match="only parts"):
+            library.recover(POOL)

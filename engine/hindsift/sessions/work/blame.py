@@ -59,7 +59,7 @@ def blame_file(record: WorkRecord, wanted: WantedFile) -> list[Attribution]:
 
 
 def blame_line(record: WorkRecord, wanted: WantedFile, line: SourceLine) -> list[Attribution]:
-    """One answer for each session, likeliest first. None if no step is known to have written the line."""
+    """One answer for each session, likeliest first. Empty if no step is known to have written the line."""
     if not _unformatted(line.text):
         return []
     probes = sorted(_PROBE.findall(line.text.replace(MASK, " ")), key=len)[-_MOST_PROBES:]
@@ -73,7 +73,10 @@ def blame_line(record: WorkRecord, wanted: WantedFile, line: SourceLine) -> list
     best: dict[int, PathChange] = {}
     for match in _ranked(matches):
         best.setdefault(match.change.session, match.change)
-    return [_attribution([record.revision(change)]) for change in list(best.values())[:_MOST_ANSWERS]]
+    answers: dict[int, Attribution] = {}  # subagents of one session give one answer
+    for revision in map(record.revision, list(best.values())[:_MOST_ANSWERS]):
+        answers.setdefault(revision.session.number, _attribution([revision]))
+    return list(answers.values())
 
 
 def source_line(wanted: WantedFile, line: int | str, scope: Scope) -> SourceLine:

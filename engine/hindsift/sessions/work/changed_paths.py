@@ -11,28 +11,35 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from hindsift.sessions.scope import Scope, folder_parts, is_within
+from hindsift.sessions.store.blocks import read_block
 from hindsift.sessions.work.checkouts import checkout_of
 from hindsift.sessions.work.paths import absolute, file_name, is_absolute, relative
 from hindsift.sessions.work.projects import project_name
+from hindsift.sessions.work.steps import FURTHEST_RESULT
 
 _COLUMNS = """
 SELECT sessions.number, steps.key, steps.time_ms, position, steps.number, block, slot, sessions.created_ms, inherited,
     changed_paths.path, sessions.source, coalesce(places.cwd, sessions.cwd), coalesce(own.root, sessions.cwd),
-    coalesce(there.root, places.cwd), coalesce(there.name, own.name)
+    coalesce(there.root, places.cwd), coalesce(there.name, own.name), failed, steps.copy, call
 """
 _PLACES = """
 LEFT JOIN places ON places.id = place LEFT JOIN folders AS own ON own.path = sessions.cwd
 LEFT JOIN folders AS there ON there.path = places.cwd
 """
+_COUNTS = "shown AND (NOT failed OR steps.type = 'command')"
+_RESULT = f"""
+SELECT block, slot FROM steps
+WHERE copy = :copy AND position BETWEEN :at AND :at + {FURTHEST_RESULT} AND call = :call AND type = 'result'
+"""
 _BY_PATH = f"""
 {_COLUMNS} FROM changed_paths CROSS JOIN steps INDEXED BY steps_by_block USING (block, slot)
 CROSS JOIN copies ON copies.id = steps.copy
 CROSS JOIN sessions ON sessions.number = copies.session AND sessions.copy = copies.id {_PLACES}
-WHERE shown AND NOT failed AND
+WHERE {_COUNTS} AND
 """
 _BY_SESSION = f"""
 {_COLUMNS} FROM json_each(?) CROSS JOIN sessions ON sessions.number = value CROSS JOIN steps USING (copy)
-CROSS JOIN changed_paths USING (block, slot) {_PLACES} WHERE shown AND NOT failed AND steps.type != 'result'
+CROSS JOIN changed_paths USING (block, slot) {_PLACES} WHERE {_COUNTS} AND steps.type != 'result'
 """
 _PARENTS = """
 SELECT children.number, parents.number FROM json_each(?) CROSS JOIN sessions AS children ON children.number = value
@@ -42,11 +49,12 @@ _CHILDREN = """
 SELECT children.number, parents.number FROM json_each(?) CROSS JOIN sessions AS parents ON parents.number = value
 CROSS JOIN delegations ON delegations.parent = parents.tag CROSS JOIN sessions AS children ON children.tag = child
 """
+_STEP_COLUMNS = 9  # the first of `_COLUMNS`, which go into a PathChange as they are
 _WILDCARD = re.compile(r"[*?]")
 
 
 class PathChange(NamedTuple):
-    """A step that changed a file and did not fail."""
+    """A step that changed a file. See `Step.took_effect`."""
 
     session: int
     key: int
@@ -69,12 +77,12 @@ class PathChange(NamedTuple):
 
 def changes_named(connection: sqlite3.Connection, scope: Scope, name: str) -> list[PathChange]:
     """Of files with this name, in any folder and any case."""
-    return _path_changes(connection.execute(_BY_PATH + "changed_paths.name = lower(?)", (name,)), scope)
+    return _path_changes(connection, connection.execute(_BY_PATH + "changed_paths.name = lower(?)", (name,)), scope)
 
 
 def changes_in_blocks(connection: sqlite3.Connection, scope: Scope, blocks: Iterable[int]) -> list[PathChange]:
     query = _BY_PATH + "changed_paths.block IN (SELECT value FROM json_each(?))"
-    return _path_changes(connection.execute(query, (json.dumps(list(blocks)),)), scope)
+    return _path_changes(connection, connection.execute(query, (json.dumps(list(blocks)),)), scope)
 
 
 def without_repeats(changes: Iterable[PathChange]) -> list[PathChange]:
@@ -94,7 +102,9 @@ def changed_names(connection: sqlite3.Connection, scope: Scope, sessions: Sequen
     """For each session, the files that it or its subagents changed, most changed first."""
     parents = subagents_of(connection, sessions)
     counts: dict[int, Counter[str]] = {session: Counter() for session in sessions}
-    for change in _path_changes(connection.execute(_BY_SESSION, (json.dumps(list({*sessions, *parents})),)), scope):
+    for change in _path_changes(
+        connection, connection.execute(_BY_SESSION, (json.dumps(list({*sessions, *parents})),)), scope
+    ):
         for session in {change.session, parents.get(change.session, 0)} & counts.keys():
             counts[session][change.name] += 1
     return {session: [name for name, _ in count.most_common()] for session, count in counts.items()}
@@ -117,7 +127,10 @@ def sessions_changing(connection: sqlite3.Connection, scope: Scope, typed: str) 
         whole = "/" + (change.path if "/" in wanted else change.name).replace("\\", "/").lower()
         return fnmatchcase(whole, pattern) or fnmatchcase(whole, pattern + "/*")
 
-    found = {change.session: change.key for change in without_repeats(filter(is_wanted, _path_changes(rows, scope)))}
+    found = {
+        change.session: change.key
+        for change in without_repeats(filter(is_wanted, _path_changes(connection, rows, scope)))
+    }
     return {parent: 0 for _, parent in connection.execute(_PARENTS, (json.dumps(list(found)),))} | found
 
 
@@ -131,7 +144,7 @@ def _from_checkout(typed: str) -> str:
     return "/".join(folder_parts(path)[len(folder_parts(root)) if is_in_repository else 0 :])
 
 
-def _path_changes(rows: Iterator[Any], scope: Scope) -> list[PathChange]:
+def _path_changes(connection: sqlite3.Connection, rows: Iterator[Any], scope: Scope) -> list[PathChange]:
     @cache
     def located(written: str, source: str, cwd: str | None, root: str, step_root: str, name: str) -> tuple[str, ...]:
         if not scope.allows(source, cwd):
@@ -139,4 +152,18 @@ def _path_changes(rows: Iterator[Any], scope: Scope) -> list[PathChange]:
         path = absolute(scope.masked(written), cwd)
         return written, path, relative(path, root, step_root), project_name(name, cwd)
 
-    return [PathChange._make((*row[:9], *place)) for row in rows if (place := located(*row[9:]))]
+    changes = []
+    for *row, failed, copy, call in rows:
+        if place := located(*row[_STEP_COLUMNS:]):
+            change = PathChange._make((*row[:_STEP_COLUMNS], *place))
+            if not failed or _has_run(connection, copy, change.position, call):
+                changes.append(change)
+    return changes
+
+
+def _has_run(connection: sqlite3.Connection, copy: int, position: int, call: int) -> bool:
+    """Of a failed command. One that was refused has no exit status."""
+    for block, slot in connection.execute(_RESULT, {"copy": copy, "at": position, "call": call}).fetchall():
+        outcome = read_block(connection, block)[slot].outcome
+        return bool(outcome and outcome.exit_status)
+    return False

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from hindsift.errors import NotFoundError
@@ -28,6 +29,7 @@ from hindsift.settings.store import Settings
 if TYPE_CHECKING:
     from hindsift.sessions.find.finder import Finder
 
+_PARENT = "SELECT number FROM delegations CROSS JOIN sessions ON tag = parent WHERE child = ? AND shown"
 _REMEMBERED_BLOCKS = 8
 _MOST_SKIPPED_PROMPTS = 5
 
@@ -80,8 +82,18 @@ class WorkRecord:
         step, transcript = self.step(change.session, change.position, change.step), self.transcript(change.session)
         diffs = (diff for diff in diffs_of(step) if change.path in (diff.path, diff.moved_to))
         diff = next(diffs, FileDiff(change.path, "edit", (), 0, 0))
-        prompt = prompt_behind(transcript, step.call)
-        return FileRevision(transcript.session, step.call.citation, change.time_ms, diff, prompt)
+        transcript, event = self._delegating(transcript, step.call)
+        return FileRevision(
+            transcript.session, step.call.citation, change.time_ms, diff, prompt_behind(transcript, event)
+        )
+
+    def _delegating(self, transcript: Transcript, event: Message) -> tuple[Transcript, Message]:
+        """A subagent's work counts under the session that started it, and follows the user's prompt there."""
+        earlier = Selection("time_ms <= :time", "time_ms <= :time", {"time": event.time_ms})
+        for (parent,) in self.connection.execute(_PARENT, (transcript.session.tag,)).fetchall():
+            if self.is_visible(parent) and (then := next(self.transcript(parent).last_events(only=earlier), None)):
+                return self.transcript(parent), then
+        return transcript, event
 
 
 def changes_to(record: WorkRecord, wanted: WantedFile) -> list[PathChange]:
@@ -108,7 +120,9 @@ def history_of(record: WorkRecord, wanted: WantedFile) -> list[FileRevision]:
 def prompt_behind(transcript: Transcript, event: Message) -> Quote | None:
     """The last request before the event. "Yes, go on" and an answer to the agent's question are passed over."""
     nearest = None
-    for skipped, prompt in enumerate(transcript.events_before(event, {"user"})):
+    for skipped, prompt in enumerate(
+        chain([event] if event.kind == "user" else [], transcript.events_before(event, {"user"}))
+    ):
         nearest = nearest or quote(prompt)
         is_answer = isinstance(prompt.action, Response) and prompt.action.to == "question"
         if is_request(prompt.text) and not is_answer and prompt.aside in ("", event.aside):

@@ -11,7 +11,11 @@ _ERROR = re.compile(
     r"|^\s*[✗✘×]|command not found|No such file|Permission denied|错误[:：]"
 )
 _PLACE_IN_CODE = re.compile(r"^\s*\S+\.\w+:\d+(?::\d+)?: ")  # how compilers, linters and test runners report
-_STATUS_LINE = re.compile(r"Exit code -?\d+\n")
+# What agents put before a command's output. The step's status tells it.
+_HEADER = re.compile(
+    r"(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token count|Total output lines)\b.*\n)+Output:\n"
+    r"|Exit code -?\d+\n"
+)
 _SCANNED_CHARACTERS = 100_000  # at each end
 _LONGEST_LINE = 300
 _CLOSING_LINES = 2
@@ -21,10 +25,14 @@ def without_colours(text: str) -> str:
     return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
+def header_length(output: str) -> int:
+    header = _HEADER.match(output)
+    return header.end() if header else 0
+
+
 def telling_part(text: str, failed: bool = False, most_lines: int = 8) -> list[OutputLine]:
     """All of a short output. Of a longer one, the first errors and the end, where tools put their verdict."""
-    status = _STATUS_LINE.match(text)  # the step's status says it
-    lines = {number: line for number, line in _scanned_lines(text, status.end() if status else 0) if line.strip()}
+    lines = {number: line for number, line in _scanned_lines(text, header_length(text)) if line.strip()}
     errors = [
         number for number, line in lines.items() if _ERROR.search(line) or (failed and _PLACE_IN_CODE.match(line))
     ]

@@ -85,7 +85,7 @@ def _changed_files(session: Session, steps: Iterable[Step]) -> list[ChangedFile]
     root = checkout_of(session.cwd).root if session.cwd else None
     files: dict[str, ChangedFile] = {}
     for step in steps:
-        for diff in () if step.failed else diffs_of(step, context=0):
+        for diff in diffs_of(step, context=0) if step.took_effect else ():
             path = diff.moved_to or diff.path
             before = files.get(diff.path) or ChangedFile(path, "", 0, 0, 0, "")
             files[path] = ChangedFile(

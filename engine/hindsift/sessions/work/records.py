@@ -101,7 +101,7 @@ class Attribution:
     """A session that wrote a line, or changed a file."""
 
     session: Session
-    citation: str  # of the step
+    citation: str  # of the step, which may be a subagent's
     time_ms: int
     path: str  # as it was then
     prompt: Quote | None  # the request that led to it

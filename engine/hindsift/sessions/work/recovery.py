@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hindsift.errors import InputError, NotFoundError
 from hindsift.i18n import tr
-from hindsift.sessions.actions import Command, Read
+from hindsift.sessions.actions import Command
 from hindsift.sessions.event_rows import Selection
 from hindsift.sessions.records import Message, Session
 from hindsift.sessions.scope import folder_parts
@@ -13,7 +13,7 @@ from hindsift.sessions.work.changed_paths import changes_named
 from hindsift.sessions.work.checkouts import checkout_by_path
 from hindsift.sessions.work.file_identity import Kinship, WantedFile, wanted_file
 from hindsift.sessions.work.history import WorkRecord
-from hindsift.sessions.work.listings import listing_of
+from hindsift.sessions.work.listings import listing_of, path_read
 from hindsift.sessions.work.paths import absolute, relative
 from hindsift.sessions.work.records import Recovered
 from hindsift.sessions.work.replay import Replay
@@ -25,7 +25,7 @@ _READS = """
 SELECT sessions.number, json_group_array(steps.number) FROM json_each(?)
 CROSS JOIN steps INDEXED BY steps_by_block ON block = value CROSS JOIN copies ON copies.id = steps.copy
 CROSS JOIN sessions ON sessions.number = copies.session AND sessions.copy = copies.id
-WHERE steps.type = 'read' AND shown AND NOT failed GROUP BY sessions.number
+WHERE steps.type IN ('read', 'command') AND shown AND NOT failed GROUP BY sessions.number
 """
 
 
@@ -92,8 +92,9 @@ def _uses(record: WorkRecord, wanted: WantedFile) -> list[_Use]:
         transcript = record.transcript(session)
         only = Selection("number IN (SELECT value FROM json_each(:numbers))", "0", {"numbers": numbers})
         for call in transcript.events(only=only):
-            assert isinstance(call.action, Read) and call.step is not None
-            path, folder = absolute(call.action.path, call.cwd), transcript.session.cwd
+            if not (shown := path_read(call.action)) or call.step is None:
+                continue
+            path, folder = absolute(shown, call.cwd), transcript.session.cwd
             name = relative(path, folder, call.cwd)
             project = transcript.session.project.rpartition("/")[2] or checkout_by_path(call.cwd or "").name
             use = _Use(call.time_ms, session, call.step, call.position, path, wanted.kinship(path, name, project), name)
@@ -122,13 +123,13 @@ def _since_last_whole_text(record: WorkRecord, uses: list[_Use], replay: Replay)
         step = record.step(use.session, use.position, use.step)
         steps.append((use, step))
         # A read cannot show the kind of line breaks, so what came before it may still tell more.
-        if _shows_whole_file(step, replay) and not isinstance(step.action, Read):
+        if _shows_whole_file(step, replay) and not path_read(step.action):
             break
     return steps[::-1]
 
 
 def _shows_whole_file(step: Step, replay: Replay) -> bool:
-    if isinstance(step.action, Read):
+    if path_read(step.action):
         listing = listing_of(step)
         return bool(listing and listing.is_whole and not listing.has_long_line)
     changes = (change for change in step.changes if replay.is_file(change.path, step))

@@ -1,9 +1,9 @@
 """A file's text, followed through the steps that read or changed it."""
 
 from hindsift.i18n import tr
-from hindsift.sessions.actions import Command, FileChange, Read
+from hindsift.sessions.actions import Command, FileChange
 from hindsift.sessions.scope import folder_parts
-from hindsift.sessions.work.listings import Listing, listing_of
+from hindsift.sessions.work.listings import Listing, listing_of, path_read
 from hindsift.sessions.work.paths import absolute
 from hindsift.sessions.work.records import Gap
 from hindsift.sessions.work.shell import may_change
@@ -22,10 +22,10 @@ class Replay:
         if isinstance(step.action, Command) and not step.refused and may_change(step.action.command, self.path):
             self._parts.clear()
             self.add_gap(tr("This command may have changed the file: {command}", command=step.subject), step)
-        if step.failed:
+        if not step.took_effect:
             return False
-        if isinstance(step.action, Read):
-            listing = listing_of(step) if self.is_file(step.action.path, step) else None
+        if path := path_read(step.action):
+            listing = listing_of(step) if self.is_file(path, step) else None
             return bool(listing and self._follow_read(listing, step))
         changes = [change for change in step.changes if self.is_file(change.path, step)]
         if changes and step.outcome.original is not None:
@@ -35,6 +35,8 @@ class Replay:
             self._follow_change(change, step)
         if changes and not step.result:
             self.add_gap(tr("The log does not say whether this change was made."), step)
+        if changes and step.call.aside == "withdrawn":
+            self.add_gap(tr("The user went back to before this change, which may have undone it."), step)
         return bool(changes)
 
     def is_file(self, path: str, step: Step) -> bool:
@@ -66,7 +68,11 @@ class Replay:
         if self.text is not None and not listing.has_long_line:
             known = self.text.replace("\r\n", "\n").split("\n")
             is_as_long = listing.total in (None, len(known), len(known) - (known[-1] == ""))
-            if is_as_long and known[listing.first - 1 :][: len(shown)] == shown:
+            is_same = is_as_long and known[listing.first - 1 :][: len(shown)] == shown
+            is_trimmed = (
+                isinstance(step.action, Command) and listing.is_whole and "\n".join(known).strip() == "\n".join(shown)
+            )
+            if is_same or is_trimmed:
                 if listing.is_whole:
                     self.gaps.clear()
                 return True

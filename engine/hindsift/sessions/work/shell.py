@@ -11,6 +11,7 @@ _HERE_DOCUMENT = re.compile(r"(?<!<)<<(-?)[ \t]*(['\"\\]?)(\w+)['\"]?")
 _PATH = r"""("[^"$`\n]+"|'[^'\n]+'|[^\s"'$`;&|<>()]+(?![^\s;&|<>)]))"""
 _WRITER = re.compile(rf"\bcat\s+(>>?)\s*{_PATH}|\btee\s+(-a\s+)?{_PATH}")
 _CHANGE_OF_FOLDER = re.compile(rf"(?:^|[;&(]\s*)(?:cd|pushd)\s+(?:{_PATH})?", re.MULTILINE)
+_ELSEWHERE = re.compile(r"\b(?:ssh|docker|podman|kubectl) ")
 _SEPARATORS = "();|&\n"
 _PREFIX = re.compile(r"\w+=.*|sudo|env|time|command|xargs|do|then|else|if|!|\{|npx|uvx|bunx")
 _READERS = re.compile(
@@ -98,7 +99,7 @@ def _written_files(command: str) -> Iterator[FileChange]:
             folder = _joined(folder, change[1]) if change[1] else None
         writer = _WRITER.search(_HERE_DOCUMENT.sub("", line)) if body is not None and is_literal else None
         path = writer and _joined(folder, writer[2] or writer[4])
-        if writer and path and not path.startswith("/dev/"):
+        if writer and path and not (path.startswith("/dev/") or _ELSEWHERE.search(line)):
             appends = writer[1] == ">>" or writer[3]
             yield FileChange(path, new=body or "", how="replace" if appends else "write")
 

@@ -16,7 +16,7 @@ from hindsift.sessions.work.shell import changes_made
 
 STEP_KINDS = frozenset({"tool_call", "tool_result", "reasoning", "image", "summary"})
 
-_FURTHEST_RESULT = 20  # messages after its call
+FURTHEST_RESULT = 20  # messages after its call
 _LABELS = {
     "command": phrase("Run"),
     "read": phrase("Read"),
@@ -34,10 +34,10 @@ _LABELS = {
 # The steps at one position, without the results of earlier calls, and with the later results of their own.
 _CALLS = "SELECT call FROM steps WHERE copy = :copy AND call NOT NULL AND type NOT IN ('result', 'image') AND position"
 _FOLD = f"""
-position BETWEEN :at AND :at + {_FURTHEST_RESULT} AND CASE
+position BETWEEN :at AND :at + {FURTHEST_RESULT} AND CASE
     WHEN call IS NULL OR type NOT IN ('result', 'image') THEN position = :at
     WHEN call IN ({_CALLS} = :at) THEN 1
-    ELSE position = :at AND call NOT IN ({_CALLS} BETWEEN :at - {_FURTHEST_RESULT} AND :at)
+    ELSE position = :at AND call NOT IN ({_CALLS} BETWEEN :at - {FURTHEST_RESULT} AND :at)
 END
 """
 
@@ -73,6 +73,11 @@ class Step:
     @property
     def refused(self) -> bool:
         return self.outcome.refused
+
+    @property
+    def took_effect(self) -> bool:
+        """A command that ends with an error has still run, and written its files."""
+        return not self.failed or (self.type == "command" and bool(self.outcome.exit_status))
 
     @property
     def changes(self) -> tuple[FileChange, ...]:
@@ -163,7 +168,7 @@ def steps_before(transcript: Transcript, position: int, outputs: bool = True) ->
 def step_of(transcript: Transcript, call: Message) -> Step:
     """The call with its result."""
     answering = f"""
-        position BETWEEN :at AND :at + {_FURTHEST_RESULT} AND number > :step AND type = 'result' AND call IS :call
+        position BETWEEN :at AND :at + {FURTHEST_RESULT} AND number > :step AND type = 'result' AND call IS :call
     """
     values = {"at": call.position, "step": call.step, "call": digest(call.call_id) if call.call_id else None}
     results = transcript.events(only=Selection(answering, "0", values))
