@@ -8,7 +8,7 @@ from hindsift.sessions.sources import FORMATS
 from hindsift_desktop.widgets.time_labels import number
 
 _ASIDES = {
-    "withdrawn": phrase("withdrawn by a rewind"),
+    "withdrawn": phrase("withdrawn"),
     "removed": phrase("no longer in the agent's log"),
     "diverged": phrase("only in another copy of the log"),
 }

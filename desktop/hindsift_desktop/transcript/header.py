@@ -80,6 +80,8 @@ class Header(QFrame):
         length = tr("1 message") if session.length == 1 else tr("{count} messages", count=number(session.length))
         place = " ⎇ ".join(filter(None, (session.project, session.branch if session.branch != "HEAD" else "")))
         facts = [agent_name(session.source), place, time_span(session.created_ms, session.updated_ms)]
+        if session.machine:
+            facts.append(tr("on {machine}", machine=session.machine))
         facts += [" ".join(f"#{tag}" for tag in session.marks.tags), *states_of(session)]
         line = " · ".join(filter(None, facts))
         self.title.setText(" ".join(session.title.split()) or tr("Untitled"))

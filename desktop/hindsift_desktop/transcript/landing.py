@@ -62,7 +62,7 @@ def prepare_landing(
         return Landing(reading, reading.entries(len(transcript) - 2 * NEARBY, len(transcript) + 1), None, None)
     position, snippet = _position_of(transcript, event), fold(destination.snippet.strip("…"))
     passage = snippet if snippet and not holds_match(event.text, reading.find) else ""
-    reading = replace(reading, target=JumpTarget(event.citation, position, passage))
+    reading = replace(reading, target=JumpTarget(event.citation, position, passage, event.step is not None))
     entries = reading.entries(position - NEARBY, position + NEARBY + 1)
     matches = [match for match in entries[position - entries[0].position].matches() if match.citation == event.citation]
     return Landing(reading, entries, position, _quoted_match(event.text, matches, snippet))

@@ -16,7 +16,19 @@ from hindsift_desktop.transcript.excerpts import Finder, around_matches, excerpt
 from hindsift_desktop.transcript.folds import FoldState
 from hindsift_desktop.transcript.highlighting import highlighted, language_of
 from hindsift_desktop.transcript.marking import mark_shown
-from hindsift_desktop.transcript.rows import Block, Cell, Click, Row, RowKind, Run, Style, Verb, links, shortened
+from hindsift_desktop.transcript.rows import (
+    Block,
+    Cell,
+    Click,
+    Row,
+    RowKind,
+    Run,
+    Style,
+    Verb,
+    copy_offers,
+    links,
+    shortened,
+)
 from hindsift_desktop.widgets.time_labels import number
 
 _TEXT_LINES, _CODE_LINES, _DIFF_LINES, _LAST_LINES = 10, 24, 48, 12
@@ -100,13 +112,9 @@ class Listing:
         for row in rows:
             row.gap, row.opens, row.closes, row.block = 0, False, False, self.block
         if rows:
-            rows[0].gap, rows[0].opens, rows[0].offers, rows[-1].closes = 3, True, copy_links(self.block), True
+            rows[0].gap, rows[0].opens, rows[0].offers, rows[-1].closes = 3, True, links(copy_offers(self.block)), True
             rows.append(Row(RowKind.SPACE, gap=5))
         return rows
-
-
-def copy_links(block: Block) -> Cell:
-    return links([(tr("Copy"), Click(Verb.COPY, block.text)), (tr("Cite"), Click(Verb.COPY_CITATION, block.citation))])
 
 
 def change_counts(added: int, removed: int) -> list[Run]:

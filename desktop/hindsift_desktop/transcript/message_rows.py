@@ -14,7 +14,19 @@ from hindsift.text.folding import Span
 from hindsift_desktop.session_labels import aside_label
 from hindsift_desktop.transcript.folds import toggle
 from hindsift_desktop.transcript.marking import markdown_rows, page_rows, typed_rows, verbatim_rows
-from hindsift_desktop.transcript.rows import Block, Cell, Click, Note, Row, RowKind, Run, Style, Verb, links
+from hindsift_desktop.transcript.rows import (
+    Block,
+    Cell,
+    Click,
+    Note,
+    Row,
+    RowKind,
+    Run,
+    Style,
+    Verb,
+    copy_offers,
+    links,
+)
 from hindsift_desktop.transcript.verdicts import add_verdicts, saved_findings
 from hindsift_desktop.widgets.badges import credibility_badge
 from hindsift_desktop.widgets.time_labels import clock_time, number
@@ -95,10 +107,11 @@ class MessageRows:
         cites = message.kind == "assistant" and "://" in message.text
         if name or remarks:
             return [Row(RowKind.SPEAKER, [line], offers=links(offers), always_offers=cites, gap=14 if name else 4)]
+        brief = [*copy_offers(Block(message.citation, message.text)), (tr("More"), Click(Verb.MENU))]
         if cites:
             check = Row(RowKind.SPEAKER, [line], offers=links(offers[:1]), always_offers=True, gap=0)
-            return [Row(RowKind.TOOLBAR, offers=links(offers[1:]), gap=4), check]
-        return [Row(RowKind.TOOLBAR, offers=links(offers, time), gap=4)]
+            return [Row(RowKind.TOOLBAR, offers=links(brief), gap=4), check]
+        return [Row(RowKind.TOOLBAR, offers=links(brief, time), gap=4)]
 
     def _name(self) -> str:
         message = self.message
@@ -113,8 +126,8 @@ class MessageRows:
     def _remarks(self) -> Iterator[str]:
         message = self.message
         match message.action:
-            case Response(to="refusal", about=about):
-                yield tr("declining {tool}", tool=about) if about else tr("declining a step")
+            case Response(to="refusal"):
+                yield tr("declining the step above")
             case Response(to="question"):
                 yield tr("answering a question")
             case Response(to="queue"):

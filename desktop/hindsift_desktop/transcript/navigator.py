@@ -198,7 +198,9 @@ class Navigator(QObject):
                 reading.folds.forget_closed()
             elif (shown := self._view.emphasis).cited and shown.landed is not None and old.query.terms:
                 # The step that was found stays open, at the same lines.
-                reading = replace(reading, target=JumpTarget(shown.cited, shown.landed, old.query.terms[0]))
+                reading = replace(
+                    reading, target=JumpTarget(shown.cited, shown.landed, old.query.terms[0], is_step=True)
+                )
             matching, top = await self._matching(reading), self._column.top.position
             nearest = matching[bisect_left(matching, top) % len(matching)] if matching else None
             around = self._wanted() if nearest is None else range(nearest - NEARBY, nearest + NEARBY + 1)

@@ -165,6 +165,8 @@ class ConversationPane(QWidget):
                 self.navigator.open(Destination(action.subject, action.subject))
             case Verb.OPEN_SESSION:
                 self.navigator.open(Destination(action.subject, from_start=True))
+            case Verb.MENU:
+                self._offer_menu(position, None, None, QCursor.pos())
             case Verb.SHOW_IMAGE:
                 self._services.spawn(self._show_image(action.subject), self)
             case Verb.SEARCH | Verb.FIND_SOURCE:

@@ -1,5 +1,6 @@
 """One session as it is being read: turns its events into rows. It blocks, so it runs off the Qt thread."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hindsift.errors import NotFoundError
 from hindsift.i18n import tr
 from hindsift.sessions.actions import Command
+from hindsift.sessions.event_rows import Selection
 from hindsift.sessions.find import Query, match_spans
 from hindsift.sessions.records import Cancel, Message, Session
 from hindsift.settings.store import Settings
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from hindsift.sessions.transcript import Transcript
     from hindsift.sessions.work.steps import Step
 
+_UNCOUNTED_KINDS = ("injected", "summary", "image")  # steps that `Message.steps` leaves out
 _STEP_KINDS = ("tool_call", "tool_result", "reasoning", "summary", "injected")
 
 
@@ -35,6 +38,7 @@ class JumpTarget(NamedTuple):
     citation: str = ""
     position: int = -1  # of the entry that shows it
     passage: str = ""  # folded: what to point out in it, when none of the query's words is there
+    is_step: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,21 +69,30 @@ class RowBuilder:
 
     def entries(self, start: int, end: int) -> list[Entry]:
         length = len(self.transcript)
-        start = max(start, 0)
-        messages: list[Message | None] = [*self.transcript[start : max(start, min(end, length))]]
-        if len(messages) < min(end, length) - start:
+        start, end = max(start, 0), min(end, length + 1)
+        first = max(start - 1, 0)
+        messages = dict(enumerate(self.transcript[first : max(first, end)], first))
+        if len(messages) < min(end, length) - first:
             raise NotFoundError(tr("This session has just been shortened."))
-        if start <= length < end:
-            messages.append(None)
-        return [self._entry(position, message) for position, message in enumerate(messages, start)]
+        uncounted: dict[int, list[Message]] = defaultdict(list)
+        between = Selection("position BETWEEN :first AND :last", "0", {"first": start, "last": end - 1})
+        for event in self.transcript.events(_UNCOUNTED_KINDS, between):
+            uncounted[event.position].append(event)
+        return [self._entry(at, messages.get(at - 1), messages.get(at), uncounted[at]) for at in range(start, end)]
 
-    def _entry(self, position: int, message: Message | None) -> Entry:
+    def _entry(self, position: int, before: Message | None, message: Message | None, uncounted: list[Message]) -> Entry:
         # The Markdown parser and the lexers are not needed to show the window.
         from hindsift_desktop.transcript.message_rows import MessageRows
         from hindsift_desktop.transcript.step_rows import StepRows
 
-        last = MessageRows(self, message).rows() if message else [Row(RowKind.SPACE, gap=32)]
-        return Entry(position, message, [*StepRows(self, position).rows(), *last])
+        is_searched = self.finds_in_steps or (self.target.position == position and self.target.is_step)
+        needs_results = is_searched or (before is not None and isinstance(before.action, Command))
+        rows = []
+        if message is None or message.steps or uncounted or needs_results:
+            notices = [event for event in uncounted if event.kind == "injected"]
+            rows = StepRows(self, position, notices, needs_results).rows()
+        rows += MessageRows(self, message).rows() if message else [Row(RowKind.SPACE, gap=32)]
+        return Entry(position, message, rows)
 
     def offers(self, message: Message) -> Iterator[tuple[str, Click]]:
         from hindsift_desktop.transcript.message_rows import MessageRows
@@ -114,10 +127,6 @@ class RowBuilder:
     def passage_in(self, message: Message) -> Span | None:
         is_target = message.citation == self.target.citation and self.target.passage
         return next(iter(self.finder_for(message.citation)(message.text)), None) if is_target else None
-
-    def follows_typed_command(self, position: int) -> bool:
-        before = self.transcript[max(position - 1, 0) : position]
-        return any(isinstance(message.action, Command) for message in before)
 
     def subagent_of(self, step: "Step") -> Session | None:
         if step.outcome.subagent_id:

@@ -69,6 +69,7 @@ class Verb(Enum):
     JUMP = auto()
     EDIT_NOTE = auto()
     EXPORT = auto()
+    MENU = auto()
 
 
 class Click(NamedTuple):
@@ -174,6 +175,11 @@ def links(offers: Iterable[tuple[str, Click]], first: str = "") -> Cell:
     for text, click in offers:
         runs += [Run("  ·  ", Style.MUTED)] * bool(runs) + [Run(text, action=click)]
     return Cell(runs)
+
+
+def copy_offers(block: Block) -> list[tuple[str, Click]]:
+    cite = Click(Verb.COPY_CITATION, block.citation, tr("Copy citation"))
+    return [(tr("Copy"), Click(Verb.COPY, block.text)), (tr("Cite"), cite)]
 
 
 def file_offers(path: str, citation: str) -> tuple[tuple[str, Click], ...]:

@@ -1,7 +1,7 @@
 """The work between two messages as rows: folds of steps, and the events that stand outside them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import PureWindowsPath
@@ -20,12 +20,25 @@ from hindsift.sessions.work.steps import Step, steps_before
 from hindsift.sessions.work.tasks import tasks_at
 from hindsift.text.urls import is_web_url
 from hindsift_desktop.session_labels import aside_label
-from hindsift_desktop.transcript.excerpts import holds_match
+from hindsift_desktop.transcript.excerpts import holds_match, lines_between
 from hindsift_desktop.transcript.folds import toggle
 from hindsift_desktop.transcript.images import decoded_image
-from hindsift_desktop.transcript.listings import Listing, change_counts, copy_links
+from hindsift_desktop.transcript.listings import Listing, change_counts
 from hindsift_desktop.transcript.marking import mark_shown, markdown_rows
-from hindsift_desktop.transcript.rows import Block, Cell, Click, Row, RowKind, Run, Style, Verb, file_offers, links
+from hindsift_desktop.transcript.rows import (
+    Block,
+    Cell,
+    Click,
+    Row,
+    RowKind,
+    Run,
+    Style,
+    Verb,
+    copy_offers,
+    file_offers,
+    links,
+)
+from hindsift_desktop.widgets.time_labels import number
 
 if TYPE_CHECKING:
     from hindsift_desktop.transcript.row_builder import RowBuilder
@@ -41,6 +54,8 @@ class StepRows:
 
     reading: "RowBuilder"
     position: int
+    notices: list[Message]  # the injected text among them
+    needs_results: bool  # a search looks into them, or one answers a command that the user typed
 
     def rows(self) -> list[Row]:
         rows: list[Row] = []
@@ -48,21 +63,18 @@ class StepRows:
             group = list(steps)
             made = [row for step in group for row in self._alone(step)] if stands_alone else self._fold(group)
             for row in made:
-                row.faded = bool(group[0].call.aside)
+                row.faded |= bool(group[0].call.aside)
             rows += made
         return rows
 
     @cached_property
     def _outline(self) -> list[Step]:
         """The steps without their results, which can be large and which a closed fold does not need."""
-        reading, position = self.reading, self.position
-        is_searched = reading.finds_in_steps or reading.target.position == position
-        if is_searched or reading.follows_typed_command(position):
+        if self.needs_results:
             steps = list(self._whole_steps.values())
         else:
-            steps = steps_before(reading.transcript, position, outputs=False)
-        notices = map(Step, reading.transcript.steps_before(position, ["injected"]))
-        return sorted([*steps, *notices], key=lambda step: step.call.step or 0)
+            steps = steps_before(self.reading.transcript, self.position, outputs=False)
+        return sorted([*steps, *map(Step, self.notices)], key=lambda step: step.call.step or 0)
 
     @cached_property
     def _whole_steps(self) -> dict[str, Step]:
@@ -74,7 +86,7 @@ class StepRows:
     def _is_sought(self, step: Step) -> bool:
         """Whether it was jumped to, or holds what the find box looks for."""
         reading = self.reading
-        if not reading.finds_in_steps and reading.target.position != self.position:
+        if not self.needs_results:
             return False
         step = self._whole(step)
         events = [event for event in (step.call, step.result, *step.images) if event]
@@ -108,21 +120,26 @@ class StepRows:
         if event.kind == "summary":
             return self._compaction(step)
         if event.kind == "image":
-            return [self._image(event)]
+            return [self._image(event), Row(RowKind.SPACE, gap=4)]
         if event.kind == "tool_result":
             return self._listing(Block(event.citation, event.text)).output(failed=False)
         if event.kind == "injected":
-            style = Style.CODE if event.action else Style.MUTED
-            rows = [
-                Row(RowKind.REMARK, [Cell([Run(event.text.strip(), style)])], block=Block(event.citation, event.text))
-            ]
-            mark_shown(rows, event.citation, self.reading.find)
-            return rows
+            return self._notice(event)
         rows = self._step(self._whole(step), self._is_sought(step))
         rows[0].gap = 4
         for row in rows[1:]:
             row.in_fold = True
         return rows
+
+    def _notice(self, event: Message) -> list[Row]:
+        """A slash command without arguments, or a short remark of the agent's program."""
+        block, text = Block(event.citation, event.text), event.text.strip()
+        if event.action:
+            row = Row(RowKind.STEP, [Cell([Run(tr("You"), Style.MUTED)]), Cell([Run(text, Style.CODE)])], block=block)
+        else:
+            row = Row(RowKind.REMARK, [Cell([Run(text, Style.MUTED | Style.ITALIC)])], gap=6, block=block)
+        mark_shown([row], event.citation, self.reading.find)
+        return [row]
 
     def _compaction(self, step: Step) -> list[Row]:
         event = step.call
@@ -162,10 +179,8 @@ class StepRows:
 
     def _head(self, step: Step, diffs: list[FileDiff], is_open: bool) -> Row:
         event = step.call
-        is_prose = event.kind in ("reasoning", "injected")
-        name = tr("Context") if event.kind == "injected" else step.label
-        subject = ("" if is_open else " ".join(event.text[:400].split())) if is_prose else step.subject
-        style = Style.FIXED if step.type in _IN_CODE_FONT else Style.MUTED if is_prose else Style.PLAIN
+        name = tr("Context") if event.kind == "injected" else step.label.rpartition("__")[2]
+        subject, style = self._subject(step, is_open)
         block = Block(event.citation, _text_to_copy(step, diffs), _file_offers(step, diffs))
         return Row(
             RowKind.STEP,
@@ -174,9 +189,23 @@ class StepRows:
             block=block,
             click=toggle(event.citation, is_open),
             status=self._status(step, diffs),
-            offers=None if is_open and diffs else copy_links(block),
+            offers=links(copy_offers(block)),
             one_line=not is_open,
         )
+
+    def _subject(self, step: Step, is_open: bool) -> tuple[str, Style]:
+        """Of an open step, it does not repeat what stands under it."""
+        action = step.action
+        if action is None:
+            return "" if is_open else " ".join(step.call.text[: 2 * _LONGEST_SUBJECT].split()), Style.MUTED
+        if isinstance(action, Command) and is_open and not _fits_its_head(step):
+            return action.description, Style.PLAIN
+        if isinstance(action, TaskList):
+            tasks = tasks_at(self.reading.transcript, step.call)
+            done = tr("{done} of {count} done", done=sum(task.status == "done" for task in tasks), count=len(tasks))
+            updated = [task.text for task in tasks if task.id and task.id == action.tasks[0].id] if action.tasks else []
+            return done if is_open else step.subject or "".join(updated) or done, Style.PLAIN
+        return step.subject, Style.FIXED if step.type in _IN_CODE_FONT else Style.PLAIN
 
     def _link(self, step: Step) -> Click | None:
         if isinstance(step.action, Fetch) and is_web_url(step.action.url):
@@ -194,6 +223,9 @@ class StepRows:
             runs = change_counts(sum(diff.added for diff in diffs), sum(diff.removed for diff in diffs))
         elif step.type == "command" and step.result:
             runs = [Run(f"✓ {step.status}".strip(), Style.GOOD)]
+        elif step.type in ("read", "search") and step.output:
+            lines = lines_between(step.output, 0, len(step.output))
+            runs = [Run(tr("{count} lines", count=number(lines)))] if lines > 1 else []
         else:
             runs = [Run(step.status)] if step.status else []
         return Cell(runs) if runs else None
@@ -203,14 +235,15 @@ class StepRows:
         if event.kind == "reasoning":
             return self._prose(event.text, event.citation)
         if diffs:
-            return list(self._diff_rows(step, diffs))
+            return [replace(row, faded=step.failed and not step.refused) for row in self._diff_rows(step, diffs)]
         if isinstance(action, TaskList):
             return self._task_rows(event)
         if isinstance(action, Subagent):
             return self._listing(Block(event.citation, action.prompt)).text()
         if isinstance(action, Command):
-            is_shown = action.command.strip() == step.subject and len(step.subject) <= _LONGEST_SUBJECT
-            return [] if is_shown else self._listing(Block(event.citation, action.command)).text("command.sh")
+            return (
+                [] if _fits_its_head(step) else self._listing(Block(event.citation, action.command)).text("command.sh")
+            )
         return [] if action or event.text == "{}" else self._listing(Block(event.citation, event.text)).text()
 
     def _diff_rows(self, step: Step, diffs: list[FileDiff]) -> Iterator[Row]:
@@ -286,6 +319,11 @@ def _stands_alone(step: Step) -> bool:
     return event.kind in ("summary", "image", "tool_result") or step.type == "subagent" or step.refused
 
 
+def _fits_its_head(step: Step) -> bool:
+    command = step.action.command.strip() if isinstance(step.action, Command) else ""
+    return "\n" not in command and len(command) <= _LONGEST_SUBJECT
+
+
 def _fold_row(steps: list[Step], work: list[Step], click: Click, is_open: bool) -> Row:
     """`work` are the steps other than added context."""
     words = [fold_summary(work) if work else tr("Added context")]
@@ -314,7 +352,9 @@ def _hint(steps: list[Step]) -> Run:
     if not calls:
         return Run(" ".join(steps[0].call.text[:_LONGEST_SUBJECT].split()), Style.ITALIC)
     changed = [PureWindowsPath(change.path).name for step in calls for change in step.changes]
-    subjects = filter(None, dict.fromkeys(changed or map(_brief_subject, calls)))
+    subjects = filter(
+        None, dict.fromkeys(changed or map(_brief_subject, [step for step in calls if step.action] or calls))
+    )
     is_code = any(step.type in _IN_CODE_FONT for step in calls)
     return Run(", ".join(subjects)[:_LONGEST_SUBJECT], Style.FIXED if is_code else Style.PLAIN)
 

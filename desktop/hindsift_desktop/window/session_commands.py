@@ -56,7 +56,11 @@ class SessionCommands(QObject):
     async def _resume(self, session: Titled) -> None:
         if command := await off_loop(self._library.resume_command, session):
             QApplication.clipboard().setText(command)
-            self._services.notice.emit(tr("Copied. Paste it in a terminal:\n{command}", command=command))
+            if machine := (await off_loop(self._library.session, session)).machine:
+                notice = tr("Copied. This session is on {machine}: run the command there.", machine=machine)
+            else:
+                notice = tr("Copied. Paste it in a terminal:\n{command}", command=command)
+            self._services.notice.emit(notice)
         elif address := await off_loop(self._library.web_address, session):
             QApplication.clipboard().setText(address)
             self._services.notice.emit(tr("Copied. Paste it in your browser:\n{address}", address=address))

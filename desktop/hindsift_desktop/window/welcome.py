@@ -28,8 +28,8 @@ def greet(
             "folder",
             tr("No sessions found yet") if state.has_sources else tr("Welcome to Hindsift"),
             tr(
-                "Hindsift looks for DeepSeek Harness, Claude Code, Codex, Gemini CLI and OpenCode by itself. "
-                "Add a folder if yours is elsewhere, or drop a ChatGPT or Claude.ai export here. "
+                "Hindsift finds the history of Claude Code, Codex, Cursor, DeepSeek Harness and many other agents by "
+                "itself. Add a folder if yours is elsewhere, or drop a ChatGPT, Claude.ai or DeepSeek export here. "
                 "Your conversations stay on this computer."
             ),
             [

@@ -66,7 +66,7 @@ def test_an_answers_toolbar_floats_under_the_pointer(qtbot, window_on, library):
     view = open_row(qtbot, window_on(only=["First", "Second"]))
     point_at(qtbot, view, "Second")
     ((y, toolbar),) = [(y, laid) for _, y, laid in view.column.in_sight() if laid.row.kind is RowKind.TOOLBAR]
-    start = toolbar.offers.cell.text.index("Copy citation")
+    start = toolbar.offers.cell.text.index("Cite")
     at = toolbar.offers.boxes(start, start + 4)[0].translated(view.left, y).center().toPoint()
     qtbot.mouseMove(view.viewport(), at)
     click(qtbot, view.viewport(), at)

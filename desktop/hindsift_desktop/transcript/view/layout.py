@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLayout, QTextLine, QTextOption
@@ -17,7 +18,7 @@ from hindsift_desktop.widgets.utf16 import code_points, units
 PADDING, INDENT, QUOTE, BADGE_GAP, CODE_PADDING = 14, 22, 14, 5, 3
 RAIL, GUTTER, ICON = 16, 16, 18
 _CELL_PADDING, _PROSE_LETTERS, _STEP_NAME_LETTERS, _TALLEST_IMAGE = 10, 56, 5, 300
-_LONGEST_SINGLE_LINE = 1e5
+_LONGEST_SINGLE_LINE, _HANGING_LETTERS = 1e5, 4
 _BREAKS = str.maketrans({"\n": "\u2028", "\u2029": "\u2028", "\r": "\u200b", "\ufffc": "\ufffd"})
 _ALIGNMENTS = {"right": Qt.AlignmentFlag.AlignRight, "center": Qt.AlignmentFlag.AlignHCenter}
 _INKS = {
@@ -29,6 +30,8 @@ _INKS = {
     Style.NUMBER: "number",
     Style.FUNCTION: "function",
 }
+
+Wrapping = Literal["plain", "code", "none"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +70,13 @@ class SetCell:
     """Offsets are the cell's code points; boxes are in its row's coordinates."""
 
     def __init__(
-        self, cell: Cell, face: QFont, corner: QPointF, width: float, marks_terms: bool = False, one_line: bool = False
+        self,
+        cell: Cell,
+        face: QFont,
+        corner: QPointF,
+        width: float,
+        marks_terms: bool = False,
+        wrapping: Wrapping = "plain",
     ) -> None:
         self.cell, self.corner, self.width = cell, corner, width
         self._notes = sorted(cell.notes, key=lambda note: note.offset)
@@ -88,10 +97,21 @@ class SetCell:
         baseline = round((self.line_height + face.pixelSize() * 0.72) / 2)
         self.layout.beginLayout()
         while (line := self.layout.createLine()).isValid():
-            line.setLineWidth(_LONGEST_SINGLE_LINE if one_line else max(width, 8))
-            line.setPosition(QPointF(0, line.lineNumber() * self.line_height + baseline - line.ascent()))
+            indent = (
+                min(self._hanging_letters(line) * metrics.horizontalAdvance(" "), width / 3)
+                if wrapping == "code"
+                else 0
+            )
+            line.setLineWidth(_LONGEST_SINGLE_LINE if wrapping == "none" else max(width - indent, 8))
+            line.setPosition(QPointF(indent, line.lineNumber() * self.line_height + baseline - line.ascent()))
         self.layout.endLayout()
         self.height = max(self.layout.lineCount(), 1) * self.line_height
+
+    def _hanging_letters(self, line: QTextLine) -> int:
+        """The rest of a wrapped line of code starts a little to the right of that line's own start."""
+        start = line.textStart() if self._plain else code_points(self._text, line.textStart())
+        begun = self._text[self._text.rfind("\n", 0, start) + 1 : start].expandtabs(4)
+        return len(begun) - len(begun.lstrip()) + _HANGING_LETTERS if begun else 0
 
     @property
     def overflows(self) -> bool:
@@ -186,8 +206,9 @@ class SetRow:
         if row.status:
             self.status = SetCell(Cell(row.status.runs, "right"), self.face, QPointF(left, top), right - left)
             right = max(round(self.status.bounds().left()) - 2 * _CELL_PADDING, left + 8 * measure.size)
+        wrapping: Wrapping = "none" if row.one_line else "code" if row.kind is RowKind.CODE else "plain"
         self.cells = [
-            SetCell(cell, self.face, QPointF(x, top), width, measure.marks_terms, row.one_line)
+            SetCell(cell, self.face, QPointF(x, top), width, measure.marks_terms, wrapping)
             for cell, (x, width) in zip(row.cells, self._columns(left, right, measure), strict=False)
         ]
         self.picture = self._fit_image(top)
@@ -230,7 +251,7 @@ class SetRow:
         laid = SetCell(Cell(runs, "right"), face, QPointF(left, self.height if crowded else top), right - left)
         self.height += laid.height * crowded
         if self.row.kind is RowKind.TOOLBAR:
-            laid.corner.setY(top - laid.height - 2)
+            laid.corner.setY(top - laid.height - 6)
         return laid
 
     def offers_box(self) -> QRectF:
