@@ -45,7 +45,7 @@ class HistoryRows:
             (tr("Show in its session"), Click(Verb.JUMP, citation)),
             (tr("Recover as of here…"), Click(Verb.RECOVER, (diff.path, citation))),
         ]
-        block, counts = Block(citation, diff.text, tuple(offers)), change_counts(diff.added, diff.removed)
+        block, counts = Block(citation, diff.text, tuple(offers)), change_counts([diff])
         when = " ".join(filter(None, (clock_time(revision.time_ms), diff.moved_to and f"→ {diff.moved_to}")))
         head = Row(
             RowKind.STEP,

@@ -117,7 +117,8 @@ class Listing:
         return rows
 
 
-def change_counts(added: int, removed: int) -> list[Run]:
+def change_counts(diffs: list[FileDiff]) -> list[Run]:
+    added, removed = sum(diff.added for diff in diffs), sum(diff.removed for diff in diffs)
     runs = [Run(f"+{number(added)}", Style.GOOD)] if added else []
     return [*runs, Run(f"{' ' * bool(added)}−{number(removed)}", Style.BAD)] if removed else runs
 

@@ -2,7 +2,7 @@
 
 from hindsift.research.ratings import Ratings
 from hindsift.settings.store import Settings
-from hindsift_desktop.transcript import message_rows, step_rows  # noqa: F401
+from hindsift_desktop.transcript import fold_rows, message_rows  # noqa: F401
 from hindsift_desktop.transcript.marking import markdown_rows
 
 

@@ -82,15 +82,15 @@ class RowBuilder:
 
     def _entry(self, position: int, before: Message | None, message: Message | None, uncounted: list[Message]) -> Entry:
         # The Markdown parser and the lexers are not needed to show the window.
+        from hindsift_desktop.transcript.fold_rows import FoldRows
         from hindsift_desktop.transcript.message_rows import MessageRows
-        from hindsift_desktop.transcript.step_rows import StepRows
 
         is_searched = self.finds_in_steps or (self.target.position == position and self.target.is_step)
         needs_results = is_searched or (before is not None and isinstance(before.action, Command))
         rows = []
         if message is None or message.steps or uncounted or needs_results:
             notices = [event for event in uncounted if event.kind == "injected"]
-            rows = StepRows(self, position, notices, needs_results).rows()
+            rows = FoldRows(self, position, notices, needs_results).rows()
         rows += MessageRows(self, message).rows() if message else [Row(RowKind.SPACE, gap=32)]
         return Entry(position, message, rows)
 
@@ -117,6 +117,10 @@ class RowBuilder:
 
     def find(self, text: str) -> list[Span]:
         return match_spans(text, self.query) if self.query.terms else []
+
+    def seeks(self, step: Message) -> bool:
+        """Whether it was jumped to, or holds what the find box looks for."""
+        return step.citation == self.target.citation or (self.finds_in_steps and holds_match(step.text, self.find))
 
     def finder_for(self, citation: str) -> Finder:
         """In a step that was found by its meaning, the passage stands for the query."""

@@ -1,7 +1,10 @@
+import json
+
 from PySide6.QtWidgets import QApplication
 
+from hindsift_desktop.demo import add_samples
 from hindsift_desktop.transcript.image_dialog import ImageDialog
-from hindsift_desktop.transcript.landing import Destination
+from hindsift_desktop.transcript.landing import Destination, prepare_landing
 from hindsift_desktop.transcript.rows import RowKind, Style
 from tests.desktop.browsing import click, until
 from tests.desktop.steps import (
@@ -10,6 +13,7 @@ from tests.desktop.steps import (
     choose,
     click_text,
     dialog_of,
+    land,
     landed_text,
     open_row,
     open_titled,
@@ -18,6 +22,7 @@ from tests.desktop.steps import (
     right_click_text,
     text_in_sight,
 )
+from tests.support.logs import json_lines, write_claude
 
 CHECKOUT, FOLD = "Fix the stuck checkout suite", "Ran 2 commands, 1 failed · edited 2 files"
 
@@ -131,3 +136,22 @@ def test_searching_the_web_offers_the_last_error(qtbot, samples_window, server):
     click(qtbot, samples_window.conversation.header.search)
     until(qtbot, lambda: "object is not iterable" in samples_window.web_tab().form.box.text())
     assert server.requests == []
+
+
+def test_every_sample_event_is_shown_where_its_citation_leads(qapp, library):
+    add_samples(library)
+    for event in [event for session in library.sessions(all=True) for event in library.events(session)]:
+        landing = prepare_landing(library, Destination(event.citation, event.citation), {}, None)
+        (entry,) = [entry for entry in landing.entries if entry.position == landing.position]
+        assert any(row.block and row.block.citation == event.citation for row in entry.rows) or not event.text, event
+
+
+def test_what_a_rewind_withdrew_is_faded_and_says_so(qtbot, window_on, tmp_path, library):
+    log = write_claude(tmp_path / "claude", "rewound", ["Start.", "Ready.", "Try A.", "Tried A.", "Try B.", "Tried B."])
+    rows = [json.loads(line) for line in log.read_text().splitlines()]
+    rows[4]["parentUuid"] = rows[2]["parentUuid"]
+    log.write_bytes(json_lines(rows))
+    library.add_source(tmp_path / "claude")
+    view = land(qtbot, window_on(other=["Hello."]), "Start")
+    faded = [row.cells[0].text for row in rows_in_sight(view) if row.faded and row.cells]
+    assert faded[1::2] == ["Try A.", "Tried A."] and all(line.endswith("withdrawn") for line in faded[::2])

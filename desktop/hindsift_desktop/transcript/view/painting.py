@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.icons import pixmap
 from hindsift_desktop.transcript.rows import Match, Row, RowKind, Style
+from hindsift_desktop.transcript.view.cell_layout import CODE_PADDING, SetCell
 from hindsift_desktop.transcript.view.column import Column, Place
-from hindsift_desktop.transcript.view.layout import CODE_PADDING, INDENT, PADDING, QUOTE, SetCell, SetRow
+from hindsift_desktop.transcript.view.layout import INDENT, PADDING, QUOTE, SetRow
 from hindsift_desktop.transcript.view.selection import Selection
 
 _FADE_WIDTH, _FADED_OPACITY = 36, 0.62
@@ -161,7 +162,7 @@ class Painting:
         cell = laid.cells[0]
         baseline = cell.layout.lineAt(0).y() + cell.layout.lineAt(0).ascent()
         painter.setFont(laid.face)
-        if row.kind in (RowKind.FOLD, RowKind.TASK):
+        if row.marker and row.kind in (RowKind.FOLD, RowKind.TASK):
             ink = {"task-done": tokens.good, "task-in_progress": tokens.link}.get(row.marker, tokens.muted)
             icon = pixmap(row.marker, 14, ink, painter.device().devicePixelRatioF())
             painter.drawPixmap(QPointF(laid.left - 2, cell.corner.y() + (cell.line_height - 14) // 2), icon)
