@@ -4,10 +4,11 @@ A step wrote it if its new text holds the line more often than its old text did.
 closing commas are ignored, so that a line is still known after a formatter has wrapped or indented it.
 """
 
+import math
 import os
 import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hindsift.errors import InputError, LimitError, NotFoundError
@@ -40,10 +41,6 @@ class SourceLine(NamedTuple):
 
 
 class _Match(NamedTuple):
-    """The likelier of two compares greater."""
-
-    is_same_file: bool
-    is_whole: bool  # the step holds all of the line, not only the part that it changed
     neighbours: int
     is_own_line: bool  # not the middle of a longer one
     change: PathChange
@@ -63,13 +60,17 @@ def blame_line(record: WorkRecord, wanted: WantedFile, line: SourceLine) -> list
     if not _unformatted(line.text):
         return []
     probes = sorted(_PROBE.findall(line.text.replace(MASK, " ")), key=len)[-_MOST_PROBES:]
-    named = changes_named(record.connection, record.scope, wanted.name)
-    candidates = changes_in_blocks(record.connection, record.scope, record.blocks_holding(probes)) if probes else named
-    matches = list(_whole_matches(record, wanted, line, without_repeats(candidates)))
-    if not any(match.is_same_file for match in matches):
-        matches += _partial_matches(record, wanted, line, without_repeats(named))
-    same_file = [match for match in matches if match.is_same_file]
-    matches = same_file or [match for match in matches if _may_be_former_name(match.change, wanted, named)]
+    blocks = record.blocks_holding(probes) if probes else None
+    own = [
+        change
+        for change in without_repeats(changes_named(record.connection, record.scope, wanted.name))
+        if wanted.kinship(change.path, change.name, change.repository) >= Kinship.SAME_ENDING
+    ]
+    matches = (
+        list(_whole_matches(record, wanted, line, [each for each in own if blocks is None or each.block in blocks]))
+        or list(_partial_matches(record, line, own))
+        or list(_whole_matches(record, wanted, line, _under_former_names(record, wanted, own, blocks or ())))
+    )
     best: dict[int, PathChange] = {}
     for match in _ranked(matches):
         best.setdefault(match.change.session, match.change)
@@ -129,15 +130,16 @@ def _whole_matches(
                 continue  # a twin of the line was added, and the line itself only stands in the context
             is_own_line = needle in new_lines
             if len(matched) >= _enough(kinship, is_own_line):
-                is_same_file = kinship >= Kinship.SAME_ENDING
-                yield _Match(is_same_file, True, neighbours, is_own_line, change, made.how == "write")
+                yield _Match(neighbours, is_own_line, change, made.how == "write")
 
 
-def _may_be_former_name(change: PathChange, wanted: WantedFile, named: list[PathChange]) -> bool:
-    """A file of another kind is none, and nor is one that was changed while the wanted file was there already."""
-    own = (each for each in named if wanted.kinship(each.path, each.name, each.repository) >= Kinship.SAME_ENDING)
-    is_same_kind = os.path.splitext(change.path)[1] == os.path.splitext(wanted.path)[1]
-    return is_same_kind and all(each.time_ms >= change.time_ms for each in own)
+def _under_former_names(
+    record: WorkRecord, wanted: WantedFile, own: list[PathChange], blocks: Iterable[int]
+) -> list[PathChange]:
+    """Changes to files that may have been renamed to this one: of the same kind, and from before its first change."""
+    suffix, first_ms = os.path.splitext(wanted.path)[1], own[0].time_ms if own else math.inf
+    changes = without_repeats(changes_in_blocks(record.connection, record.scope, blocks))
+    return [each for each in changes if each.time_ms <= first_ms and os.path.splitext(each.path)[1] == suffix]
 
 
 def _enough(kinship: Kinship, is_own_line: bool) -> int:
@@ -168,16 +170,12 @@ def _is_added(offset: int, old_lines: list[str], new_lines: list[str]) -> bool:
     return False
 
 
-def _partial_matches(
-    record: WorkRecord, wanted: WantedFile, line: SourceLine, candidates: list[PathChange]
-) -> Iterator[_Match]:
+def _partial_matches(record: WorkRecord, line: SourceLine, own: list[PathChange]) -> Iterator[_Match]:
     """Edits of the same file that replaced only a part of the line."""
     needle = _unformatted(line.text)
-    for change in candidates:
-        if wanted.kinship(change.path, change.name, change.repository) >= Kinship.SAME_ENDING and any(
-            _changes_part_of(needle, made, record.scope) for made in record.unmasked_changes(change)
-        ):
-            yield _Match(True, False, 0, False, change, False)
+    for change in own:
+        if any(_changes_part_of(needle, made, record.scope) for made in record.unmasked_changes(change)):
+            yield _Match(0, False, change, False)
 
 
 def _changes_part_of(needle: str, made: FileChange, scope: Scope) -> bool:
@@ -205,7 +203,7 @@ def _ranked(matches: list[_Match]) -> list[_Match]:
 
     def likelihood(match: _Match) -> tuple[object, ...]:
         is_repeat = match.is_rewrite and match.change.time_ms > first_ms
-        return match.is_whole, not is_repeat, match.neighbours, match.is_own_line, match.change.order
+        return not is_repeat, match.neighbours, match.is_own_line, match.change.order
 
     return sorted(matches, key=likelihood, reverse=True)
 

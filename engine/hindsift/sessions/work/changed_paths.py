@@ -153,9 +153,10 @@ def _path_changes(connection: sqlite3.Connection, rows: Iterator[Any], scope: Sc
         return written, path, relative(path, root, step_root), project_name(name, cwd)
 
     changes = []
-    for *row, failed, copy, call in rows:
-        if place := located(*row[_STEP_COLUMNS:]):
-            change = PathChange._make((*row[:_STEP_COLUMNS], *place))
+    for row in rows:
+        failed, copy, call = row[-3:]
+        if place := located(*row[_STEP_COLUMNS:-3]):
+            change = PathChange._make(row[:_STEP_COLUMNS] + place)
             if not failed or _has_run(connection, copy, change.position, call):
                 changes.append(change)
     return changes
