@@ -24,6 +24,7 @@ from hindsift.web.options import DEEP_PROVIDERS, PROXY
 from hindsift_desktop.application import Application
 from hindsift_desktop.event_loop import qt_event_loop
 from hindsift_desktop.garbage_collection import collecting_on_this_thread
+from hindsift_desktop.transcript.landing import Destination
 from hindsift_desktop.window.main_window import MainWindow
 from tests.support.isolation import point_services_at, scratch_environment
 from tests.support.loopback import Loopback
@@ -95,17 +96,26 @@ async def photograph(window: MainWindow, name: str) -> None:
 async def find(window: MainWindow) -> None:
     window.services.change(THEME, "light")
     await until(lambda: window.upkeep.overview and window.upkeep.overview.sessions)
-    window.sidebar.box.setText("连接池 timeout")
-    window.sidebar.box.submitted.emit()
+    window.sidebar.box.setText("checkout tests")
+    await until(lambda: window.sidebar.shown.text and not window.sidebar.searching)
+    (hit,) = [hit for hit in window.sidebar.list.rows.hits if hit.title == "Fix the stuck checkout suite"]
+    window.open(Destination(hit.citation, hit.citation, "checkout tests", hit.snippet))
     await until(lambda: window.conversation.session)
+    view = window.conversation.view
+    await until(lambda: 0 in view.column.entries)
+    fold = view.column.entries[2].rows[0].click
+    assert fold
+    window.conversation.perform(2, fold)
+    await until(lambda: any(row.sign for row in view.column.entries[2].rows))
+    view.go_to(0)
     await photograph(window, "find.png")
 
 
 async def research(window: MainWindow) -> None:
     window.services.change(THEME, "dark")
     window.sidebar.box.clear()
-    assert window.conversation.session
-    window.search_from(window.conversation.session, selection="pool limits")
+    window.resize(1360, 720)
+    window.search_from(window.services.library.session("sample-timeouts"), selection="pool limits")
     tab = window.web_tab()
     await until(lambda: tab.form.context.words)
     tab.form.set_deep(True)
@@ -123,7 +133,7 @@ async def tour(application: Application) -> None:
         application.open(demo=True)
         window = application.window
         assert window
-        window.resize(1360, 720)
+        window.resize(1400, 880)
         window.activateWindow()
         await find(window)
         await research(window)

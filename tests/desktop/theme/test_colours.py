@@ -23,6 +23,8 @@ def test_text_meets_wcag_aa(tokens):
     pairs = [(ink, ground) for ink in ("text", "soft", "muted", "link") for ground in GROUNDS]
     pairs += [(ink, "code") for ink in ("keyword", "string", "number", "function")]
     pairs += [("on_accent", "accent"), ("on_accent", "accent_hover"), ("on_mark", "mark"), ("on_mark", "current_mark")]
+    on_diffs = ("text", "muted", "keyword", "string", "number", "function")
+    pairs += [(ink, ground) for ink in on_diffs for ground in ("added", "added_part", "removed", "removed_part")]
     ratios = {pair: contrast(*(getattr(tokens, name) for name in pair)) for pair in pairs}
     ratios |= {tone: contrast(*tokens.tone(tone)) for tone in Tone}
     assert {pair: ratio for pair, ratio in ratios.items() if ratio < 4.5} == {}
