@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from hindsift.errors import NotFoundError
@@ -123,10 +123,10 @@ class RowBuilder:
         return step.citation == self.target.citation or (self.finds_in_steps and holds_match(step.text, self.find))
 
     def finder_for(self, citation: str) -> Finder:
-        """In a step that was found by its meaning, the passage stands for the query."""
-        if citation == self.target.citation and self.target.passage:
-            return lambda text: find_spans(text, [self.target.passage])
-        return self.find
+        """For a step. The sidebar's words are marked only in the one that it found, or else its passage is."""
+        if citation != self.target.citation:
+            return self.find if self.finds_in_steps else lambda text: []
+        return partial(find_spans, terms=[self.target.passage]) if self.target.passage else self.find
 
     def passage_in(self, message: Message) -> Span | None:
         is_target = message.citation == self.target.citation and self.target.passage
