@@ -7,7 +7,9 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from itertools import count
@@ -24,6 +26,7 @@ from tests.support.traces import files_holding
 
 WORD = re.compile(r"word\d{5}x")
 DAY = 86_400
+COPY_A_FOLDER = "import shutil, sys; shutil.copytree(*sys.argv[1:])"
 # The process ends at its n-th statement of SQL, with no chance to clean up.
 DIE_AT_A_STATEMENT = """
 import itertools, os
@@ -212,7 +215,10 @@ class World:
         for word in self.random.sample(sorted(self.read), min(3, len(self.read))):
             assert library.find(word, all=True, tools=True), word
         for word in self.random.sample(sorted(self.forgotten), min(1, len(self.forgotten))):
-            assert files_holding(self.home, word) == []
+            # From a copy: closing one of the library's files in this process would drop SQLite's locks on it.
+            shutil.rmtree(copy := self.folder / "copy", ignore_errors=True)
+            subprocess.run([sys.executable, "-SI", "-c", COPY_A_FOLDER, self.home, copy], check=True)
+            assert files_holding(copy, word) == []
         repair = library.last_repair()
         assert not (repair and repair.losses) or self.was_killed, "a loss was reported where there is none"
         assert repair is None or self.was_damaged, "a sound library was taken for a damaged one"
