@@ -18,8 +18,8 @@ LONGEST_OUTPUT = 20_000  # characters
 _SPEAKERS = {"user": phrase("You"), "assistant": phrase("Assistant")}
 _ASIDES = {
     "withdrawn": phrase("withdrawn"),
-    "removed": phrase("no longer in the log"),
-    "diverged": phrase("from another copy"),
+    "removed": phrase("no longer in the agent's log"),
+    "diverged": phrase("only in another copy of the log"),
 }
 _TASK_SIGNS = {"pending": "[ ]", "in_progress": "[~]", "done": "[x]", "dropped": "[-]"}
 _UNFIT_FOR_NAMES = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069<>:"/\\|?*]+')
