@@ -55,6 +55,8 @@ def blame(options: Namespace) -> int:
         terminal.print_json({"path": path, "line": asked, "sessions": list(map(of_attribution, answers))})
     elif answers:
         print("\n\n".join(_change(answer, answer.path, answer.added, answer.removed) for answer in answers))
+        if answers[0].only_moved:
+            terminal.note("This only indented or moved the line. Who wrote it is not known.")
     elif asked is None:
         terminal.note("Unknown: no session is known to have changed this file.")
     else:

@@ -42,7 +42,7 @@ def of_overview(overview: "Overview") -> Json:
 
 
 def of_attribution(answer: "Attribution") -> Json:
-    counts = {"added": answer.added, "removed": answer.removed}
+    counts = {"added": answer.added, "removed": answer.removed, "only_moved": answer.only_moved}
     return _of_step(answer, answer.path) | counts | {"prompt": of_quote(answer.prompt)}
 
 

@@ -71,6 +71,13 @@ def test_a_line_is_followed_into_a_moved_file_but_not_into_any_file(library, wor
     assert blamed(library, clone("src/busy.py", f"{LINE}\n"), 1) == []  # it was there before pool.py
 
 
+def test_without_an_author_a_session_that_indented_the_line_is_named_as_such(library, worked):
+    worked("context", ["Document it", edit(POOL, LINE, f"    # Waits.\n{LINE}")])
+    assert blamed(library, POOL, LINE) == []
+    worked("indenter", ["Nest it", edit(POOL, LINE, f"    {LINE}")], day=1)
+    assert [(each.session_id, each.only_moved) for each in library.blame(POOL, LINE)] == [("indenter", True)]
+
+
 def test_an_edit_of_part_of_a_line_counts(library, worked):
     worked("s1", ["Wait longer", edit(POOL, "timeout=5", "timeout=30")])
     assert blamed(library, POOL, LINE) == ["s1"]

@@ -49,6 +49,8 @@ class WorkTools:
             done = "written this line" if asked else "changed this file"
             return _reply(call_context, f"Unknown: no session that you may read is known to have {done}.")
         opening = "Who wrote the line, likeliest first." if asked else "Who changed the file, latest first."
+        if answers[0].only_moved:
+            opening = "Who wrote the line is not known. These only indented or moved it."
         return _reply(call_context, packet(opening, [Section("Sessions:", list(map(_told, answers)))], REPLY_BYTES))
 
     def session_handoff(self, session: SessionName = None) -> str:

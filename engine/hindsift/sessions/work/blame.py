@@ -9,6 +9,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hindsift.errors import InputError, LimitError, NotFoundError
@@ -66,17 +67,19 @@ def blame_line(record: WorkRecord, wanted: WantedFile, line: SourceLine) -> list
         for change in without_repeats(changes_named(record.connection, record.scope, wanted.name))
         if wanted.kinship(change.path, change.name, change.repository) >= Kinship.SAME_ENDING
     ]
-    matches = (
-        list(_whole_matches(record, wanted, line, [each for each in own if blocks is None or each.block in blocks]))
+    holding = [change for change in own if blocks is None or change.block in blocks]
+    authors = (
+        list(_whole_matches(record, wanted, line, holding))
         or list(_partial_matches(record, line, own))
         or list(_whole_matches(record, wanted, line, _under_former_names(record, wanted, own, blocks or ())))
     )
+    matches = authors or list(_rearranging_matches(record, line, holding))
     best: dict[int, PathChange] = {}
     for match in _ranked(matches):
         best.setdefault(match.change.session, match.change)
     answers: dict[int, Attribution] = {}  # subagents of one session give one answer
     for revision in map(record.revision, list(best.values())[:_MOST_ANSWERS]):
-        answers.setdefault(revision.session.number, _attribution([revision]))
+        answers.setdefault(revision.session.number, replace(_attribution([revision]), only_moved=not authors))
     return list(answers.values())
 
 
@@ -176,6 +179,16 @@ def _partial_matches(record: WorkRecord, line: SourceLine, own: list[PathChange]
     for change in own:
         if any(_changes_part_of(needle, made, record.scope) for made in record.unmasked_changes(change)):
             yield _Match(0, False, change, False)
+
+
+def _rearranging_matches(record: WorkRecord, line: SourceLine, own: list[PathChange]) -> Iterator[_Match]:
+    """Edits that indented or moved the line. Where its author is unknown, they are all that there is to tell."""
+    needle, masked = _unformatted(line.text), record.scope.masked
+    for change in own if len(needle) >= _ENOUGH_IN_NAMESAKE else ():
+        for made in record.unmasked_changes(change):
+            lines = diff_lines(masked(made.old), masked(made.new), context=0)
+            if any(sign == "+" and _unformatted(text) == needle for sign, text in lines):
+                yield _Match(0, True, change, False)
 
 
 def _changes_part_of(needle: str, made: FileChange, scope: Scope) -> bool:

@@ -107,6 +107,7 @@ class Attribution:
     prompt: Quote | None  # the request that led to it
     added: int
     removed: int
+    only_moved: bool = False  # it indented or moved the line, and who wrote it is not known
 
     @property
     def session_id(self) -> str:
