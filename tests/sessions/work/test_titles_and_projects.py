@@ -1,9 +1,11 @@
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from hindsift.agents.sharing import scope_of
+from hindsift.sessions.scope import Scope
 from hindsift.sessions.work.projects import project_name
 from hindsift.sessions.work.titles import title_from
 from tests.support.libraries import files_holding
@@ -70,6 +72,13 @@ def test_clones_that_are_gone_are_known_by_what_their_logs_show(library, worked)
     for name in ("app", "site"):
         worked(name, ["Edit", write(f"/home/dev/{name}/src/app/page.tsx", "a")], cwd=f"/home/dev/{name}")
     assert {each.name: each.sessions for each in library.projects()} == {"shop": 4, "blog": 1, "app": 1, "site": 1}
+
+
+def test_a_title_from_another_projects_turn_is_not_shown_to_an_agent(library, worked):
+    worked("s1", ["hi", Path("/home/dev/payroll"), "Raise the salaries"])
+    assert library.session("s1").title == "Raise the salaries"
+    agent = library.scoped(Scope(None, ("/home/dev/shop",)))
+    assert [agent.session("s1").title, *(hit.title for hit in agent.find("hi"))] == ["hi", "hi"]
 
 
 def git(folder, *words):

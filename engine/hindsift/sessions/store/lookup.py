@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
 from hindsift.errors import InputError, NotFoundError
@@ -12,8 +13,10 @@ from hindsift.sessions.marks.records import NO_MARKS, marks_from
 from hindsift.sessions.records import Session, SessionRef
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.sources import FORMATS
-from hindsift.sessions.store.schema import TRAIL_SOURCE
+from hindsift.sessions.store.schema import TRAIL_SOURCE, Role
+from hindsift.sessions.store.texts import text_of
 from hindsift.sessions.work.projects import project_name
+from hindsift.sessions.work.titles import title_from
 
 # Expressions on `sessions`, for `marks_from` and `project_name`.
 MARKS_COLUMN = "(SELECT json_group_array(json_array(time_ms, kind, name, value)) FROM marks WHERE tag = sessions.tag)"
@@ -21,7 +24,7 @@ PROJECT_COLUMN = "(SELECT project FROM folders WHERE path = sessions.cwd)"
 
 _COLUMNS = f"""
 number, id, source, title, cwd, later_folders, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag,
-branch, step_count, machine, {MARKS_COLUMN}, {PROJECT_COLUMN}
+branch, step_count, machine, titled, {MARKS_COLUMN}, {PROJECT_COLUMN}
 """
 _SHORTEST_PREFIX = 4
 _SHORTEST_ABBREVIATED_ID = 20  # "s-1" is another session than "s-10", not short for it
@@ -35,20 +38,34 @@ def select_sessions(
     query = f"SELECT {_COLUMNS} FROM sessions WHERE {condition} ORDER BY updated_ms DESC, number DESC"
     for number, id_, source, title, cwd, later_folders, *columns in connection.execute(query, values):
         created, updated, parent, subagent, archived, kept, length, tag, *columns = columns
-        branch, step_count, machine, marked, project = columns
+        branch, step_count, machine, titled, marked, project = columns
         marks = marks_from(marked, tag)
         folders = folders_of(cwd, later_folders)
         if heading := scope.heading(source, marks.title or title, folders):
+            is_all_visible = all(scope.allows(source, each) for each in folders)
             title, folder = heading
+            if title and not (is_all_visible or titled or marks.title):
+                title = _title_within(connection, scope, number)
             yield Session(
                 *(number, id_, source, title, folder, created, updated, parent),
                 *(bool(subagent), bool(archived), bool(kept), length, tag),
-                branch=branch if all(scope.allows(source, each) for each in folders) else None,
+                branch=branch if is_all_visible else None,
                 step_count=step_count,
                 project=project_name(project if folder == cwd else None, folder),
                 marks=marks if scope.is_user else NO_MARKS,
                 machine=machine,
             )
+
+
+def _title_within(connection: sqlite3.Connection, scope: Scope, session: int) -> str:
+    """The stored title may come from a prompt that was typed in another project."""
+    query = """
+        SELECT text FROM sessions CROSS JOIN entries USING (copy) CROSS JOIN messages ON messages.id = message
+        WHERE number = ? AND role = ? AND coalesce(place, 0) NOT IN (SELECT value FROM json_each(?)) ORDER BY position
+    """
+    prompts = connection.execute(query, (session, Role.USER, json.dumps(hidden_places(connection, scope, session))))
+    with closing(prompts):
+        return title_from(scope.masked(text_of(text)) for (text,) in prompts) or ""
 
 
 def folders_of(cwd: str | None, later_folders: str | None) -> tuple[str | None, ...]:
