@@ -50,6 +50,11 @@ def heading_of(message: Message) -> str:
     return " · ".join(filter(None, [speaker, _moment(message.time_ms), message.aside and tr(_ASIDES[message.aside])]))
 
 
+def subject_of(step: Step) -> str:
+    """Empty where it would only be the start of the text below it."""
+    return step.subject if step.action else ""
+
+
 def bodies_of(step: Step) -> list[tuple[str, str]]:
     """What is shown under a step's line: each a language, `diff` or `text`, and its text."""
     bodies = [("diff", diff.text) for diff in diffs_of(step)] if step.type in ("edit", "write") else []
@@ -60,7 +65,7 @@ def bodies_of(step: Step) -> list[tuple[str, str]]:
             bodies.append(("text", "\n".join(f"{_TASK_SIGNS[task.status]} {task.text or task.id}" for task in tasks)))
         case Subagent(_, prompt):
             bodies.append(("text", prompt))
-        case None if step.type != "result" and step.call.text.strip() != step.subject:
+        case None if step.type != "result":
             bodies.append(("text", step.call.text))
     if step.failed or step.type not in ("edit", "write", "read", "task_list"):
         bodies.append(("text", _shortened(step.output)))

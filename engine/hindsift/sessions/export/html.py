@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from hindsift.sessions.actions import Image
-from hindsift.sessions.export.contents import bodies_of, contents, heading_of, session_facts
+from hindsift.sessions.export.contents import bodies_of, contents, heading_of, session_facts, subject_of
 from hindsift.sessions.export.markdown import saved_page
 from hindsift.sessions.records import Message
 from hindsift.sessions.transcript import Transcript
@@ -36,7 +36,7 @@ summary { cursor: pointer }
 .step { border-left: 2px solid var(--line); margin-left: .3rem; padding: .15rem 0 .15rem .8rem }
 code, pre { font: 13px/1.5 ui-monospace, monospace }
 pre { border: 1px solid var(--line); border-radius: 8px; padding: .5rem .7rem; margin: .3rem 0; overflow: auto;
-  max-height: 32rem }
+  max-height: 22rem; white-space: pre-wrap }
 .added { background: light-dark(#e3f6e8, #17361f) }
 .removed { background: light-dark(#fdeaea, #451d1f) }
 .failed { color: light-dark(#c11d24, #ff8b8b) }
@@ -94,7 +94,7 @@ def _fold(steps: list[Step], transcript: Transcript) -> Iterator[str]:
     for step in steps:
         status = f'<span class="{"failed" if step.failed else "about"}">{escape(step.status)}</span>'
         yield f'<div class="step" id="{step.call.citation}">'
-        yield f'<span class="about">{escape(step.label)}</span> <code>{escape(step.subject)}</code> {status}'
+        yield f'<span class="about">{escape(step.label)}</span> <code>{escape(subject_of(step))}</code> {status}'
         for language, text in bodies_of(step):
             lines = map(_diff_line if language == "diff" else escape, text.split("\n"))
             yield "<pre>" + "\n".join(lines) + "</pre>"

@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hindsift.sessions.export.contents import bodies_of, contents, heading_of, session_facts
+from hindsift.sessions.export.contents import bodies_of, contents, heading_of, session_facts, subject_of
 from hindsift.sessions.records import Message
 from hindsift.sessions.transcript import Transcript
 from hindsift.sessions.work.folds import fold_summary
@@ -44,7 +44,7 @@ def _parser() -> MarkdownIt:
 def _fold(steps: list[Step]) -> Iterator[str]:
     yield f"### {plain(fold_summary(steps))}"
     for step in steps:
-        line = f"**{plain(step.label)}** {code(step.subject)}".rstrip()
+        line = f"**{plain(step.label)}** {code(subject_of(step))}".rstrip()
         yield " · ".join(filter(None, [line, step.status, f"`{step.call.citation}`"]))
         yield from (fenced(text, language) for language, text in bodies_of(step))
 

@@ -16,7 +16,6 @@ from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.store.schema import TRAIL_SOURCE, Role
 from hindsift.sessions.store.texts import text_of
 from hindsift.sessions.work.projects import project_name
-from hindsift.sessions.work.titles import title_from
 
 # Expressions on `sessions`, for `marks_from` and `project_name`.
 MARKS_COLUMN = "(SELECT json_group_array(json_array(time_ms, kind, name, value)) FROM marks WHERE tag = sessions.tag)"
@@ -59,6 +58,8 @@ def select_sessions(
 
 def _title_within(connection: sqlite3.Connection, scope: Scope, session: int) -> str:
     """The stored title may come from a prompt that was typed in another project."""
+    from hindsift.sessions.work.titles import title_from
+
     query = """
         SELECT text FROM sessions CROSS JOIN entries USING (copy) CROSS JOIN messages ON messages.id = message
         WHERE number = ? AND role = ? AND coalesce(place, 0) NOT IN (SELECT value FROM json_each(?)) ORDER BY position

@@ -59,7 +59,9 @@ def _told(group: str, steps: list[Step]) -> str:
     elif group == "read":
         count = len({absolute(step.action.path, step.call.cwd) for step in steps if isinstance(step.action, Read)})
     told = tr(_WORDINGS[group][count != 1], count=count)
-    if group == "other":
+    if (group, count) == ("search", 2):
+        told = tr("searched twice")
+    elif group == "other":
         tools = {step.call.tool.rpartition("__")[2]: None for step in steps}
         if all(tools) and len(tools) <= _MOST_NAMED_TOOLS:
             told = tr("used {tools}", tools=", ".join(tools))

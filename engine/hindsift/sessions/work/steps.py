@@ -107,7 +107,8 @@ class Step:
             case actions.Edit() | actions.Write():
                 return ", ".join(dict.fromkeys(self._short(change.path) for change in self.changes))
             case actions.Search(query, path):
-                return " · ".join(filter(None, [first_line(query), path and self._short(path)]))
+                place = self._short(path) if path else "."
+                return first_line(query) + ("" if place == "." else f" · {place}")
             case actions.Subagent(description, prompt):
                 return first_line(description or prompt)
             case actions.Fetch(url):
