@@ -56,7 +56,7 @@ def test_the_index_is_whoosh_and_its_terms_are_n_grams(history):
 
 def test_searches_are_answered_through_whoosh(history, monkeypatch):
     history.add(only=["tea"])
-    monkeypatch.setattr(whoosh_index.GramReader, "payload", lambda *_: None)
+    monkeypatch.setattr(whoosh_index.PayloadReader, "payload", lambda *_: None)
     assert history.ids("tea") == []
 
 
@@ -120,7 +120,7 @@ def test_forgetting_a_little_reads_no_other_message_and_leaves_no_mark_on_the_gr
     for size in rows_of(folder)["size"]:
         collector.add(next(texts).strip() if size else "")
     expected = dict(collector.payloads())
-    with closing(whoosh_index.GramReader(folder)) as reader:
+    with closing(whoosh_index.PayloadReader(folder)) as reader:
         assert {term.encode(): reader.payload(term.encode()) for term in terms_in(folder)} == expected
     assert next(folder.glob("*.pst")).stat().st_size == sum(8 + len(payload) for payload in expected.values())
     assert history.ids("17") == history.ids("from:user") == ["kept"]

@@ -45,7 +45,7 @@ class ExtraMatches:
         self._events: dict[tuple[int, int], tuple[int, int, tuple[str, ...]]] = {}
         self._excluded: dict[str, set[int]] = defaultdict(set)
         self.links: dict[int, Link] = {}  # by session
-        self.exhibits: dict[int, ExtraMatch] = {}  # by session: its cited event
+        self.cited: dict[int, ExtraMatch] = {}  # by session: its cited event
         self._best_steps: dict[int, tuple[tuple[int, ...], tuple[str, ...], StepMatch]] = {}
 
     def add_links(self, records: Records) -> None:
@@ -74,10 +74,10 @@ class ExtraMatches:
         if step.session not in self._best_steps or rank > self._best_steps[step.session][0]:
             self._best_steps[step.session] = rank, held, step._replace(content=_without_fields(step, shown))
 
-    def exhibit(self, session: int) -> ExtraMatch | None:
+    def match_to_show(self, session: int) -> ExtraMatch | None:
         """The session's cited event, or else its step with most terms and, among those, the earliest."""
-        if session in self.exhibits or session not in self._best_steps:
-            return self.exhibits.get(session)
+        if session in self.cited or session not in self._best_steps:
+            return self.cited.get(session)
         _, held, step = self._best_steps[session]
         shown = snippet(step.content.text, held, self.snippet_length)
         return ExtraMatch(Role(step.role).label, shown, cite(step.tag, step.key), len(held), step.aside)

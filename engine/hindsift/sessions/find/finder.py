@@ -68,13 +68,13 @@ class Finder:
         folder = str(workspace) if workspace else None
         request = SearchRequest(parsed, filters, limit, offset, all, sort, folder, scope, cancel, on_partial)
         request.check()
-        evidence = ExtraMatches(request, self._settings.get(SNIPPET_LENGTH))
-        if (cited := self._find_cited(records, request, evidence)) is not None:
+        extras = ExtraMatches(request, self._settings.get(SNIPPET_LENGTH))
+        if (cited := self._find_cited(records, request, extras)) is not None:
             return cited
-        evidence.add_links(records)
+        extras.add_links(records)
         if tools and (parsed.terms or parsed.excluded) and not request.names_speaker:
-            self._search_tools(request, evidence)
-        return self._rank(request, evidence)
+            self._search_tools(request, extras)
+        return self._rank(request, extras)
 
     def matching_positions(
         self, session: int, query: Query | str, filters: Filters | None = None, scope: Scope = EVERYTHING
@@ -90,18 +90,18 @@ class Finder:
     def _parse(self, query: str) -> Query:
         return parse_query(query, self._settings.get(MOST_TERMS))
 
-    def _rank(self, request: SearchRequest, evidence: ExtraMatches) -> Hits:
+    def _rank(self, request: SearchRequest, extras: ExtraMatches) -> Hits:
         def rank(snapshot: Snapshot) -> Hits:
             scanning, damaged = snapshot.index.scanning, snapshot.index.damaged
             round_size = _SCANNING_ROUND_SIZE if scanning else _ROUND_SIZE
-            ranking = Ranking(request, snapshot.directory, snapshot.lookups(request), evidence, round_size)
+            ranking = Ranking(request, snapshot.sessions, snapshot.lookups(request), extras, round_size)
 
             def page(final: bool = False) -> Hits:
                 end = request.offset + request.limit
                 sessions = ranking.leaders[request.offset : end]
                 matches = dict(zip(sessions.tolist(), ranking.matches[sessions].tolist(), strict=True))
                 best = ranking.best_messages(sessions)
-                hits = read_page(snapshot.db, request, matches, best, evidence)
+                hits = read_page(snapshot.db, request, matches, best, extras)
                 return Hits(hits, request.query, len(ranking.leaders) > end, final, scanning, damaged)
 
             for _ in ranking.rounds():
@@ -111,7 +111,7 @@ class Finder:
 
         return self._snapshots.read(rank)
 
-    def _find_cited(self, records: Records, request: SearchRequest, evidence: ExtraMatches) -> Hits | None:
+    def _find_cited(self, records: Records, request: SearchRequest, extras: ExtraMatches) -> Hits | None:
         """None unless the whole query is a citation."""
         pasted = unwrapped(request.query.text)
         numbered = _NUMBERED_EVENT.fullmatch(pasted)
@@ -125,27 +125,27 @@ class Finder:
         except (NotFoundError, InputError) as error:
             return None if numbered else Hits([], request.query, gone=error.message)
         number, message = cited.session.number, cited.message
-        opening = snippet(message.text, (), evidence.snippet_length)
-        evidence.exhibits[number] = ExtraMatch(message.kind, opening, message.citation, aside=message.aside)
+        opening = snippet(message.text, (), extras.snippet_length)
+        extras.cited[number] = ExtraMatch(message.kind, opening, message.citation, aside=message.aside)
         request = replace(request, query=Query(request.query.text))
-        hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, evidence))
+        hits = self._snapshots.read(lambda snapshot: read_page(snapshot.db, request, {number: 1}, {}, extras))
         return Hits(hits[request.offset : request.offset + request.limit], request.query)
 
-    def _search_tools(self, request: SearchRequest, evidence: ExtraMatches) -> None:
+    def _search_tools(self, request: SearchRequest, extras: ExtraMatches) -> None:
         """Newest blocks first. Other searches go on meanwhile."""
         quiet, terms = replace(request, on_partial=None), (*request.query.terms, *request.query.excluded)
         blocks_of = {term: self.steps.blocks_by_session([[term]]) for term in terms}
-        visible, contenders = self._snapshots.read(partial(_sessions_to_read, request, evidence, blocks_of))
+        visible, contenders = self._snapshots.read(partial(_sessions_to_read, request, extras, blocks_of))
         blocks = {block for found in blocks_of.values() for session in contenders for block in found.get(session, ())}
 
         def between_blocks() -> None:
             request.check()
             self._snapshots.check_open()
-            request.offer(lambda: replace(self._rank(quiet, evidence), final=False))
+            request.offer(lambda: replace(self._rank(quiet, extras), final=False))
 
         for match in self.steps.matches(sorted(blocks, reverse=True), terms, request.scope, between_blocks):
             if match.role in _TOOL_ROLES and match.session in visible:
-                evidence.add_step(match)
+                extras.add_step(match)
 
 
 def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None) -> None:
@@ -158,14 +158,14 @@ def _check_arguments(limit: int, offset: int, sort: str, filters: Filters | None
 
 
 def _sessions_to_read(
-    request: SearchRequest, evidence: ExtraMatches, blocks_of: dict[str, dict[int, list[int]]], snapshot: Snapshot
+    request: SearchRequest, extras: ExtraMatches, blocks_of: dict[str, dict[int, list[int]]], snapshot: Snapshot
 ) -> tuple[set[int], set[int]]:
     """The visible sessions, and those among them that may hold every term in their title, talk or steps."""
-    table, lookups = snapshot.directory, snapshot.lookups(request)
+    table, lookups = snapshot.sessions, snapshot.lookups(request)
     visible = table.visible(request)
     contenders = set(visible.nonzero()[0].tolist())
     for term in request.query.terms:
-        holding = table.titled(term, request.scope, visible) | evidence.holding(term, table.size)
+        holding = table.titled(term, request.scope, visible) | extras.holding(term, table.size)
         for lookup in lookups:
             holding[lookup.batch.sessions[lookup.candidate_counts(term) > 0]] = True
         contenders &= {*holding.nonzero()[0].tolist(), *blocks_of[term]}
@@ -188,7 +188,7 @@ def _matching_positions(session: int, request: SearchRequest, snapshot: Snapshot
     ids = np.array([message for (message,) in snapshot.db.execute(query, (session,))], np.int64)
     matching = np.zeros(len(ids), bool)
     for lookup in snapshot.lookups(request):
-        owners = np.zeros(snapshot.directory.size, bool)
+        owners = np.zeros(snapshot.sessions.size, bool)
         owners[lookup.batch.rows["session"][np.isin(lookup.batch.rows["id"], ids)]] = True
         for term in request.query.terms:
             matching |= np.isin(ids, lookup.ids(lookup.confirmed(term, owners)))

@@ -14,11 +14,11 @@ from hindsift.sessions.store.schema import Role
 class Lookup:
     """Counts are given for each of `batch.sessions`."""
 
-    def __init__(self, batch: Batch, request: SearchRequest, screen: SecretFilter | None, hidden: list[int]) -> None:
+    def __init__(self, batch: Batch, request: SearchRequest, secrets: SecretFilter | None, hidden: list[int]) -> None:
         """`hidden` are the ids of messages that lie outside the request's scope."""
         self.batch = batch
         self._request = request
-        self._screen = screen
+        self._secrets = secrets
         self._readable = batch.alive  # None: all are
         if hidden:
             outside = np.isin(batch.rows["id"], hidden)
@@ -42,7 +42,7 @@ class Lookup:
         return edges[1:] - edges[:-1]
 
     def is_certain(self, term: str, filtered: bool = True) -> bool:
-        return self._candidates(term, filtered)[2] and not self._screen
+        return self._candidates(term, filtered)[2] and not self._secrets
 
     def confirmed(self, term: str, sessions: Flags, filtered: bool = True) -> Numbers:
         """The positions of the messages of these sessions that hold the term."""
@@ -56,8 +56,8 @@ class Lookup:
         self._request.check()
         if not certain:
             positions = self.batch.holding(term, positions)
-        if self._screen:
-            positions = positions[self._screen.still_holding(term, self.ids(positions), self._request.check)]
+        if self._secrets:
+            positions = positions[self._secrets.still_holding(term, self.ids(positions), self._request.check)]
         return positions
 
     def ids(self, positions: Numbers) -> Numbers:

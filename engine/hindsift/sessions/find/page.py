@@ -40,22 +40,22 @@ def read_page(
     request: SearchRequest,
     matches: dict[int, int],
     best_messages: Mapping[int, tuple[int, int]],
-    evidence: ExtraMatches,
+    extras: ExtraMatches,
 ) -> list[Hit]:
     """A hit for each session in `matches`, in that order."""
-    terms, masked, length = request.query.terms, request.scope.masked, evidence.snippet_length
+    terms, masked, length = request.query.terms, request.scope.masked, extras.snippet_length
 
     def choice(number: int) -> tuple[int, int | None, int]:
         if number in best_messages:
             return number, best_messages[number][0], 0
-        if number in evidence.links:
-            return number, None, evidence.links[number].position
+        if number in extras.links:
+            return number, None, extras.links[number].position
         return number, None, 0 if terms else -1
 
-    def exhibit(
+    def match_to_show(
         number: int, tag: int, message: int, key: int, role: int, stored: bytes | None, aside: str
     ) -> ExtraMatch:
-        best, link, event = best_messages.get(number), evidence.links.get(number), evidence.exhibit(number)
+        best, link, event = best_messages.get(number), extras.links.get(number), extras.shown(number)
         if event and (not best or event.terms > best[1]):
             return event
         if stored is None or message in hidden_messages(db, request.scope, [number]):
@@ -70,7 +70,7 @@ def read_page(
         number, session_id, source, title, cwd, later_folders, updated_ms, *rest = row
         archived, kept, subagent, forks, pages, *message = rest
         title, cwd = request.scope.heading(source, title, folders_of(cwd, later_folders)) or ("", None)
-        shown = exhibit(number, *message)
+        shown = match_to_show(number, *message)
         hits[number] = Hit(
             session_id,
             source,

@@ -25,17 +25,17 @@ class Ranking:
         request: SearchRequest,
         directory: SessionTable,
         lookups: list[Lookup],
-        evidence: ExtraMatches,
+        extras: ExtraMatches,
         round_size: int,
     ) -> None:
         """A round reads about `round_size` messages."""
-        self._request, self._directory, self._lookups, self._evidence = request, directory, lookups, evidence
+        self._request, self._sessions, self._lookups, self._extras = request, directory, lookups, extras
         self._round_size = round_size
         self._terms = request.query.terms
         self._wanted = request.offset + request.limit + 1  # one more shows whether there is another page
         self._recency = directory.recency(request.workspace)
-        self._outside = evidence.counts(directory.size)
-        self._linked = evidence.linked(directory.size)
+        self._outside = extras.counts(directory.size)
+        self._linked = extras.linked(directory.size)
         self._visible = directory.visible(request)
         self._in_title = {
             term: directory.titled(term, request.scope, self._visible)
@@ -43,7 +43,7 @@ class Ranking:
         }
         # Sessions that need no message to hold the term. A title has no speaker.
         self._granted = {
-            term: evidence.holding(term, directory.size) | (self._in_title[term] & (not request.names_speaker))
+            term: extras.holding(term, directory.size) | (self._in_title[term] & (not request.names_speaker))
             for term in self._terms
         }
         self._confirmed: list[tuple[Lookup, Numbers, Numbers, Numbers]] = []  # positions, terms in each, sessions
@@ -94,14 +94,14 @@ class Ranking:
         eligible = self._visible
         if any(filters.picks_messages for filters in self._request.filters):
             eligible &= self._outside + self._total([lookup.picked_counts for lookup in self._lookups]) > 0
-        work = np.zeros(self._directory.size, np.int64)
+        work = np.zeros(self._sessions.size, np.int64)
         for term in self._terms:
             counts = self._total([lookup.candidate_counts(term) for lookup in self._lookups])
             eligible &= (counts > 0) | self._granted[term]
             if not all(lookup.is_certain(term) for lookup in self._lookups):
                 work += counts
         for term in self._request.query.excluded:
-            eligible &= ~(self._in_title[term] | self._evidence.holding(term, self._directory.size))
+            eligible &= ~(self._in_title[term] | self._extras.holding(term, self._sessions.size))
             counts = self._total([lookup.candidate_counts(term, filtered=False) for lookup in self._lookups])
             if all(lookup.is_certain(term, filtered=False) for lookup in self._lookups):
                 eligible &= counts == 0
@@ -135,7 +135,7 @@ class Ranking:
                 edges = run_edges(repeated)
                 positions = repeated.take(edges[:-1])
                 owners = lookup.sessions(positions)
-                self.matches += np.bincount(owners, minlength=self._directory.size)
+                self.matches += np.bincount(owners, minlength=self._sessions.size)
                 self._confirmed.append((lookup, positions, edges[1:] - edges[:-1], owners))
         np.maximum(self.matches, self._linked, out=self.matches)
         return sessions.compress(passing.take(sessions))
@@ -145,12 +145,12 @@ class Ranking:
         return recency if self._request.sort == "date" else matches.take(sessions) << _RECENCY_BITS | recency
 
     def _total(self, counts: list[Numbers]) -> Numbers:
-        total = np.zeros(self._directory.size, np.int64)
+        total = np.zeros(self._sessions.size, np.int64)
         for lookup, of_batch in zip(self._lookups, counts, strict=True):
             np.add.at(total, lookup.batch.sessions, of_batch)
         return total
 
     def _flags(self, sessions: Numbers) -> Flags:
-        flags = np.zeros(self._directory.size, bool)
+        flags = np.zeros(self._sessions.size, bool)
         flags[sessions] = True
         return flags

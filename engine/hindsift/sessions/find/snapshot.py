@@ -30,11 +30,11 @@ class Snapshot:
     def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
         self.db = db
         self._settings = settings
-        self.directory = SessionTable(db)
+        self.sessions = SessionTable(db)
         self.index = IndexView(db, index_folder(settings))
         self._parts = self._identify_parts()
         self._version: int | None = None
-        self._screen: SecretFilter | None = None
+        self._secrets: SecretFilter | None = None
 
     def follow_parts(self) -> None:
         if (parts := self._identify_parts()) != self._parts:
@@ -45,16 +45,16 @@ class Snapshot:
     def follow_changes(self) -> None:
         version = self.db.execute("PRAGMA data_version").fetchone()[0]
         if version != self._version:
-            self.directory.follow()
+            self.sessions.follow()
             self.index.follow_messages()
             self._version = version
 
     def lookups(self, request: SearchRequest) -> list[Lookup]:
         mask = request.scope.mask
-        if mask and not (self._screen and self._screen.mask == mask):
-            self._screen = SecretFilter(self.db, mask)
-        hidden = hidden_messages(self.db, request.scope, self.directory.partly_visible(request.scope))
-        return [Lookup(batch, request, self._screen if mask else None, hidden) for batch in self.index.batches]
+        if mask and not (self._secrets and self._secrets.mask == mask):
+            self._secrets = SecretFilter(self.db, mask)
+        hidden = hidden_messages(self.db, request.scope, self.sessions.partly_visible(request.scope))
+        return [Lookup(batch, request, self._secrets if mask else None, hidden) for batch in self.index.batches]
 
     def _identify_parts(self) -> tuple[int, str]:
         return self.db.execute("SELECT epoch FROM index_state").fetchone()[0], self._settings.get(INDEX_FOLDER)

@@ -49,7 +49,7 @@ class Batch(ABC):
         self.sessions: Numbers = rows["session"][self.edges[:-1]].astype(np.int64)
         self.alive: Flags | None = None  # None: all are
 
-    def bury(self, deleted_ids: Numbers) -> None:
+    def mark_deleted(self, deleted_ids: Numbers) -> None:
         if len(deleted_ids) and (dead := np.isin(self.rows["id"], deleted_ids)).any():
             self.alive = ~dead if self.alive is None else self.alive & ~dead
 

@@ -10,9 +10,10 @@ import numpy as np
 from hindsift.sessions.index.arrays import Flags, run_edges
 from hindsift.sessions.index.batch import ROW, Rows
 from hindsift.sessions.index.grams import GramCollector
-from hindsift.sessions.index.part import ROWS_FILE, TEXT_FILE, reporting_damage
+from hindsift.sessions.index.damage import reporting_damage
+from hindsift.sessions.index.part import ROWS_FILE, TEXT_FILE
 from hindsift.sessions.index.postings import without
-from hindsift.sessions.index.whoosh_index import GramReader, copy_grams
+from hindsift.sessions.index.whoosh_index import PayloadReader, copy_grams
 
 _COPIED_AT_ONCE = 1 << 20
 
@@ -22,16 +23,16 @@ def rows_of(folder: Path) -> Rows:
         return np.fromfile(folder / ROWS_FILE, ROW)
 
 
-def copy_without(source: Path, target: Path, erased: Flags, pulse: Callable[[], None]) -> None:
+def copy_without(source: Path, target: Path, erased: Flags, check: Callable[[], None]) -> None:
     """The erased messages keep their positions, as if they had always been empty."""
     rows, collector = rows_of(source), GramCollector()
     for text in _copy_text(source, target, rows, erased):
         collector.add(text)
     rows["size"][erased] = rows["time_ms"][erased] = 0
     (target / ROWS_FILE).write_bytes(rows.data)
-    with reporting_damage(source), closing(GramReader(source)) as reader:
+    with reporting_damage(source), closing(PayloadReader(source)) as reader:
         payloads = {gram: payload for gram, _ in collector.payloads() if (payload := reader.payload(gram))}
-    copy_grams(source, target, dict(zip(payloads, without(payloads.values(), erased), strict=True)), pulse)
+    copy_grams(source, target, dict(zip(payloads, without(payloads.values(), erased), strict=True)), check)
 
 
 def _copy_text(source: Path, target: Path, rows: Rows, erased: Flags) -> Iterator[str]:

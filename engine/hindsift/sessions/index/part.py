@@ -1,4 +1,4 @@
-"""A part of the index: a folder with the grams, the folded text and the rows of one range of messages."""
+"""A part of the index: a folder with the grams, words, folded text and rows of one range of messages."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,9 +10,11 @@ from stringzilla import contains
 
 from hindsift.sessions.index.arrays import Numbers, run_edges
 from hindsift.sessions.index.batch import ROW, Batch, Candidates, Rows
+from hindsift.sessions.index.damage import reporting_damage
+from hindsift.sessions.index.word_files import StoredWords
 from hindsift.sessions.index.grams import GramCollector, grams_of
 from hindsift.sessions.index.postings import intersect
-from hindsift.sessions.index.whoosh_index import GramReader, write_grams
+from hindsift.sessions.index.whoosh_index import PayloadReader, write_payloads
 
 TEXT_FILE, ROWS_FILE = "folded.utf8", "rows.bin"
 _MOST_GRAMS = 1_500_000  # Whoosh holds about 200 bytes for each while it writes
@@ -24,22 +26,8 @@ class TooManyGrams(Exception):
     """The messages must be split between two parts."""
 
 
-class DamagedPart(Exception):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self.folder = folder
-
-
-@contextmanager
-def reporting_damage(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # Whoosh meets bad bytes with errors of every kind, plain Exception included
-        raise DamagedPart(folder) from error
-
-
-def write_part(folder: Path, rows: Rows, folded_texts: Iterable[str], pulse: Callable[[], None]) -> None:
-    """The rows are grouped by session and the texts follow them. `pulse` is called often and may raise."""
+def write_part(folder: Path, rows: Rows, folded_texts: Iterable[str], check: Callable[[], None]) -> None:
+    """The rows are grouped by session and the texts follow them. `check` is called often and may raise."""
     collector = GramCollector()
     sizes = []
     with (folder / TEXT_FILE).open("wb", buffering=_LONGEST_READ) as file:
@@ -54,10 +42,10 @@ def write_part(folder: Path, rows: Rows, folded_texts: Iterable[str], pulse: Cal
 
     def payloads() -> Iterator[tuple[bytes, bytes]]:
         for payload in collector.payloads():
-            pulse()
+            check()
             yield payload
 
-    write_grams(folder, payloads(), pulse)
+    write_payloads(folder, payloads(), check)
 
 
 class Part(Batch):
@@ -71,8 +59,10 @@ class Part(Batch):
             self.rows["size"].cumsum(out=self._offsets[1:])
             # Read, not mapped: mapped pages would count as our memory, and a truncated map kills the process.
             self._text = files.enter_context((folder / TEXT_FILE).open("rb", buffering=0))
-            self._grams = GramReader(folder)
+            self._grams = PayloadReader(folder)
             files.callback(self._grams.close)
+            self.words = StoredWords(folder)
+            files.callback(self.words.close)
             self.close = files.pop_all().close
 
     def candidates(self, term: str) -> Candidates:

@@ -11,8 +11,8 @@ from hindsift.sessions.index.manifest import Seal, is_intact
 from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.settings.store import Settings
 
-# Raise the number when folding, grams or a part's files change. Parts of another layout are built again.
-LAYOUT = f"3/{unidata_version}"
+# Raise the number when folding, terms, the rules for secrets or a part's files change. Older parts are built again.
+LAYOUT = f"4/{unidata_version}"
 
 TOLERATED_STEP_BYTES = 1 << 21  # this much is quicker to scan than to index
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hindsift.sessions.index.part import reporting_damage
+from hindsift.sessions.index.damage import reporting_damage
 from hindsift.sessions.index.signatures import SIGNATURE_BITS
-from hindsift.sessions.index.whoosh_index import GramReader, write_grams
+from hindsift.sessions.index.whoosh_index import PayloadReader, write_payloads
 
 _BITS_A_TERM = 128
 _BLOCKS_TERM = b"blocks"  # its payload is the block of each stretch
@@ -21,9 +21,9 @@ _MOST_BITS_READ = 24
 
 
 def write_step_part(
-    folder: Path, stretches: Iterable[tuple[int, NDArray[np.bool_]]], pulse: Callable[[], None]
+    folder: Path, stretches: Iterable[tuple[int, NDArray[np.bool_]]], check: Callable[[], None]
 ) -> None:
-    """Each stretch is its block's id and its signature. `pulse` is called often and may raise."""
+    """Each stretch is its block's id and its signature. `check` is called often and may raise."""
     blocks: list[int] = []
     columns = [np.zeros(SIGNATURE_BITS, np.uint8)]  # each holds eight stretches, one in each bit of its bytes
     for index, (block, signature) in enumerate(stretches):
@@ -38,7 +38,7 @@ def write_step_part(
         for first in range(0, SIGNATURE_BITS, _BITS_A_TERM):
             yield _term_of(first), table[:, first : first + _BITS_A_TERM].T.tobytes()
 
-    write_grams(folder, payloads(), pulse)
+    write_payloads(folder, payloads(), check)
 
 
 class StepPart:
@@ -47,7 +47,7 @@ class StepPart:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         with reporting_damage(folder):
-            self._grams = GramReader(folder)
+            self._grams = PayloadReader(folder)
             try:
                 self._blocks = np.frombuffer(self._payload(_BLOCKS_TERM), _BLOCK_ID)[1:]
             except Exception:

@@ -19,6 +19,8 @@ from hindsift.sessions.index.manifest import seal_folder
 from hindsift.sessions.index.schema import LAYOUT, TOLERATED_STEP_BYTES, StepPartRecord, read_step_parts
 from hindsift.sessions.index.signatures import SIGNATURE_BITS, signatures_of
 from hindsift.sessions.index.step_part import write_step_part
+from hindsift.sessions.index.word_files import write_words
+from hindsift.sessions.index.work_words import collect_work
 from hindsift.sessions.index.writer import Backlog, Meter, remove_parts
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.store.blocks import unpack_block
@@ -100,6 +102,7 @@ class StepIndexWriter:
         blocks = self._blocks(after, through)
         folder = private_folder(private_folder(self._folder) / f"{_PREFIX}-{os.urandom(8).hex()}")
         write_step_part(folder, self._stretches(blocks, meter), meter.check)
+        write_words(folder, collect_work(self._db, [block for block, _ in blocks], meter.check), meter.check)
         size, seal = sum(size for _, size in blocks), json.dumps(seal_folder(folder))
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")

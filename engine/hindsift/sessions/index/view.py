@@ -1,6 +1,8 @@
 """One process's view of the searchable messages, brought up to date at little cost before each search."""
 
+import json
 import sqlite3
+from typing import NamedTuple
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +10,24 @@ import numpy as np
 from hindsift.sessions.index.arrays import Numbers
 from hindsift.sessions.index.batch import ROW, Batch, read_rows
 from hindsift.sessions.index.manifest import is_intact, mark_damaged
-from hindsift.sessions.index.part import DamagedPart, Part
+from hindsift.sessions.index.damage import DamagedPart
+from hindsift.sessions.index.part import Part
+from hindsift.sessions.index.passages import talk_kind
+from hindsift.sessions.index.recent_words import RecentWords
+from hindsift.sessions.index.word_collector import WordCollector
+from hindsift.sessions.index.word_index import WordIndex, WordsInMemory
+from hindsift.sessions.store.texts import text_of
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
 from hindsift.sessions.index.unindexed import SMALL_BYTES, FoldedTexts, UnindexedBatch
+
+
+_MOST_UNINDEXED_BYTES = 1 << 20  # whose words are indexed in memory
+
+
+class TalkWords(NamedTuple):
+    words: WordIndex
+    batches: list[Batch]  # that hold its messages
+    positions: Numbers  # of each passage's message, among the rows of those batches one after another
 
 
 class IndexView:
@@ -26,6 +43,8 @@ class IndexView:
         self._tail = UnindexedBatch(np.empty(0, ROW), self._texts)
         self._last_message = self._records[-1].through if self._records else 0
         self._last_tombstone = 0
+        self._recent = RecentWords(self._collect_words, _MOST_UNINDEXED_BYTES)
+        self._recent_words: tuple[list[Batch], list[TalkWords]] = ([], [])
 
     @property
     def batches(self) -> list[Batch]:
@@ -38,6 +57,16 @@ class IndexView:
     @property
     def scanning(self) -> bool:
         return self.damaged or self._tail.text_bytes > SMALL_BYTES
+
+    def words(self) -> list[TalkWords]:
+        """The indexes of words of all batches. Of a great deal of unindexed text, they cover only the newest."""
+        parts = [batch for batch in self.batches if isinstance(batch, Part)]
+        scanned = [batch for batch in self.batches if not isinstance(batch, Part)]
+        if scanned != self._recent_words[0]:
+            sizes = {message: size for batch in scanned for message, size in batch.rows[["id", "size"]].tolist()}
+            self._recent_words = scanned, [_placed(words, scanned) for words in self._recent.follow(sizes)]
+        stored = [TalkWords(part.words, [part], part.words.column("owner")) for part in parts]
+        return stored + self._recent_words[1]
 
     def check_parts(self) -> bool:
         """Open the parts, and close those that have gone bad. False if one was newly found to be of no use."""
@@ -53,7 +82,7 @@ class IndexView:
             elif batch is None:
                 try:
                     part = self._covering[record.name] = Part(folder)
-                    part.bury(self._deleted_in(record))
+                    part.mark_deleted(self._deleted_in(record))
                 except DamagedPart as damage:
                     sound = False
                     self.distrust(damage)
@@ -89,7 +118,7 @@ class IndexView:
             rows = rows[~np.isin(rows["id"], deleted)]
             for record in self._records:
                 if batch := self._covering.get(record.name):
-                    batch.bury(deleted[(deleted > record.after) & (deleted <= record.through)])
+                    batch.mark_deleted(deleted[(deleted > record.after) & (deleted <= record.through)])
         if len(added):
             self._last_message = int(added["id"][-1])
         self._tail = UnindexedBatch(np.concatenate([rows, added]), self._texts)
@@ -99,7 +128,21 @@ class IndexView:
             if isinstance(batch, Part):
                 batch.close()
 
+    def _collect_words(self, ids: list[int]) -> WordsInMemory:
+        collector = WordCollector()
+        query = "SELECT messages.id, role, text FROM json_each(?) CROSS JOIN messages ON messages.id = value"
+        for message, role, stored in self._db.execute(query, (json.dumps(ids),)):
+            collector.add(text_of(stored), talk_kind(role), message)
+        return collector.finish()
+
     def _deleted_in(self, record: PartRecord) -> Numbers:
         query = "SELECT message FROM index_tombstones WHERE message > ? AND message <= ? AND stamp <= ?"
         found = self._db.execute(query, (record.after, record.through, self._last_tombstone))
         return np.array([message for (message,) in found], np.int64)
+
+
+def _placed(words: WordIndex, batches: list[Batch]) -> TalkWords:
+    """For an index whose owners are message ids."""
+    ids = np.concatenate([batch.rows["id"] for batch in batches])
+    order = ids.argsort()
+    return TalkWords(words, batches, order[ids.searchsorted(words.column("owner"), sorter=order)])

@@ -1,4 +1,4 @@
-"""All use of Whoosh. An index here is one document, a part's messages, and its terms are their n-grams."""
+"""All use of Whoosh. An index here is one document, a whole part, and each of its terms has a payload."""
 
 import shutil
 import struct
@@ -30,20 +30,21 @@ with _quietly():
     from whoosh.reading import TermNotFound
 
 _FIELD = "grams"
+_GRAMS_INDEX = "MAIN"
 _POSTING_HEADER = struct.Struct("<II")  # document, checksum
 _EXTENT = struct.Struct("!qi")  # of its posting: the end of each entry in the term dictionary
 _FIELD_NUMBER_BYTES = 2  # before each term
 _SORTING_MEGABYTES = 192
 
 
-def write_grams(folder: Path, payloads: Iterable[tuple[bytes, bytes]], pulse: Callable[[], None]) -> None:
-    """`pulse` is called for each gram written, and may raise to stop the work."""
+def write_payloads(folder: Path, payloads: Iterable[tuple[bytes, bytes]], check: Callable[[], None], name: str = _GRAMS_INDEX) -> None:
+    """Each term with its payload, as the folder's index of this name. `check` is called for each term, and may raise to stop the work."""
     with _quietly():
         from whoosh.writing import SegmentWriter
 
-    index = FileStorage(str(folder), supports_mmap=False).create_index(Schema(**{_FIELD: GramField()}))
+    index = FileStorage(str(folder), supports_mmap=False).create_index(Schema(**{_FIELD: GramField()}), name)
     # The folder is new and ours alone, so it needs no lock file.
-    writer = SegmentWriter(index, _lk=False, codec=PayloadCodec(pulse), compound=False, limitmb=_SORTING_MEGABYTES)
+    writer = SegmentWriter(index, _lk=False, codec=PayloadCodec(check), compound=False, limitmb=_SORTING_MEGABYTES)
     try:
         writer.add_document(**{_FIELD: payloads})
         writer.commit()
@@ -53,10 +54,10 @@ def write_grams(folder: Path, payloads: Iterable[tuple[bytes, bytes]], pulse: Ca
         raise
 
 
-def copy_grams(source: Path, target: Path, changed: Mapping[bytes, bytes | None], pulse: Callable[[], None]) -> None:
+def copy_grams(source: Path, target: Path, changed: Mapping[bytes, bytes | None], check: Callable[[], None]) -> None:
     """The same index with other payloads for some grams. Those changed to None leave no trace."""
-    [terms], [postings] = source.glob(f"*{W3Codec.TERMS_EXT}"), source.glob(f"*{W3Codec.POSTS_EXT}")
-    for path in {*source.glob("*MAIN*")} - {terms, postings}:
+    [terms], [postings] = (source.glob(f"{_GRAMS_INDEX}*{end}") for end in (W3Codec.TERMS_EXT, W3Codec.POSTS_EXT))
+    for path in {*source.glob(f"*{_GRAMS_INDEX}*")} - {terms, postings}:
         shutil.copyfile(path, target / path.name)
     with (
         postings.open("rb") as old_postings,
@@ -69,7 +70,7 @@ def copy_grams(source: Path, target: Path, changed: Mapping[bytes, bytes | None]
         for key, entry in old_terms.items():
             posting = old_postings.read(_EXTENT.unpack(entry[-_EXTENT.size :])[1])
             if (gram := key[_FIELD_NUMBER_BYTES:]) in changed:
-                pulse()
+                check()
                 if (payload := changed[gram]) is None:
                     continue
                 posting = _posting(0, payload)
@@ -81,14 +82,14 @@ def _posting(document: int, payload: bytes) -> bytes:
     return _POSTING_HEADER.pack(document, zlib.crc32(payload)) + payload
 
 
-class GramReader:
-    def __init__(self, folder: Path) -> None:
+class PayloadReader:
+    def __init__(self, folder: Path, name: str = _GRAMS_INDEX) -> None:
         # With mapping on, Whoosh copies the index into memory.
-        self._reader = FileStorage(str(folder), supports_mmap=False, readonly=True).open_index().reader()
+        self._reader = FileStorage(str(folder), supports_mmap=False, readonly=True).open_index(name).reader()
 
-    def payload(self, gram: bytes) -> bytes | None:
+    def payload(self, term: bytes) -> bytes | None:
         try:
-            return bytes(self._reader.postings(_FIELD, gram).value())
+            return bytes(self._reader.postings(_FIELD, term).value())
         except TermNotFound:
             return None
 
@@ -114,15 +115,15 @@ class PayloadCodec(W3Codec):  # type: ignore[misc]
 
     length_stats = False
 
-    def __init__(self, pulse: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, check: Callable[[], None] = lambda: None) -> None:
         super().__init__()
-        self._pulse = pulse
+        self._check = check
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return PayloadCodec, ()
 
     def postings_writer(self, dbfile: Any, byteids: bool = False) -> "_PayloadWriter":
-        return _PayloadWriter(dbfile, self._pulse)
+        return _PayloadWriter(dbfile, self._check)
 
     def postings_reader(self, dbfile: Any, terminfo: Any, format_: Any, term: Any = None, scorer: Any = None) -> Any:
         offset, (length,) = terminfo.extent()  # Whoosh leaves the length in its tuple
@@ -135,10 +136,10 @@ class PayloadCodec(W3Codec):  # type: ignore[misc]
 
 
 class _PayloadWriter(PostingsWriter):  # type: ignore[misc]
-    def __init__(self, dbfile: Any, pulse: Callable[[], None]) -> None:
+    def __init__(self, dbfile: Any, check: Callable[[], None]) -> None:
         self._write = dbfile.raw_file().write
         self._offset = dbfile.tell()
-        self._pulse = pulse
+        self._check = check
 
     def start_postings(self, format_: Any, terminfo: Any) -> None:
         self._terminfo = terminfo
@@ -150,5 +151,5 @@ class _PayloadWriter(PostingsWriter):  # type: ignore[misc]
         self._offset += written
 
     def finish_postings(self) -> Any:
-        self._pulse()
+        self._check()
         return self._terminfo

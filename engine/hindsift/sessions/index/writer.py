@@ -25,8 +25,13 @@ from hindsift.sessions.index.batch import NO_END, Rows, by_session, read_rows, r
 from hindsift.sessions.index.erasing import copy_without, rows_of
 from hindsift.sessions.index.grams import MOST_MESSAGES
 from hindsift.sessions.index.manifest import seal_folder
-from hindsift.sessions.index.part import DamagedPart, TooManyGrams, write_part
+from hindsift.sessions.index.damage import DamagedPart
+from hindsift.sessions.index.part import TooManyGrams, write_part
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
+from hindsift.sessions.index.passages import talk_kind
+from hindsift.sessions.index.word_collector import WordCollector
+from hindsift.sessions.index.word_files import copy_words_without, write_words
+from hindsift.sessions.index.word_index import WordsInMemory
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.store.texts import text_of
 from hindsift.system.state_folder import private_folder, write_failure
@@ -142,6 +147,7 @@ class IndexWriter:
                 meter.expect(part.text_bytes)
                 copy = self._new_folder()
                 copy_without(folder, copy, erased, meter.check)
+                copy_words_without(folder, copy, erased, meter.check)
                 part = part._replace(name=copy.name, seal=seal_folder(copy))
                 meter.reach(meter.total)
         except DamagedPart:
@@ -185,10 +191,11 @@ class IndexWriter:
         folder = self._new_folder()
         grouped, text_bytes, done = by_session(rows), int(rows["size"].sum()), meter.done
         try:
-            write_part(folder, grouped, self._folded_texts(grouped, meter), meter.check)
+            write_part(folder, grouped, map(fold, self._texts(grouped, meter)), meter.check)
         except TooManyGrams:
             pass
         else:
+            write_words(folder, self._words(grouped, meter), meter.check)
             meter.reach(done + text_bytes)
             seal = seal_folder(folder)
             yield PartRecord(job.after, job.through, folder.name, LAYOUT, len(rows), text_bytes, job.full, seal)
@@ -200,14 +207,20 @@ class IndexWriter:
         yield from self._build(replace(job, through=middle, full=True), rows[:half], meter)
         yield from self._build(replace(job, after=middle, full=True), rows[half:], meter)
 
-    def _folded_texts(self, rows: Rows, meter: "Meter") -> Iterator[str]:
+    def _words(self, rows: Rows, meter: "Meter") -> WordsInMemory:
+        collector = WordCollector()
+        for position, (text, role) in enumerate(zip(self._texts(rows, meter), rows["role"].tolist(), strict=True)):
+            collector.add(text, talk_kind(role), position)
+        return collector.finish()
+
+    def _texts(self, rows: Rows, meter: "Meter") -> Iterator[str]:
         for start, end in pairwise(run_edges(rows["size"].cumsum() // _READ_BYTES)):
             ids = rows["id"][start:end].tolist()
             stored = read_stored_texts(self._db, ids)
             for message in ids:
-                yield fold(text_of(stored[message])) if message in stored else ""
-            # Reading is about half of the work; writing the grams is the rest.
-            meter.reach(meter.done + int(rows["size"][start:end].sum()) // 2)
+                yield text_of(stored[message]) if message in stored else ""
+            # The texts are read for grams and then for words; writing is the last third of the work.
+            meter.reach(meter.done + int(rows["size"][start:end].sum()) // 3)
 
     def _sweep(self) -> None:
         """Remove replaced parts and those that a crash left unfinished."""
