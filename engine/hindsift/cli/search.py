@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
 from hindsift.cli import terminal
 from hindsift.cli.open_library import catch_up
@@ -13,7 +14,7 @@ from hindsift.sessions.library import Library
 
 
 def recall(options: Namespace) -> int:
-    return _search(Library.recall, options)
+    return _search(partial(Library.recall, within=options.within, meaning=options.meaning), options)
 
 
 def find(options: Namespace) -> int:
@@ -39,7 +40,8 @@ def _search(search: Callable[..., Hits], options: Namespace) -> int:
         terminal.print_json({"hits": found, "more": hits.more, "complete": complete, "notes": hits.notes})
         return 0 if hits else 1
     if hits:
-        print("\n\n".join(map(_hit, hits)))
+        sure, weak = [_hit(hit) for hit in hits if not hit.weak], [_hit(hit) for hit in hits if hit.weak]
+        print(*sure, *([styled("Weaker matches", "dim"), *weak] if weak else []), sep="\n\n")
     for line in hits.notes:
         terminal.note(line)
     if hits.damaged:
@@ -65,9 +67,8 @@ def _working_folder() -> str | None:
 
 def _hit(hit: Hit) -> str:
     labels = [hit.archived and "archived", hit.kept and "kept copy", hit.subagent and "subagent"]
-    about = facts(
-        hit.source, hit.cwd, local_time(hit.time_ms), hit.matches and counted(hit.matches, "match", "matches"), *labels
-    )
+    matches = hit.matches and counted(hit.matches, "match", "matches")
+    about = facts(hit.source, hit.cwd, hit.branch, local_time(hit.time_ms), matches, *labels, *hit.reasons)
     return (
         f"{marked(hit.title, hit.title_marks, 'bold')}\n  {marked(hit.snippet, hit.marks)}\n  {about}\n"
         f"  {styled(hit.citation, 'blue')}  {facts(hit.session_id)}"

@@ -1,9 +1,10 @@
-"""Narrowing a search by agent, project, time and speaker, whether chosen as chips or typed."""
+"""Narrowing a search by agent, project, file, marks, time and speaker, whether chosen as chips or typed."""
 
 import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
+from hindsift.sessions.marks.records import Marks
 from hindsift.sessions.scope import folder_parts, is_within
 from hindsift.text.folding import fold
 
@@ -11,6 +12,12 @@ _AGENT_NICKNAMES = {"deepseek": "dsh", "deepseekharness": "dsh", "geminicli": "g
 _SPEAKERS = {
     **dict.fromkeys(("user", "me", "you", "human", "我", "用户"), "user"),
     **dict.fromkeys(("assistant", "agent", "ai", "助手"), "assistant"),
+}
+_MARKS = {
+    **dict.fromkeys(("starred", "star", "星标"), "star"),
+    **dict.fromkeys(("note", "notes", "备注"), "note"),
+    **dict.fromkeys(("bookmark", "bookmarks", "bookmarked", "书签"), "bookmark"),
+    **dict.fromkeys(("tag", "tags", "tagged", "标签"), "tag"),
 }
 _DAYS_AGO = {"today": 0, "今天": 0, "yesterday": 1, "昨天": 1}
 _HOURS = {"h": 1, "d": 24, "w": 24 * 7, "m": 24 * 30, "y": 24 * 365}
@@ -28,25 +35,37 @@ class Filters:
     after_ms: int | None = None  # inclusive
     before_ms: int | None = None  # exclusive
     speaker: str | None = None  # "user" or "assistant"
+    files: tuple[str, ...] = ()  # each was changed: a name, a run of a path's components, or a pattern
+    tags: tuple[str, ...] = ()  # it has each
+    marks: tuple[str, ...] = ()  # it has each: "star", "note", "bookmark" or "tag"
 
     def __post_init__(self) -> None:
         # Filters are cache keys, and callers may well pass lists.
-        object.__setattr__(self, "agents", tuple(self.agents))
-        object.__setattr__(self, "projects", tuple(self.projects))
+        for name in ("agents", "projects", "files", "tags", "marks"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
 
     @property
     def picks_messages(self) -> bool:
         return self.after_ms is not None or self.before_ms is not None or self.speaker is not None
 
-    def allows_session(self, source: str, cwd: str | None) -> bool:
+    def allows_session(self, source: str, cwd: str | None, project_name: str = "") -> bool:
         return (not self.agents or any(_is_agent(source, agent) for agent in self.agents)) and (
-            not self.projects or any(_is_project(cwd, project) for project in self.projects)
+            not self.projects
+            or any(fold(each) == fold(project_name) or _is_project(cwd, each) for each in self.projects)
         )
+
+    def allows_marks(self, marks: Marks) -> bool:
+        held = {"star": marks.starred, "note": marks.note, "bookmark": marks.bookmarks, "tag": marks.tags}
+        return all(map(held.get, self.marks)) and {*map(fold, self.tags)} <= {*map(fold, marks.tags)}
 
     def allows_time(self, time_ms: int) -> bool:
         return (self.after_ms is None or time_ms >= self.after_ms) and (
             self.before_ms is None or time_ms < self.before_ms
         )
+
+
+def parse_mark(typed: str) -> str | None:
+    return _MARKS.get(fold(typed))
 
 
 def parse_speaker(typed: str) -> str | None:

@@ -8,7 +8,11 @@ from hindsift.i18n import tr
 from hindsift.sessions.find.query import Query
 from hindsift.text.folding import Span
 
-Sort = Literal["relevance", "date"]
+Sort = Literal["relevance", "matches", "date"]
+# Where the text shown is from, if not from a message.
+FoundIn = Literal["", "command", "output", "file", "step", "note"]
+
+_MISSING_WORDS_NAMED = 2
 
 
 @dataclass(slots=True)
@@ -33,6 +37,40 @@ class Hit:
     session: int = 0  # its row in this library
     pages: int = 0  # that a trail has saved
     aside: str = ""  # of the message shown; see records.Aside
+    project: str = ""  # the name that the window shows
+    branch: str | None = None
+    files: tuple[str, ...] = ()  # that the session changed, the most changed first
+    starred: bool = False
+    tags: tuple[str, ...] = ()
+    found_in: FoundIn = ""
+    failed: bool = False  # the step shown
+    exact: bool = True  # the session holds every term just as it was typed
+    weak: bool = False  # a poor guess. These come last.
+    similar: bool = False  # it is listed for its meaning more than for its words
+    missing: tuple[str, ...] = ()  # words of the query that the session lacks, rarest first
+
+    @property
+    def reasons(self) -> list[str]:
+        """What the marked words leave unsaid about why it is listed."""
+        places = {
+            "command": tr("in a command"),
+            "output": tr("in a command's output"),
+            "file": tr("in a changed file's name"),
+            "step": tr("in a tool's input or output"),
+            "note": tr("in your note"),
+        }
+        asides = {
+            "withdrawn": tr("withdrawn"),
+            "removed": tr("removed from the log"),
+            "diverged": tr("in another copy"),
+        }
+        reasons = [places.get(self.found_in, ""), asides.get(self.aside, "")]
+        if self.similar:
+            reasons.append(tr("similar meaning"))
+        elif self.missing:
+            more = "…" if len(self.missing) > _MISSING_WORDS_NAMED else ""
+            reasons.append(tr("without “{words}”", words=", ".join(self.missing[:_MISSING_WORDS_NAMED]) + more))
+        return [reason for reason in reasons if reason]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +83,15 @@ class Hits(Sequence[Hit]):
     damaged: bool = False
     gone: str = ""  # why a pasted citation leads nowhere
     complete: bool = True  # False while the library is behind the agents' files
+    corrected: str = ""  # the query with its slips mended, if it had any
+    meaning_could_help: bool = False  # the query is of a kind that is also searched by meaning, given the models
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What to tell the person who searched."""
         notes = [self.gone] if self.gone else []
+        if self.corrected:
+            notes.append(tr("Showing results for “{query}”.", query=self.corrected))
         if self.query.ignored:
             most = len(self.query.terms) + len(self.query.excluded)
             left_out = " ".join(self.query.ignored)

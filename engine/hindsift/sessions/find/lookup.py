@@ -33,6 +33,16 @@ class Lookup:
             return np.diff(self.batch.edges)
         return np.add.reduceat(self._picked, self.batch.edges[:-1], dtype=np.int64)
 
+    def rankable(self) -> Flags:
+        """The messages that pass the filters and whose indexed words may be used.
+
+        The index leaves out the secrets that Hindsift knows. Under another mask, messages that it changes are left out.
+        """
+        picked = np.ones(self.batch.size, bool) if self._picked is None else self._picked
+        if self._secrets and self._request.has_own_mask:
+            return picked & self._secrets.are_clean(self.batch.rows["id"], self._request.check)
+        return picked
+
     def candidate_counts(self, *terms: str, filtered: bool = True) -> Numbers:
         """At most this many messages hold any of the terms."""
         found = [self._candidates(term, filtered) for term in terms]

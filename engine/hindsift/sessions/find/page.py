@@ -1,28 +1,31 @@
 """From ranked session numbers to hits."""
 
 import json
-import sqlite3
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from hindsift.sessions.citations import cite
-from hindsift.sessions.find.extra_matches import ExtraMatch, ExtraMatches
+from hindsift.sessions.find.extra_matches import ExtraMatch
 from hindsift.sessions.find.hits import Hit
+from hindsift.sessions.find.query import match_spans
 from hindsift.sessions.find.request import SearchRequest
-from hindsift.sessions.find.snippets import snippet
-from hindsift.sessions.store.lookup import folders_of, hidden_messages
+from hindsift.sessions.find.snapshot import Snapshot
+from hindsift.sessions.find.snippets import passage_snippet, snippet
+from hindsift.sessions.records import Link, Session
+from hindsift.sessions.store.lookup import hidden_messages, select_sessions
 from hindsift.sessions.store.schema import TRAIL_SOURCE, Role
 from hindsift.sessions.store.texts import text_of
-from hindsift.text.folding import find_spans, fold
+from hindsift.text.folding import Span, fold
 
 _ROLES = {role.value: role.label for role in Role}
 # For each session: the id of the message to show, or else its position, which counts from the end when negative.
 _PAGE = f"""
-SELECT number, sessions.id, source, title, cwd, later_folders, updated_ms, archived, kept, subagent, forks,
+SELECT number, forks,
     CASE source WHEN '{TRAIL_SOURCE}' THEN (
         SELECT count(*) FROM entries CROSS JOIN details USING (message)
         WHERE entries.copy = sessions.copy AND tool = 'page'
     ) ELSE 0 END,
-    tag, messages.id, messages.key, role, text, (
+    messages.id, messages.key, role, text, (
         SELECT aside FROM entries INDEXED BY entries_by_message
         WHERE message = messages.id AND entries.copy = sessions.copy
     )
@@ -35,60 +38,86 @@ LEFT JOIN messages ON messages.id = ifnull(json_extract(choice.value, '$[1]'), (
 """
 
 
-def read_page(
-    db: sqlite3.Connection,
-    request: SearchRequest,
-    matches: dict[int, int],
-    best_messages: Mapping[int, tuple[int, int]],
-    extras: ExtraMatches,
-) -> list[Hit]:
-    """A hit for each session in `matches`, in that order."""
-    terms, masked, length = request.query.terms, request.scope.masked, extras.snippet_length
+class Choice(NamedTuple):
+    """What a session's hit is to show: the first of these that is given, or else its note or a message at its edge."""
 
-    def choice(number: int) -> tuple[int, int | None, int]:
-        if number in best_messages:
-            return number, best_messages[number][0], 0
-        if number in extras.links:
-            return number, None, extras.links[number].position
-        return number, None, 0 if terms else -1
+    matches: int
+    event: ExtraMatch | None = None
+    message: int | None = None
+    passage: Span | None = None  # of the message
+    link: Link | None = None
+    terms: tuple[str, ...] = ()  # to show in the message, if they are not the query's
 
-    def match_to_show(
-        number: int, tag: int, message: int, key: int, role: int, stored: bytes | None, aside: str
-    ) -> ExtraMatch:
-        best, link, event = best_messages.get(number), extras.links.get(number), extras.shown(number)
-        if event and (not best or event.terms > best[1]):
-            return event
-        if stored is None or message in hidden_messages(db, request.scope, [number]):
-            return ExtraMatch("", "", cite(tag, 0))
-        text, sought = masked(text_of(stored)), terms if best else ()
-        if link and not best:
-            text, sought = link.url if link.fetched else text, (fold(link.url),)
-        return ExtraMatch(_ROLES[role], snippet(text, sought, length), cite(tag, key), aside=aside)
 
+class _Stored(NamedTuple):
+    id: int
+    key: int
+    role: int
+    text: bytes | None
+    aside: str | None
+
+
+def read_page(snapshot: Snapshot, request: SearchRequest, choices: Mapping[int, Choice]) -> list[Hit]:
+    """A hit for each session in `choices`, in that order."""
+    db, query, scope = snapshot.db, request.query, request.scope
+    among = "number IN (SELECT value FROM json_each(?))"
+    sessions = {each.number: each for each in select_sessions(db, scope, among, [json.dumps(list(choices))])}
+    files = snapshot.sessions.changed_files(scope, [each.number for each in sessions.values() if each.step_count])
+    edge = 0 if query.has_words else -1
+    wanted = [(number, each.message, each.link.position if each.link else edge) for number, each in choices.items()]
     hits = {}
-    for row in db.execute(_PAGE, (json.dumps(list(map(choice, matches))),)):
-        number, session_id, source, title, cwd, later_folders, updated_ms, *rest = row
-        archived, kept, subagent, forks, pages, *message = rest
-        title, cwd = request.scope.heading(source, title, folders_of(cwd, later_folders)) or ("", None)
-        shown = match_to_show(number, *message)
+    for number, forks, pages, *columns in db.execute(_PAGE, (json.dumps(wanted),)):
+        if not (session := sessions.get(number)):
+            continue
+        stored, choice = _Stored(*columns), choices[number]
+        if stored.id in hidden_messages(db, scope, [number]):
+            stored = stored._replace(text=None)
+        shown = choice.event or _message_shown(request, session, choice, stored)
         hits[number] = Hit(
-            session_id,
-            source,
-            title,
-            cwd,
-            matches[number],
+            session.session_id,
+            session.source,
+            session.title,
+            session.cwd,
+            choice.matches,
             shown.role,
             shown.snippet,
             shown.citation,
-            marks=find_spans(shown.snippet, terms),
-            title_marks=find_spans(title, terms),
-            time_ms=updated_ms,
-            archived=bool(archived),
-            kept=bool(kept),
-            subagent=bool(subagent),
+            marks=match_spans(shown.snippet, query),
+            title_marks=match_spans(session.title, query),
+            time_ms=session.updated_ms,
+            archived=session.archived,
+            kept=session.kept,
+            subagent=session.subagent,
             forks=forks,
             session=number,
             pages=pages,
             aside=shown.aside,
+            project=session.project,
+            branch=session.branch,
+            files=files.get(number, ()),
+            starred=session.marks.starred,
+            tags=session.marks.tags,
+            found_in=shown.found_in,
+            failed=shown.failed,
         )
-    return [hits[number] for number in matches if number in hits]
+    return [hits[number] for number in choices if number in hits]
+
+
+def _message_shown(request: SearchRequest, session: Session, choice: Choice, stored: _Stored) -> ExtraMatch:
+    if stored.text is None:
+        return ExtraMatch("", "", cite(session.tag, 0))
+    query, length, note = request.query, request.snippet_length, session.marks.note
+    shown = ExtraMatch(_ROLES[stored.role], "", cite(session.tag, stored.key), aside=stored.aside or "")
+    original = text_of(stored.text)
+    text = request.scope.masked(original)
+    if choice.passage:
+        # Masking moves the text, so then the passage is sought in all of it.
+        start, end = choice.passage if text == original else (0, len(text))
+        return shown._replace(snippet=passage_snippet(text, (start, end), query, length))
+    if choice.message:
+        return shown._replace(snippet=snippet(text, choice.terms or query.terms, length))
+    if link := choice.link:
+        return shown._replace(snippet=snippet(link.url if link.fetched else text, [fold(link.url)], length))
+    if match_spans(note, query):
+        return shown._replace(snippet=passage_snippet(note, (0, len(note)), query, length), found_in="note")
+    return shown._replace(snippet=snippet(text, (), length))

@@ -6,15 +6,15 @@ from datetime import datetime
 
 from hindsift.errors import LimitError
 from hindsift.i18n import tr
-from hindsift.sessions.find.filters import Filters, parse_moment, parse_speaker
+from hindsift.sessions.find.filters import Filters, parse_mark, parse_moment, parse_speaker
 from hindsift.sessions.options import MOST_TERMS
-from hindsift.text.folding import Span, find_spans, fold
+from hindsift.text.folding import Span, find_spans, fold, merge_spans
 
 LONGEST_QUERY = 10_000  # characters
 
 # A straight quote inside a word is code, as in print("x"). A curly one opens anywhere: Chinese has no spaces.
 _TOKEN = re.compile(
-    r"""(?:(?P<key>agent|project|after|before|from|not)[:：])?
+    r"""(?:(?P<key>agent|project|after|before|from|file|tag|is|has|not)[:：])?
         (?:["“”„＂](?P<phrase>[^"“”„＂]*)["“”„＂]?|(?P<word>[^\s“]+))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -30,6 +30,13 @@ class Query:
     filters: Filters = field(default_factory=Filters)
     ignored: tuple[str, ...] = ()  # terms beyond the limit
     typed: tuple[str, ...] = ()  # each of `terms` before folding
+    quoted: tuple[str, ...] = ()  # those of `terms` that were in quotation marks
+    wording: str = ""  # the text without its filters and excluded terms
+    stems: frozenset[str] = frozenset()  # terms of the index of words that a recall matched, to mark as well
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.terms or self.stems)
 
 
 def parse_query(text: str, max_terms: int = MOST_TERMS.default, *, now: datetime | None = None) -> Query:
@@ -39,15 +46,21 @@ def parse_query(text: str, max_terms: int = MOST_TERMS.default, *, now: datetime
         )
     filters = Filters()
     found: dict[tuple[str, bool], str] = {}  # by folded text and whether it is wanted: as typed
-    for token in _TOKEN.finditer(_SURROGATE.sub("\ufffd", text).strip().strip(_INVISIBLE)):
+    cleaned = wording = _SURROGATE.sub("\ufffd", text).strip().strip(_INVISIBLE)
+    quoted = set()
+    for token in _TOKEN.finditer(cleaned):
         key, value = fold(token["key"] or ""), (token["word"] or token["phrase"]).strip().strip(_INVISIBLE)
         if key and key != "not":
             if value and (narrowed := _with_filter(filters, key, value, now or datetime.now())):
-                filters = narrowed
+                filters, wording = narrowed, _blanked(wording, token)
                 continue
             value = token[0]
         if term := fold(value):
             found.setdefault((term, key != "not"), value)
+            if key == "not":
+                wording = _blanked(wording, token)
+            elif token["phrase"] and not key:
+                quoted.add(term)
     kept, beyond = list(found)[:max_terms], list(found)[max_terms:]
     return Query(
         text,
@@ -56,12 +69,24 @@ def parse_query(text: str, max_terms: int = MOST_TERMS.default, *, now: datetime
         filters=filters,
         ignored=tuple(found[term] for term in beyond),
         typed=tuple(found[term, wanted] for term, wanted in kept if wanted),
+        quoted=tuple(term for term, wanted in kept if wanted and term in quoted),
+        wording=wording.strip(),
     )
 
 
 def match_spans(text: str, query: Query | str) -> list[Span]:
-    """The code points of the text that the query's terms match."""
-    return find_spans(text, (parse_query(query) if isinstance(query, str) else query).terms)
+    """The code points of the text that the query's terms and stems match."""
+    parsed = parse_query(query) if isinstance(query, str) else query
+    spans = find_spans(text, parsed.terms) if parsed.terms else []
+    if not parsed.stems:
+        return spans
+    from hindsift.sessions.find.stem_spans import stem_spans
+
+    return merge_spans([*spans, *(span for span, _ in stem_spans(text, parsed.stems))])
+
+
+def _blanked(text: str, token: re.Match[str]) -> str:
+    return text[: token.start()] + " " * len(token[0]) + text[token.end() :]
 
 
 def _with_filter(filters: Filters, key: str, value: str, now: datetime) -> Filters | None:
@@ -70,6 +95,13 @@ def _with_filter(filters: Filters, key: str, value: str, now: datetime) -> Filte
         return replace(filters, agents=(*filters.agents, value))
     if key == "project":
         return replace(filters, projects=(*filters.projects, value))
+    if key == "file":
+        return None if value.startswith("//") else replace(filters, files=(*filters.files, value))  # not file:///…
+    if key == "tag":
+        return replace(filters, tags=(*filters.tags, value))
+    if key in ("is", "has"):
+        mark = parse_mark(value)
+        return replace(filters, marks=(*filters.marks, mark)) if mark else None
     if key == "from":
         speaker = parse_speaker(value)
         return replace(filters, speaker=speaker) if speaker else None

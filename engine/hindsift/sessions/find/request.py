@@ -9,8 +9,10 @@ from hindsift.i18n import tr
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hits, Sort
 from hindsift.sessions.find.query import Query
+from hindsift.sessions.options import SNIPPET_LENGTH
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
+from hindsift.text.masking import mask
 
 _FIRST_PARTIAL_SECONDS = 0.025
 _PARTIAL_SECONDS = 0.15
@@ -28,6 +30,8 @@ class SearchRequest:
     scope: Scope = EVERYTHING
     cancel: Cancel | None = None
     on_partial: Callable[[Hits], None] | None = None
+    snippet_length: int = SNIPPET_LENGTH.default
+    few_trails: bool = False  # of the trails, list only the latest and the starred
     _next_partial: float = field(default_factory=lambda: monotonic() + _FIRST_PARTIAL_SECONDS)
 
     @property
@@ -38,6 +42,11 @@ class SearchRequest:
     @property
     def names_speaker(self) -> bool:
         return any(filters.speaker for filters in self.filters)
+
+    @property
+    def has_own_mask(self) -> bool:
+        """Whether the scope hides other text than the secrets that the index of words leaves out."""
+        return self.scope.mask not in (None, mask)
 
     def check(self) -> None:
         if self.cancel and self.cancel.is_set():

@@ -31,17 +31,21 @@ class SecretFilter:
 
     def still_holding(self, term: str, ids: Numbers, check: Callable[[], None]) -> Flags:
         """For messages that hold the term before masking."""
+        holding = self.are_clean(ids, check)
+        for at in np.flatnonzero(self._states[ids] == _HOLDS_SECRET):
+            holding[at] = term in self._masked[int(ids[at])]
+        return holding
+
+    def are_clean(self, ids: Numbers, check: Callable[[], None]) -> Flags:
+        """Whether masking leaves each message as it is."""
         if len(ids) and (missing := int(ids.max()) + 1 - len(self._states)) > 0:
             self._states = np.pad(self._states, (0, missing))
         unseen = ids[self._states[ids] == _UNSEEN].tolist()
         for start in range(0, len(unseen), _TEXTS_AT_ONCE):
             check()
             self._learn(unseen[start : start + _TEXTS_AT_ONCE])
-        states = self._states[ids]
-        holding: Flags = states == _CLEAN
-        for at in np.flatnonzero(states == _HOLDS_SECRET):
-            holding[at] = term in self._masked[int(ids[at])]
-        return holding
+        clean: Flags = self._states[ids] == _CLEAN
+        return clean
 
     def _learn(self, ids: list[int]) -> None:
         for message, stored in read_stored_texts(self._db, ids).items():

@@ -7,13 +7,20 @@ from typing import TypeVar
 
 from hindsift.errors import Cancelled
 from hindsift.i18n import tr
+from hindsift.sessions.find.corpora import TALK, WORK, Corpora
+from hindsift.sessions.find.corpus import Corpus
 from hindsift.sessions.find.lookup import Lookup
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.secret_filter import SecretFilter
 from hindsift.sessions.find.session_table import SessionTable
-from hindsift.sessions.index.part import DamagedPart
+from hindsift.sessions.find.work_texts import WorkTexts
+from hindsift.sessions.index.arrays import Flags
+from hindsift.sessions.index.damage import DamagedPart
+from hindsift.sessions.index.passages import PassageKind
 from hindsift.sessions.index.schema import index_folder
+from hindsift.sessions.index.vector_view import VectorView
 from hindsift.sessions.index.view import IndexView
+from hindsift.sessions.index.work_view import WorkView
 from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.store.lookup import hidden_messages
@@ -35,6 +42,11 @@ class Snapshot:
         self._parts = self._identify_parts()
         self._version: int | None = None
         self._secrets: SecretFilter | None = None
+        self._work = WorkView(db)
+        self._work_version: object = None
+        self._corpora = Corpora(db)
+        self.vectors = VectorView(db)
+        self.work_texts = WorkTexts(db)
 
     def follow_parts(self) -> None:
         if (parts := self._identify_parts()) != self._parts:
@@ -55,6 +67,28 @@ class Snapshot:
             self._secrets = SecretFilter(self.db, mask)
         hidden = hidden_messages(self.db, request.scope, self.sessions.partly_visible(request.scope))
         return [Lookup(batch, request, self._secrets if mask else None, hidden) for batch in self.index.batches]
+
+    def corpus(
+        self, request: SearchRequest, lookups: list[Lookup], visible: Flags, kinds: frozenset[PassageKind]
+    ) -> Corpus:
+        """The passages of these kinds that the request may see, in the visible sessions."""
+        sets = self._corpora.talk(self.index.words(), lookups, visible) if kinds & TALK else []
+        if kinds & WORK and not (request.names_speaker or request.has_own_mask):
+            if self._work_version != (self._version, self._parts):
+                self._work.follow(index_folder(self._settings))
+                self._work_version = self._version, self._parts
+            partly_visible = self.sessions.partly_visible(request.scope)
+            sets += self._corpora.work(self._work, request, kinds & WORK, visible, partly_visible)
+        return Corpus([each for each in sets if each.passages.words.size], visible)
+
+    def distrust(self, damage: DamagedPart) -> None:
+        self.index.distrust(damage)
+        self._work.distrust(damage.folder)
+        self._work_version = None
+
+    def close(self) -> None:
+        self.index.close()
+        self._work.close()
 
     def _identify_parts(self) -> tuple[int, str]:
         return self.db.execute("SELECT epoch FROM index_state").fetchone()[0], self._settings.get(INDEX_FOLDER)
@@ -120,13 +154,13 @@ class _Connection:
                 try:
                     return work(snapshot)
                 except DamagedPart as damage:
-                    snapshot.index.distrust(damage)
+                    snapshot.distrust(damage)
             finally:
                 db.rollback()
 
     def close(self) -> None:
         if self._snapshot:
-            self._snapshot.index.close()
+            self._snapshot.close()
         if self._db:
             self._db.close()
         self._db = self._snapshot = None

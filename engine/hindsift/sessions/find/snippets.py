@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from hindsift.text.folding import FoldedText, Span, fold
+from hindsift.sessions.find.query import Query
+from hindsift.text.folding import FoldedText, Span, find_spans, fold
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _BLOCK = 8192
@@ -19,10 +20,33 @@ def snippet(text: str, terms: Sequence[str], length: int) -> str:
     if terms:
         first, last = _best_block(text, terms, length)
         start, end = (first + offset for offset in _densest(text[first:last], terms, length - 2))
+    return _around(text, (start, end), length, one_paragraph=bool(terms))
+
+
+def passage_snippet(text: str, passage: Span, query: Query, length: int) -> str:
+    """The same, from where most of the query's terms and stems come together in a passage, or else from its start."""
+    from hindsift.sessions.find.stem_spans import stem_spans
+
+    first, last = passage
+    quoted = text[first:last]
+    found = [(span, term) for term in query.terms for span in find_spans(quoted, [term])[:_PLACES_WEIGHED]]
+    found = sorted([*found, *islice(stem_spans(quoted, query.stems), _PLACES_WEIGHED)])
+    start = end = len(quoted) - len(quoted.lstrip())
+    most = 0
+    for at, ((left, right), _) in enumerate(found):
+        # A row shows about half of a snippet, so the words must be that close.
+        near = {term: span for span, term in reversed(found[at:]) if span[0] < left + length // 2}
+        if (size := sum(map(len, near))) > most:
+            start, end, most = left, min(right, left + length - 2), size
+    return _around(text, (first + start, first + end), length, one_paragraph=bool(found))
+
+
+def _around(text: str, match: Span, length: int, one_paragraph: bool) -> str:
+    start, end = match
     # Indentation shrinks to one space, so more than `length` is read.
     left, right = max(start - length, 0), end + 2 * length
     *earlier, before = _PARAGRAPH_BREAK.split(text[left:start])
-    paragraph_end = _PARAGRAPH_BREAK.search(text, end, right) if terms else None
+    paragraph_end = _PARAGRAPH_BREAK.search(text, end, right) if one_paragraph else None
     lead = " ".join(f"{before}.".split())[:-1]
     body = " ".join(text[start : paragraph_end.start() if paragraph_end else right].split())
     opens, closes = bool(earlier) or left == 0, bool(paragraph_end) or right >= len(text)

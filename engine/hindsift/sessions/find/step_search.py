@@ -4,22 +4,26 @@ import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from hindsift.sessions.find.secret_filter import matchable
 from hindsift.sessions.index.schema import index_folder
-from hindsift.sessions.index.signatures import squeezed
 from hindsift.sessions.index.step_view import StepIndexView
 from hindsift.sessions.read_rules import is_own_tool
 from hindsift.sessions.scope import Scope
-from hindsift.sessions.store.blocks import StepContent, read_block
+from hindsift.sessions.store.blocks import read_block
 from hindsift.sessions.store.database import Database
+from hindsift.sessions.store.schema import Role
 from hindsift.settings.store import Settings
+from hindsift.text.folding import fold_characters
 
 # A step is in one row for each session that holds it.
-_HOLDERS = """
-SELECT slot, sessions.number, tag, sessions.created_ms, key, role, time_ms, aside, sessions.source,
+_HOLDERS = f"""
+SELECT slot, sessions.number, tag, sessions.created_ms, key, role, time_ms, aside, failed, sessions.source,
     coalesce(places.cwd, sessions.cwd)
 FROM steps INDEXED BY steps_by_block CROSS JOIN copies ON copies.id = steps.copy
 CROSS JOIN sessions ON sessions.number = copies.session AND sessions.copy = copies.id
-LEFT JOIN places ON places.id = place WHERE block = ? AND shown
+LEFT JOIN places ON places.id = place
+WHERE block = ? AND slot IN (SELECT value FROM json_each(?))
+AND role IN ({Role.TOOL_CALL:d}, {Role.TOOL_RESULT:d}) AND shown
 """
 _SESSIONS_OF_BLOCKS = """
 SELECT value, sessions.number FROM json_each(?) CROSS JOIN copies
@@ -36,7 +40,9 @@ class StepMatch(NamedTuple):
     role: int
     time_ms: int
     aside: str
-    content: StepContent  # not masked
+    failed: bool
+    text: str  # as the scope shows it
+    terms: tuple[str, ...]  # those sought that it holds
 
 
 class StepSearch:
@@ -61,20 +67,34 @@ class StepSearch:
     def matches(
         self, blocks: Collection[int], terms: Sequence[str], scope: Scope, check: Callable[[], None] = lambda: None
     ) -> Iterator[StepMatch]:
-        """The steps of these blocks that hold any term once folded and without white space, within the scope.
+        """The tool calls and results in these blocks that hold any folded term, as the scope shows them.
 
-        `check` is called before each block and may raise. The caller masks the text before it matches it for good.
+        `check` is called before each block and may raise.
         """
-        needles = list(map(squeezed, terms))
         for block in blocks:
             check()
             with self._database.reading() as connection:
                 holding = {
-                    slot: step
+                    slot: found
                     for slot, step in enumerate(read_block(connection, block))
-                    if any(map(squeezed(step.text).__contains__, needles)) and not is_own_tool(step.tool)
+                    if (found := _held(step.text, terms, scope)) and not is_own_tool(step.tool)
                 }
-                rows = connection.execute(_HOLDERS, (block,)).fetchall() if holding else []
+                rows = connection.execute(_HOLDERS, (block, json.dumps(list(holding)))).fetchall() if holding else []
             for slot, *columns, source, folder in rows:
-                if slot in holding and scope.allows(source, folder):
-                    yield StepMatch._make([*columns, holding[slot]])
+                if scope.allows(source, folder):
+                    yield StepMatch._make([*columns, *holding[slot]])
+
+
+def holds(text: str, term: str) -> bool:
+    """Whether a text, folded but for its white space, holds the term."""
+    return all(word in text for word in term.split(" ")) and (" " not in term or term in " ".join(text.split()))
+
+
+def _held(text: str, terms: Sequence[str], scope: Scope) -> tuple[str, tuple[str, ...]] | None:
+    """The text as the scope shows it and the terms that are in that, if any are."""
+    folded = fold_characters(text)
+    held = [term for term in terms if holds(folded, term)]
+    if held and (shown := scope.masked(text)) != text:
+        text, visible = shown, matchable(shown)
+        held = [term for term in held if term in visible]
+    return (text, tuple(held)) if held else None

@@ -1,6 +1,6 @@
-"""Small operations on NumPy arrays of whole numbers."""
+"""Small operations on NumPy arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,22 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+Scores = NDArray[np.floating[Any]]
+
+
+def flags_of(numbers: Numbers | Collection[int], size: int) -> Flags:
+    """True at each of the numbers that is below `size`."""
+    given = numbers if isinstance(numbers, np.ndarray) else np.fromiter(numbers, np.intp, len(numbers))
+    flags = np.zeros(size, bool)
+    flags[given[given < size]] = True
+    return flags
+
+
+def places_by(*keys: Numbers | Scores | Flags) -> Numbers:
+    """Each item's place from 0 when all are sorted by the first key, then by the next."""
+    places = np.empty(len(keys[0]), np.int64)
+    places[np.lexsort(keys[::-1])] = np.arange(len(places))
+    return places
 
 
 def run_edges(values: Numbers) -> Numbers:

@@ -9,8 +9,8 @@ import numpy as np
 
 from hindsift.sessions.index.arrays import Flags, run_edges
 from hindsift.sessions.index.batch import ROW, Rows
-from hindsift.sessions.index.grams import GramCollector
 from hindsift.sessions.index.damage import reporting_damage
+from hindsift.sessions.index.grams import GramCollector
 from hindsift.sessions.index.part import ROWS_FILE, TEXT_FILE
 from hindsift.sessions.index.postings import without
 from hindsift.sessions.index.whoosh_index import PayloadReader, copy_grams

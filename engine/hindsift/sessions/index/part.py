@@ -1,7 +1,7 @@
 """A part of the index: a folder with the grams, words, folded text and rows of one range of messages."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import pairwise, repeat
 from pathlib import Path
 
@@ -11,10 +11,10 @@ from stringzilla import contains
 from hindsift.sessions.index.arrays import Numbers, run_edges
 from hindsift.sessions.index.batch import ROW, Batch, Candidates, Rows
 from hindsift.sessions.index.damage import reporting_damage
-from hindsift.sessions.index.word_files import StoredWords
 from hindsift.sessions.index.grams import GramCollector, grams_of
 from hindsift.sessions.index.postings import intersect
 from hindsift.sessions.index.whoosh_index import PayloadReader, write_payloads
+from hindsift.sessions.index.word_files import StoredWords
 
 TEXT_FILE, ROWS_FILE = "folded.utf8", "rows.bin"
 _MOST_GRAMS = 1_500_000  # Whoosh holds about 200 bytes for each while it writes

@@ -48,11 +48,30 @@ CREATE TRIGGER message_deleted AFTER DELETE ON messages WHEN old.session IS NOT 
     INSERT INTO index_tombstones (message) VALUES (old.id);
 END;
 
+CREATE TABLE vectors (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    message INTEGER NOT NULL,
+    start INTEGER NOT NULL,                   -- of its passage, in characters
+    end INTEGER NOT NULL,
+    signs BLOB NOT NULL,                      -- see vector_view.py
+    vector BLOB NOT NULL
+);
+CREATE INDEX vectors_by_message ON vectors (message);
+CREATE TRIGGER vectors_deleted AFTER DELETE ON messages BEGIN
+    DELETE FROM vectors WHERE message = old.id;
+END;
+CREATE TABLE vector_state (
+    model TEXT NOT NULL,                      -- the revision that made the vectors
+    through INTEGER NOT NULL                  -- messages up to this id have them, or their session is in the backlog
+);
+INSERT INTO vector_state VALUES ('', 0);
+CREATE TABLE vector_backlog (session INTEGER PRIMARY KEY);
+
 CREATE TABLE session_changes (stamp INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL UNIQUE);
 CREATE TRIGGER session_added AFTER INSERT ON sessions BEGIN
     INSERT INTO session_changes (session) VALUES (new.number);
 END;
-CREATE TRIGGER session_changed AFTER UPDATE OF title, titled, cwd, later_folders, updated_ms, subagent, shown
+CREATE TRIGGER session_changed AFTER UPDATE OF copy, title, titled, cwd, later_folders, updated_ms, subagent, shown
 ON sessions BEGIN
     DELETE FROM session_changes WHERE session = new.number;
     INSERT INTO session_changes (session) VALUES (new.number);

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
 
-from hindsift.sessions.index.manifest import mark_damaged
 from hindsift.sessions.index.damage import DamagedPart
+from hindsift.sessions.index.manifest import mark_damaged
 from hindsift.sessions.index.schema import StepPartRecord, read_step_parts
 from hindsift.sessions.index.signatures import bits_of
 from hindsift.sessions.index.step_part import StepPart

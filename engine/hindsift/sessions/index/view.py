@@ -2,24 +2,23 @@
 
 import json
 import sqlite3
-from typing import NamedTuple
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from hindsift.sessions.index.arrays import Numbers
 from hindsift.sessions.index.batch import ROW, Batch, read_rows
-from hindsift.sessions.index.manifest import is_intact, mark_damaged
 from hindsift.sessions.index.damage import DamagedPart
+from hindsift.sessions.index.manifest import is_intact, mark_damaged
 from hindsift.sessions.index.part import Part
 from hindsift.sessions.index.passages import talk_kind
 from hindsift.sessions.index.recent_words import RecentWords
+from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
+from hindsift.sessions.index.unindexed import SMALL_BYTES, FoldedTexts, UnindexedBatch
 from hindsift.sessions.index.word_collector import WordCollector
 from hindsift.sessions.index.word_index import WordIndex, WordsInMemory
 from hindsift.sessions.store.texts import text_of
-from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
-from hindsift.sessions.index.unindexed import SMALL_BYTES, FoldedTexts, UnindexedBatch
-
 
 _MOST_UNINDEXED_BYTES = 1 << 20  # whose words are indexed in memory
 

@@ -37,8 +37,10 @@ _FIELD_NUMBER_BYTES = 2  # before each term
 _SORTING_MEGABYTES = 192
 
 
-def write_payloads(folder: Path, payloads: Iterable[tuple[bytes, bytes]], check: Callable[[], None], name: str = _GRAMS_INDEX) -> None:
-    """Each term with its payload, as the folder's index of this name. `check` is called for each term, and may raise to stop the work."""
+def write_payloads(
+    folder: Path, payloads: Iterable[tuple[bytes, bytes]], check: Callable[[], None], name: str = _GRAMS_INDEX
+) -> None:
+    """Each term with its payload, as the folder's index of this name. `check` is called often and may raise."""
     with _quietly():
         from whoosh.writing import SegmentWriter
 

@@ -81,7 +81,9 @@ class WordCollector:
         self._keys: list[bytes] = []
         self._chinese: list[str] = []
 
-    def add(self, text: str, kind: PassageKind, owner: int, slot: int = 0, time_ms: int = 0, most: int | None = None) -> None:
+    def add(
+        self, text: str, kind: PassageKind, owner: int, slot: int = 0, time_ms: int = 0, most: int | None = None
+    ) -> None:
         """Of a longer text, the first `most` characters are indexed."""
         # A secret that the cut would halve must still be recognised.
         text = without_secrets(text[: most and 2 * most])[:most]

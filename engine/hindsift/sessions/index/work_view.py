@@ -8,8 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from hindsift.sessions.index.arrays import Numbers
-from hindsift.sessions.index.damage import DamagedPart
-from hindsift.sessions.index.manifest import mark_damaged
 from hindsift.sessions.index.recent_words import RecentWords
 from hindsift.sessions.index.schema import read_step_parts
 from hindsift.sessions.index.word_files import StoredWords
@@ -37,7 +35,7 @@ class WorkView:
         self._recent = RecentWords(partial(collect_work, db), _MOST_UNINDEXED_BYTES)
         self._last_change = 0
         self.indexes: list[WordIndex] = []
-        self.owners: Numbers = np.zeros(0, np.intp)  # by block; 0 where no session shows it
+        self.owners: Numbers = np.zeros(0, np.intp)  # by block; 0 where no session shows it. Replaced, never changed.
 
     def follow(self, folder: Path) -> None:
         """Take in the parts, blocks and sessions that have changed."""
@@ -55,9 +53,8 @@ class WorkView:
             sizes = {block: size for block, size in sizes.items() if not part.after < block <= part.through}
         self.indexes = [*self._stored.values(), *self._recent.follow(sizes)]
 
-    def distrust(self, damage: DamagedPart) -> None:
-        self._broken.add(damage.folder)
-        mark_damaged(damage.folder)
+    def distrust(self, part: Path) -> None:
+        self._broken.add(part)
 
     def close(self) -> None:
         while self._stored:
@@ -68,8 +65,10 @@ class WorkView:
         changes = self._db.execute(query, (self._last_change,)).fetchall()
         earlier = np.pad(self.owners, (0, max(int(blocks.max(initial=0)) + 1 - len(self.owners), 0)))
         doubtful = np.isin(earlier[blocks], [0, *(session for _, session in changes)])
-        self.owners = np.zeros_like(earlier)
-        self.owners[blocks[~doubtful]] = earlier[blocks[~doubtful]]
+        owners = np.zeros_like(earlier)
+        owners[blocks[~doubtful]] = earlier[blocks[~doubtful]]
         for block, session in self._db.execute(_HOLDERS, (json.dumps(blocks[doubtful].tolist()),)):
-            self.owners[block] = session
+            owners[block] = session
+        if not np.array_equal(owners, self.owners):
+            self.owners = owners
         self._last_change = changes[-1][0] if changes else self._last_change

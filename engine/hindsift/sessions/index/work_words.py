@@ -10,6 +10,7 @@ from hindsift.sessions.index.word_index import WordsInMemory
 from hindsift.sessions.read_rules import is_own_tool
 from hindsift.sessions.store.blocks import StepContent, read_block
 from hindsift.sessions.store.schema import Role
+from hindsift.sessions.store.texts import DamagedText
 
 _MOST_CHARACTERS = 6000  # of one step; the rest is still found as literal text
 _WORK = f"""
@@ -31,12 +32,15 @@ def work_text(step: StepContent, kind: PassageKind) -> str:
 def collect_work(
     db: sqlite3.Connection, blocks: Iterable[int], check: Callable[[], None] = lambda: None
 ) -> WordsInMemory:
-    """`check` is called for each block and may raise. Raises DamagedText if a block cannot be read."""
+    """`check` is called for each block and may raise."""
     collector = WordCollector()
     for block in blocks:
         check()
         rows = db.execute(_WORK, (block,)).fetchall()
-        steps, seen = read_block(db, block) if rows else [], set()
+        try:
+            steps, seen = read_block(db, block) if rows else [], set()
+        except DamagedText:
+            continue  # whoever reads the step itself starts the repair
         for slot, time_ms, is_result in rows if steps else ():
             kind = _kind_of(steps[slot], is_result)
             # A command that is run ten times in a row says no more than once.

@@ -22,13 +22,13 @@ from hindsift.errors import Cancelled
 from hindsift.i18n import tr
 from hindsift.sessions.index.arrays import run_edges
 from hindsift.sessions.index.batch import NO_END, Rows, by_session, read_rows, read_stored_texts
+from hindsift.sessions.index.damage import DamagedPart
 from hindsift.sessions.index.erasing import copy_without, rows_of
 from hindsift.sessions.index.grams import MOST_MESSAGES
 from hindsift.sessions.index.manifest import seal_folder
-from hindsift.sessions.index.damage import DamagedPart
 from hindsift.sessions.index.part import TooManyGrams, write_part
-from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
 from hindsift.sessions.index.passages import talk_kind
+from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
 from hindsift.sessions.index.word_collector import WordCollector
 from hindsift.sessions.index.word_files import copy_words_without, write_words
 from hindsift.sessions.index.word_index import WordsInMemory
