@@ -35,10 +35,11 @@ class History:
         assert self.library.catch_up(30)
 
     def ids(self, query, **options):
-        return [hit.session_id for hit in self.library.find(query, **options)]
+        return [session_id for session_id, _ in self.counts(query, **options)]
 
-    def counts(self, query, **options):
-        return [(hit.session_id, hit.matches) for hit in self.library.find(query, **options)]
+    def counts(self, query, sort="matches", **options):
+        """By default in the order that a test can work out by counting."""
+        return [(hit.session_id, hit.matches) for hit in self.library.find(query, sort=sort, **options)]
 
     @contextmanager
     def connection(self):

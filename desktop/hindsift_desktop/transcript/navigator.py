@@ -193,8 +193,8 @@ class Navigator(QObject):
             if (old := self.reading) is None:
                 return
             query = query_of(text, old.settings)
-            reading = replace(old, query=query, target=JumpTarget(), finds_in_steps=bool(query.terms))
-            if query.terms:
+            reading = replace(old, query=query, target=JumpTarget(), finds_in_steps=query.has_words)
+            if query.has_words:
                 reading.folds.forget_closed()
             elif (shown := self._view.emphasis).cited and shown.landed is not None and old.query.terms:
                 # The step that was found stays open, at the same lines.

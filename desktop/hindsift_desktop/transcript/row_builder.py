@@ -101,7 +101,7 @@ class RowBuilder:
 
     def matching_positions(self, cancel: Cancel) -> list[int]:
         """The entries that hold a match."""
-        if not self.query.terms:
+        if not self.query.has_words:
             return []
         positions = set(self.library.matching_positions(self.transcript, self.query))
         if self.target.citation and not self.target.passage:
@@ -116,7 +116,7 @@ class RowBuilder:
         return sorted(positions)
 
     def find(self, text: str) -> list[Span]:
-        return match_spans(text, self.query) if self.query.terms else []
+        return match_spans(text, self.query) if self.query.has_words else []
 
     def seeks(self, step: Message) -> bool:
         """Whether it was jumped to, or holds what the find box looks for."""

@@ -9,6 +9,7 @@ from hindsift.cli import terminal
 from hindsift.cli.open_library import catch_up
 from hindsift.cli.terminal import counted, facts, local_time, marked, styled
 from hindsift.serialize.hits import of_hit
+from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hit, Hits
 from hindsift.sessions.library import Library
 
@@ -30,6 +31,7 @@ def _search(search: Callable[..., Hits], options: Namespace) -> int:
             options.limit,
             options.all,
             offset=options.offset,
+            filters=Filters(machines=options.machine),
             sort=options.sort,
             tools=options.tools,
             workspace=_working_folder(),

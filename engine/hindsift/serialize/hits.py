@@ -13,7 +13,7 @@ _FIELDS = (
     *("session_id", "source", "title", "cwd", "project", "matches", "role", "snippet", "citation"),
     *("archived", "kept", "subagent", "exact", "weak"),
 )
-_FIELDS_IF_SET = ("branch", "starred", "tags", "reasons")
+_FIELDS_IF_SET = ("branch", "machine", "starred", "tags", "reasons")
 
 
 def of_hit(hit: "Hit") -> Json:

@@ -53,7 +53,7 @@ def naive_find(sessions, terms, excluded, speaker, project, sort):
             and not any(term in text for term in excluded for text in [*everything, title])
         ):
             matches = sum(any(term in text for term in terms) for text in messages)
-            found.append((matches if sort == "relevance" else 0, session["start_ms"], session_id, matches))
+            found.append((matches if sort == "matches" else 0, session["start_ms"], session_id, matches))
     return [(session_id, matches) for _, _, session_id, matches in sorted(found, reverse=True)]
 
 
@@ -103,7 +103,7 @@ def compare(chance, history, sessions):
     unwanted = [some_text(chance, 6) for _ in range(chance.random() < 0.2)]
     speaker = chance.choice([None, None, None, "user", "assistant"])
     project = chance.choice([None, None, None, *PROJECTS])
-    sort = chance.choice(["relevance", "relevance", "date"])
+    sort = chance.choice(["matches", "matches", "date"])
     limit, offset = chance.choice([1, 2, 5, 50]), chance.choice([0, 0, 2])
     words = [f'"{text}"' for text in typed] + [f'not:"{text}"' for text in unwanted]
     words += [f"{key}:{value}" for key, value in (("from", speaker), ("project", project)) if value]
@@ -115,6 +115,13 @@ def compare(chance, history, sessions):
     assert [(hit.session_id, hit.matches) for hit in hits] == expected[offset : offset + limit], words
     assert hits.more == (len(expected) > offset + limit), words
     assert not hits.damaged
+    if sort == "date":  # by relevance they are the same sessions, and a page is a slice of the whole
+        ranked = [(hit.session_id, hit.matches) for hit in history.library.find(" ".join(words), 1000)]
+        assert sorted(ranked) == sorted(expected), words
+        assert history.counts(" ".join(words), "relevance", limit=limit, offset=offset) == ranked[offset:][:limit]
+        recalled = history.library.recall(" ".join(words), 1000)
+        assert {hit.session_id for hit in recalled if hit.exact} == {name for name, _ in expected}, words
+        assert len(recalled) == len(expected), words  # every term is quoted
     for hit in hits:
         assert not hit.matches or (hit.marks and any(term in naive_fold(hit.snippet) for term in terms)), words
     return len(hits)

@@ -16,4 +16,5 @@ def _shared(add: Adder) -> None:
     add("--offset", type=count(0), default=0, metavar="N", help="skip the first N")
     add("--all", action="store_true", help="also subagent and other automated threads")
     add("--tools", action="store_true", help="search all tool calls and their output for the exact words")
+    add("--machine", action="append", default=[], metavar="NAME", help="only sessions of this machine, or `here`")
     add("--sort", choices=("relevance", "matches", "date"), default="relevance")

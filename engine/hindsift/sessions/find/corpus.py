@@ -40,6 +40,7 @@ class PassageSet:
         self.weights: Scores = _WEIGHT_OF_KIND.take(words.column("kind"))
         self.lengths: Scores = words.column("length").astype(np.float32)
         self.session_lengths = np.bincount(self.sessions, self.weights * self.lengths)
+        self.session_terms = np.bincount(self.sessions, self.lengths)
         self.session_passages = np.bincount(self.sessions)
 
     def passage(self, number: int) -> Passage:
@@ -61,6 +62,8 @@ class Corpus:
         self._postings: dict[str, list[Postings]] = {}
         self.session_lengths = self._by_session(each.session_lengths for each in self.sets)
         self.passage_count = self._by_session(each.session_passages for each in self.sets).sum()
+        terms = self._by_session(each.session_terms for each in self.sets).sum()
+        self.usual_passage_length = max(float(terms / max(self.passage_count, 1)), 1)
 
     def postings(self, term: str) -> list[Postings]:
         """One for each set."""

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from hindsift.sessions.marks.records import Marks
+from hindsift.sessions.machines import THIS_MACHINE, split_folder
+from hindsift.sessions.sources import is_named
 from hindsift.sessions.scope import folder_parts, is_within
 from hindsift.text.folding import fold
 
-_AGENT_NICKNAMES = {"deepseek": "dsh", "deepseekharness": "dsh", "geminicli": "gemini", "trail": "hindsift"}
+_THIS_MACHINE_NAMES = ("here", "local", "本机")
 _SPEAKERS = {
     **dict.fromkeys(("user", "me", "you", "human", "我", "用户"), "user"),
     **dict.fromkeys(("assistant", "agent", "ai", "助手"), "assistant"),
@@ -28,7 +30,7 @@ _FOLDER = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """A session passes with any one of the agents and any one of the projects. Time and speaker pick messages."""
+    """A session passes with any one of the agents, of the projects and of the machines. Time and speaker pick messages."""
 
     agents: tuple[str, ...] = ()  # names of sources, or their beginnings
     projects: tuple[str, ...] = ()  # a folder with all below it, or a name
@@ -38,21 +40,29 @@ class Filters:
     files: tuple[str, ...] = ()  # each was changed: a name, a run of a path's components, or a pattern
     tags: tuple[str, ...] = ()  # it has each
     marks: tuple[str, ...] = ()  # it has each: "star", "note", "bookmark" or "tag"
+    machines: tuple[str, ...] = ()  # the beginnings of their names, or "here"
 
     def __post_init__(self) -> None:
         # Filters are cache keys, and callers may well pass lists.
-        for name in ("agents", "projects", "files", "tags", "marks"):
+        for name in ("agents", "projects", "files", "tags", "marks", "machines"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
     @property
     def picks_messages(self) -> bool:
         return self.after_ms is not None or self.before_ms is not None or self.speaker is not None
 
-    def allows_session(self, source: str, cwd: str | None, project_name: str = "") -> bool:
-        return (not self.agents or any(_is_agent(source, agent) for agent in self.agents)) and (
-            not self.projects
-            or any(fold(each) == fold(project_name) or _is_project(cwd, each) for each in self.projects)
+    @property
+    def picks_places(self) -> bool:
+        return bool(self.agents or self.projects or self.machines)
+
+    def allows_session(self, source: str, cwd: str | None, project: str = "", machine: str = THIS_MACHINE) -> bool:
+        """`project` is the name that the window shows."""
+        passes = (
+            [is_named(source, agent) for agent in self.agents],
+            [fold(each) == fold(project) or _is_project(cwd, each) for each in self.projects],
+            [_is_machine(machine, each) for each in self.machines],
         )
+        return all(any(choices) for choices in passes if choices)
 
     def allows_marks(self, marks: Marks) -> bool:
         held = {"star": marks.starred, "note": marks.note, "bookmark": marks.bookmarks, "tag": marks.tags}
@@ -89,13 +99,19 @@ def parse_moment(typed: str, now: datetime) -> int | None:
         return None
 
 
-def _is_agent(source: str, agent: str) -> bool:
-    name = re.sub(r"[-_. ]", "", fold(agent))
-    return source.replace("-", "").startswith(_AGENT_NICKNAMES.get(name, name))
+def _is_machine(machine: str, typed: str) -> bool:
+    name = fold(typed)
+    return name in _THIS_MACHINE_NAMES if machine == THIS_MACHINE else fold(machine).startswith(name)
 
 
 def _is_project(cwd: str | None, project: str) -> bool:
-    if not cwd or _FOLDER.match(project):
+    if not cwd:
+        return False
+    machine, folder = split_folder(cwd)
+    if machine and is_within(cwd, project):  # written as `laptop:/code/app`
+        return True
+    cwd = folder
+    if _FOLDER.match(project):
         return is_within(cwd, project)
     path, name = fold("/".join(folder_parts(cwd))), fold(project).replace("\\", "/").strip("/")
     return name in path.rpartition("/")[2] or f"/{name}/" in f"/{path}/"

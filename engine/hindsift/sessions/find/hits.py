@@ -39,6 +39,7 @@ class Hit:
     aside: str = ""  # of the message shown; see records.Aside
     project: str = ""  # the name that the window shows
     branch: str | None = None
+    machine: str = ""  # empty for this one
     files: tuple[str, ...] = ()  # that the session changed, the most changed first
     starred: bool = False
     tags: tuple[str, ...] = ()

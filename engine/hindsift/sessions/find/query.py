@@ -14,7 +14,7 @@ LONGEST_QUERY = 10_000  # characters
 
 # A straight quote inside a word is code, as in print("x"). A curly one opens anywhere: Chinese has no spaces.
 _TOKEN = re.compile(
-    r"""(?:(?P<key>agent|project|after|before|from|file|tag|is|has|not)[:：])?
+    r"""(?:(?P<key>agent|project|after|before|from|file|tag|machine|is|has|not)[:：])?
         (?:["“”„＂](?P<phrase>[^"“”„＂]*)["“”„＂]?|(?P<word>[^\s“]+))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -97,6 +97,8 @@ def _with_filter(filters: Filters, key: str, value: str, now: datetime) -> Filte
         return replace(filters, projects=(*filters.projects, value))
     if key == "file":
         return None if value.startswith("//") else replace(filters, files=(*filters.files, value))  # not file:///…
+    if key == "machine":
+        return replace(filters, machines=(*filters.machines, value))
     if key == "tag":
         return replace(filters, tags=(*filters.tags, value))
     if key in ("is", "has"):

@@ -16,13 +16,14 @@ from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.session_table import SessionTable
 from hindsift.sessions.index.arrays import Flags, Numbers, first_maxima, flags_of, run_edges
 
-# Sorted by matches, a session's score is one number:      | matching messages | its place in the order, 32 bits |
+# Sorted by matches, a session's score is one number:   | matching messages | its place in the order, 32 bits |
 _ORDER_BITS = 32
-# So is a message's merit, in which earlier is better:     | terms held | as typed, 1 bit | time left, 48 bits |
+# So is a message's merit:       | terms held | current, 1 bit | as typed, 1 bit | how early it came, 48 bits |
 _TIME_BITS = 48
 _LAST_TIME = (1 << _TIME_BITS) - 1
 _AS_TYPED = 1 << _TIME_BITS
-_TERMS_SHIFT = _TIME_BITS + 1
+_CURRENT = _AS_TYPED << 1
+_TERMS_SHIFT = _TIME_BITS + 2
 
 _FIRST_ROUND_SURPLUS = 1.25  # a few sessions are expected to fail
 _ROUND_GROWTH = 3
@@ -91,7 +92,14 @@ class Ranking:
                 yield
 
     def best_messages(self, sessions: Numbers) -> dict[int, BestMessage]:
-        """By session. The best message has most terms, then has them side by side as typed, then came first."""
+        """By session. The best has most terms, then is still in the conversation, has them as typed, came first."""
+        best = self._best_messages(sessions, [])
+        # Few messages were ever set aside, so they are looked up only where it matters.
+        if aside := self._table.messages_aside({session: message.id for session, message in best.items()}):
+            return self._best_messages(sessions, aside)
+        return best
+
+    def _best_messages(self, sessions: Numbers, aside: list[int]) -> dict[int, BestMessage]:
         chosen = flags_of(sessions, self._table.size)
         best: dict[int, tuple[int, int]] = {}  # merit, and the id negated
         for lookup, positions, terms, owners in self._confirmed:
@@ -100,6 +108,8 @@ class Ranking:
                 continue
             positions, owners = positions.compress(kept), owners.compress(kept)
             merits = self._merits(lookup, positions, terms.compress(kept))
+            if aside:
+                merits |= _CURRENT * ~np.isin(lookup.ids(positions), aside)
             tops = first_maxima(merits, run_edges(owners))
             found = zip(owners[tops].tolist(), merits[tops].tolist(), lookup.ids(positions[tops]).tolist(), strict=True)
             for session, merit, message in found:

@@ -18,7 +18,6 @@ from hindsift.sessions.index.word_index import Postings
 # BM25's k1 and b: how soon repeating a word stops counting, and how much length is discounted.
 _SESSION_SATURATION, _SESSION_DISCOUNT = 1.5, 0.75
 _PASSAGE_SATURATION, _PASSAGE_DISCOUNT = 1.2, 0.5
-_USUAL_PASSAGE_TERMS = 40
 _TITLE_WEIGHT = 1.5
 # A Chinese word that no session holds may only be in another language, or cut wrongly. It is hardly missed.
 _UNKNOWN_CHINESE_SHARE = 0.15
@@ -113,7 +112,7 @@ class Relevance:
         passage_count = sum(len(each.passages) for each in found)
         rarity = word.weight * (rarity + _rarity(passage_count, corpus.passage_count)) / 2
         for passages, occurrences, scores in zip(corpus.sets, found, self._passage_scores, strict=True):
-            _score_passages(passages, occurrences, rarity, scores)
+            _score_passages(passages, occurrences, rarity, corpus.usual_passage_length, scores)
         if not word.is_major:
             return
         if word.is_chinese and not counts.any():
@@ -177,9 +176,9 @@ def _merged(postings: tuple[Postings, ...], worths: list[float]) -> _Occurrences
     return _Occurrences(passages, counts.take(passages))
 
 
-def _score_passages(passages: PassageSet, occurrences: _Occurrences, rarity: float, scores: Scores) -> None:
+def _score_passages(passages: PassageSet, occurrences: _Occurrences, rarity: float, usual_length: float, scores: Scores) -> None:
     if len(occurrences.passages):
-        lengths = passages.lengths.take(occurrences.passages) / _USUAL_PASSAGE_TERMS
+        lengths = passages.lengths.take(occurrences.passages) / usual_length
         damping = _damping(lengths, _PASSAGE_SATURATION, _PASSAGE_DISCOUNT)
         np.add.at(scores, occurrences.passages, rarity * _saturated(occurrences.counts, damping, _PASSAGE_SATURATION))
 

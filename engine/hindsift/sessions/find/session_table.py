@@ -1,5 +1,6 @@
 """The sessions' titles, marks, places and times, as arrays indexed by session number."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
@@ -25,7 +26,7 @@ Folders = tuple[str | None, ...]
 FolderTest = Callable[[str, str | None], bool]  # takes an agent and a folder
 
 _REMEMBERED_TESTS = 64
-_UNATTENDED_PRIOR = 0.5
+_UNATTENDED_PRIOR = 0.3
 
 
 def _in_first_folder(test: FolderTest, source: str, folders: Folders) -> bool:
@@ -44,6 +45,7 @@ class _Place(NamedTuple):
     source: str
     folders: Folders
     project: str | None  # from PROJECT_COLUMN
+    machine: str
 
 
 _FACTS = np.dtype(
@@ -54,10 +56,17 @@ _FACTS = np.dtype(
 )
 # A title made from the first prompt is not searched.
 _CHANGED = f"""
-SELECT stamp, session, ifnull(source, ''), cwd, later_folders, {PROJECT_COLUMN}, iif(titled, title, ''),
-    iif(tag IN (SELECT tag FROM marks), {MARKS_COLUMN}, '[]'), tag, ifnull(created_ms, 0), ifnull(updated_ms, 0),
+SELECT stamp, session, ifnull(source, ''), cwd, later_folders, {PROJECT_COLUMN}, ifnull(machine, ''),
+    iif(titled, title, ''), iif(tag IN (SELECT tag FROM marks), {MARKS_COLUMN}, '[]'), tag,
+    ifnull(created_ms, 0), ifnull(updated_ms, 0),
     subagent IS TRUE, shown IS TRUE, unattended IS TRUE, source IS '{TRAIL_SOURCE}'
 FROM session_changes LEFT JOIN sessions ON number = session WHERE stamp > ? ORDER BY stamp
+"""
+_ASIDE = """
+SELECT others.message FROM json_each(?) CROSS JOIN sessions ON number = json_extract(value, '$[0]')
+CROSS JOIN entries AS own INDEXED BY entries_by_message
+    ON own.message = json_extract(value, '$[1]') AND own.copy = sessions.copy AND own.aside != ''
+CROSS JOIN entries AS others ON others.copy = sessions.copy AND others.aside != ''
 """
 
 
@@ -72,7 +81,7 @@ class SessionTable:
         self._title_text: _TitleText | None = None
         self._notes: dict[int, str] = {}  # folded, with the tags
         self._masked_titles: dict[Callable[[str], str], dict[int, str]] = {}
-        self._places: dict[_Place, int] = {_Place("", (None,), None): 0}
+        self._places: dict[_Place, int] = {_Place("", (None,), None, ""): 0}
         self._tested: dict[Hashable, list[bool]] = {}
         self._recency: tuple[str | None, Numbers] | None = None
         self._files: dict[int, tuple[str, ...]] = {}
@@ -86,13 +95,14 @@ class SessionTable:
         rows = self._db.execute(_CHANGED, (self._last_change,)).fetchall()
         if not rows:
             return
-        stamps, numbers, sources, cwds, later_folders, projects, titles, marks, tags, *facts = zip(*rows, strict=True)
+        stamps, numbers, sources, cwds, later_folders, projects, machines, *columns = zip(*rows, strict=True)
+        titles, marks, tags, *facts = columns
         if (missing := max(numbers) + 1 - self.size) > 0:
             self.facts = np.concatenate([self.facts, np.zeros(missing, _FACTS)])
             self._titles += [""] * missing
             self._folded_titles += [b""] * missing
             self._title_text = None
-        places = map(_Place, sources, map(folders_of, cwds, later_folders), projects)
+        places = map(_Place, sources, map(folders_of, cwds, later_folders), projects, machines)
         place_numbers = [self._places.setdefault(place, len(self._places)) for place in places]
         self.facts[np.array(numbers)] = list(zip(place_numbers, *facts, strict=True))
         for number, title, own_marks in zip(numbers, titles, map(marks_from, marks, tags), strict=True):
@@ -111,8 +121,8 @@ class SessionTable:
         if scope.sources is not None or scope.projects is not None:
             visible &= self._passing(scope, scope.allows, _in_any_folder)
         for filters in request.filters:
-            if filters.agents or filters.projects:
-                visible &= self._in_places((filters.agents, filters.projects), partial(_is_wanted, filters))
+            if filters.picks_places:
+                visible &= self._in_places((filters.agents, filters.projects, filters.machines), partial(_is_wanted, filters))
             if filters.tags or filters.marks:
                 marked = self.marks if scope.is_user else {}
                 visible &= flags_of([each for each, own in marked.items() if filters.allows_marks(own)], self.size)
@@ -132,6 +142,10 @@ class SessionTable:
 
             known |= {session: tuple(names) for session, names in changed_names(self._db, scope, unknown).items()}
         return known
+
+    def messages_aside(self, shown: dict[int, int]) -> list[int]:
+        """Of each session whose given message is no longer part of its conversation, the ids of all such messages."""
+        return [message for (message,) in self._db.execute(_ASIDE, (json.dumps(list(shown.items())),))]
 
     def partly_visible(self, scope: Scope) -> list[int]:
         """The sessions that worked both in folders that the scope allows and in others."""
@@ -219,7 +233,8 @@ class SessionTable:
 
 
 def _is_wanted(filters: Filters, place: _Place) -> bool:
-    return filters.allows_session(place.source, place.folders[0], project_name(place.project, place.folders[0]))
+    cwd = place.folders[0]
+    return filters.allows_session(place.source, cwd, project_name(place.project, cwd), place.machine)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,15 +1,18 @@
 """The best few lines of a message for a query."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice
 
 from hindsift.sessions.find.query import Query
+from hindsift.sessions.find.stem_spans import stem_spans
 from hindsift.text.folding import FoldedText, Span, find_spans, fold
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _BLOCK = 8192
 _PLACES_WEIGHED = 40
+_MOST_PLACES = 400
 _LONGEST_WORD = 15  # a cut moves this far to fall between words
 
 
@@ -25,17 +28,15 @@ def snippet(text: str, terms: Sequence[str], length: int) -> str:
 
 def passage_snippet(text: str, passage: Span, query: Query, length: int) -> str:
     """The same, from where most of the query's terms and stems come together in a passage, or else from its start."""
-    from hindsift.sessions.find.stem_spans import stem_spans
-
     first, last = passage
     quoted = text[first:last]
     found = [(span, term) for term in query.terms for span in find_spans(quoted, [term])[:_PLACES_WEIGHED]]
-    found = sorted([*found, *islice(stem_spans(quoted, query.stems), _PLACES_WEIGHED)])
+    found = sorted([*found, *islice(stem_spans(quoted, query.stems), _MOST_PLACES)])
     start = end = len(quoted) - len(quoted.lstrip())
-    most = 0
+    most, lefts, terms = 0, [left for (left, _), _ in found], [term for _, term in found]
     for at, ((left, right), _) in enumerate(found):
-        # A row shows about half of a snippet, so the words must be that close.
-        near = {term: span for span, term in reversed(found[at:]) if span[0] < left + length // 2}
+        # A row shows about half of a snippet, so the words must be that close. Longer words tend to say more.
+        near = set(terms[at : bisect_left(lefts, left + length // 2)])
         if (size := sum(map(len, near))) > most:
             start, end, most = left, min(right, left + length - 2), size
     return _around(text, (first + start, first + end), length, one_paragraph=bool(found))

@@ -28,9 +28,10 @@ from hindsift.sessions.recall.other_forms import add_other_forms
 from hindsift.sessions.recall.wording import Wording
 from hindsift.sessions.store.texts import text_of
 from hindsift.text.folding import fold_characters
+from hindsift.text.words import stem
 
 # A hit is sure when this much of the query is in the session, and this much of it in one passage.
-_SURE_COVERAGE, _SURE_NEARNESS = 0.5, 0.36
+_SURE_COVERAGE, _SURE_NEARNESS = 0.5, 0.4
 _SURE_SHARE_OF_BEST = 0.4  # of the best score
 _MEANING_WEIGHT = 1.5  # of similarity, beside a score for words that is at most 1
 _PHRASE_BONUS = 1.15
@@ -114,7 +115,7 @@ class Listing:
         }
         hits = [self._explained(hit, bool(is_exact[hit.session])) for hit in read_page(self._snapshot, search, choices)]
         index = self._snapshot.index
-        corrected = "" if is_exact.any() or not hits else self._corrected_text()
+        corrected = "" if is_exact.any() else self._corrected_text(hits)
         return Hits(
             hits, search.query, len(self.sessions) > end, True, index.scanning, index.damaged, corrected=corrected
         )
@@ -189,6 +190,8 @@ class Listing:
             listed |= self._meaning.similarity >= LEAST_SIMILARITY
             sure |= self._meaning.similarity >= SURE_SIMILARITY
         sure &= self.scores >= self.scores.max(initial=0) * _SURE_SHARE_OF_BEST
+        if sure.any():  # being unsure of the best guess is no reason to put a worse one above it
+            sure |= listed & (self.scores >= self.scores[sure].max())
         if self._wording.hint and not self._relevance.words:  # "yesterday" alone
             listed = sure = self._in_hinted_time()
         tiers = np.where(sure, Tier.SURE, np.where(listed, Tier.WEAK, Tier.UNLISTED))
@@ -296,8 +299,18 @@ class Listing:
             hit.similar, hit.missing = self._is_by_meaning(hit.session), self._relevance.missing(hit.session)
         return hit
 
-    def _corrected_text(self) -> str:
+    def _corrected_text(self, hits: list[Hit]) -> str:
+        """The query with each mended word as the sure hits spell it. Empty if they show none."""
+        shown = [
+            text[start:end].lower()
+            for hit in hits
+            if self._corrections and not hit.weak
+            for text, marks in ((hit.snippet, hit.marks), (hit.title, hit.title_marks))
+            for start, end in marks
+        ]
         text = self._wording.text
         for typed, meant in self._corrections.items():
-            text = re.sub(rf"(?<![A-Za-z]){typed}(?![A-Za-z])", meant, text)
-        return " ".join(text.split()) if self._corrections else ""
+            if spellings := [word for word in shown if stem(word) == stem(meant)]:
+                nearest = meant if meant in spellings else min(spellings, key=lambda word: abs(len(word) - len(typed)))
+                text = re.sub(rf"(?<![A-Za-z]){typed}(?![A-Za-z])", nearest, text)
+        return " ".join(text.split()) if text != self._wording.text else ""

@@ -11,7 +11,7 @@ from hindsift_resources import resource
 
 _TRANSLATION_WORTH, _FURTHER_TRANSLATION_WORTH = 0.7, 0.4
 _COMPLETION_WORTH = 0.3  # while the word is being typed; if no passage holds the word itself, they count in full
-_SHORTEST_CORRECTED, _LONGEST_CORRECTED = 4, 24
+_SHORTEST_CORRECTED, _LONGEST_CORRECTED = 3, 24
 _MOST_CORRECTIONS = 3
 _MOST_CORRECTED_WORDS = 16  # a longer text was pasted, not typed
 # Prompts have slips too. A word this rare, next to one this much commoner, is probably one.
@@ -56,6 +56,8 @@ def _nearest_word(word: QueryWord, corpus: Corpus) -> str | None:
     typed = word.typed.lower()
     if not (typed.isascii() and typed.isalpha() and _SHORTEST_CORRECTED <= len(typed) <= _LONGEST_CORRECTED):
         return None
+    if word.typed.isupper():
+        return None  # an abbreviation
     neighbours = _one_slip_away(typed)
     if STOPWORDS.intersection(neighbours[: len(typed) - 1]):
         return None  # "wiht" and "whcih" are best left out, as "with" and "which" are
@@ -65,13 +67,16 @@ def _nearest_word(word: QueryWord, corpus: Corpus) -> str | None:
 
 
 def _one_slip_away(word: str) -> list[str]:
-    """The likeliest kinds first: two letters swapped, one left out, one wrong, one too many."""
+    """The likeliest kinds first: two letters swapped, one left out, one wrong, one too many.
+
+    People seldom get a word's first letter wrong, and changing it makes another word of many: "player", "layer".
+    """
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     return [
         *(head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]),
-        *(head + letter + tail for head, tail in cuts for letter in ascii_lowercase),
-        *(head + letter + tail[1:] for head, tail in cuts[:-1] for letter in ascii_lowercase),
-        *(head + tail[1:] for head, tail in cuts[:-1]),
+        *(head + letter + tail for head, tail in cuts[1:] for letter in ascii_lowercase),
+        *(head + letter + tail[1:] for head, tail in cuts[1:-1] for letter in ascii_lowercase),
+        *(head + tail[1:] for head, tail in cuts[1:-1]),
     ]
 
 
