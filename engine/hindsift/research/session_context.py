@@ -6,20 +6,18 @@ from hindsift.research.options import CONTEXT_MESSAGES
 from hindsift.research.turns import Turn
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hit
+from hindsift.sessions.find.query import LONGEST_QUERY
+from hindsift.sessions.find.query_words import QueryWord, query_words
+from hindsift.sessions.find.stem_spans import stem_spans
 from hindsift.sessions.reader import Reader
 from hindsift.sessions.records import Link, SessionRef
 from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import SPOKEN
-from hindsift.text.folding import fold
-from hindsift.text.words import HAN, STOPWORDS, words
 
 _SHOWN_SESSIONS = 3
-_MOST_KEYWORDS = 6
-_SHORTEST_LONE_KEYWORD = 8  # a shorter word, such as "time", is too common to name a subject
-_CHINESE_FILLER = re.compile(
-    "|".join(sorted((word for word in STOPWORDS if not word.isascii()), key=len, reverse=True))
-)
-_CHINESE_RUN = re.compile(f"[{HAN}]{{2,}}")
+_SHORTEST_LONE_KEYWORD = 8  # bytes; a shorter word, such as "time", is too common to name a subject
+_LEAST_SHARE_SHOWN = 0.6
+_QUERY_SYNTAX = re.compile('["“”„＂]|(?<!:)[:：](?![:/])')
 
 
 def context_of(reader: Reader, session: SessionRef, until: int | None = None, selection: str = "") -> list[Turn]:
@@ -40,27 +38,20 @@ def uses_of(reader: Reader, url: str) -> list[Link]:
 
 
 def discussed_before(reader: Reader, query: str, origin: str = "") -> list[Hit]:
-    """Sessions other than `origin` that hold all the query's keywords, most of them in one paragraph."""
-    keywords = _keywords(query)
-    if sum(map(len, keywords)) < (_SHORTEST_LONE_KEYWORD if len(keywords) == 1 else 4):
+    """Sessions other than `origin` that surely talked of the query's subject. Nobody asked, so no guess is shown."""
+    keywords = [word for word in query_words(query, cut_chinese=True) if word.is_major]
+    letters = sum(len(word.typed.encode()) for word in keywords)
+    if not keywords or (len(keywords) == 1 and letters < _SHORTEST_LONE_KEYWORD):
         return []
-    hits = reader.find(" ".join(keywords), limit=20, filters=Filters(agents=tuple(FORMATS)))
-    return [hit for hit in hits if hit.session_id != origin and _is_about(hit, keywords)][:_SHOWN_SESSIONS]
+    # In a web query, quotation marks and colons are the search engine's syntax and not ours. The space ends the word.
+    text = _QUERY_SYNTAX.sub(" ", query)[: LONGEST_QUERY - 1] + " "
+    hits = reader.recall(text, _SHOWN_SESSIONS + 1, filters=Filters(agents=tuple(FORMATS)), within="talk")
+    sure = [hit for hit in hits if not hit.weak and hit.session_id != origin]
+    return [hit for hit in sure if hit.similar or _shows_most(hit, keywords)][:_SHOWN_SESSIONS]
 
 
-def _keywords(query: str) -> list[str]:
-    chinese = _CHINESE_RUN.findall(_CHINESE_FILLER.sub(" ", query))
-    others = [word for word in words(re.sub(f"[{HAN}]", " ", query)) if len(word) > 1 and word not in STOPWORDS]
-    # A long run is several words, which a past session may have had in another order.
-    pieces = [run[at : at + 2] for run in chinese for at in range(0, len(run) - 1, 2)]
-    return list(dict.fromkeys(map(fold, others + pieces)))[:_MOST_KEYWORDS]
-
-
-def _is_about(hit: Hit, keywords: list[str]) -> bool:
-    shown = fold(f"{hit.title} {hit.snippet}")
-    # Search finds "rust" in "trust"; a reminder should not.
-    found = sum(
-        bool(re.search(f"(?<![a-z]){re.escape(word)}" if word.isascii() else re.escape(word), shown))
-        for word in keywords
-    )
-    return found * 3 >= len(keywords) * 2
+def _shows_most(hit: Hit, keywords: list[QueryWord]) -> bool:
+    """As whole words: search finds "rust" in "trust", and a reminder should not."""
+    terms = frozenset(word.term for word in keywords)
+    shown = {term for _, term in stem_spans(f"{hit.title}\n{hit.snippet}", terms)}
+    return len(shown) >= len(terms) * _LEAST_SHARE_SHOWN

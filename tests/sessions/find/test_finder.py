@@ -140,7 +140,7 @@ def test_a_pasted_address_finds_sessions_that_used_the_page(history):
     )
     assert history.counts("https://docs.example/guide") == [("fetched", 1), ("cited", 1)]
     assert history.ids("<https://docs.example/guide>. done") == ["fetched"]
-    cited = history.library.find("docs.example/guide#top")[1]
+    cited = history.library.find("docs.example/guide#top", sort="matches")[1]
     assert (cited.role, cited.snippet) == ("user", "See https://www.docs.example/guide?utm_source=x")
 
 

@@ -122,7 +122,7 @@ def test_forgetting_a_little_reads_no_other_message_and_leaves_no_mark_on_the_gr
     expected = dict(collector.payloads())
     with closing(whoosh_index.PayloadReader(folder)) as reader:
         assert {term.encode(): reader.payload(term.encode()) for term in terms_in(folder)} == expected
-    assert next(folder.glob("*.pst")).stat().st_size == sum(8 + len(payload) for payload in expected.values())
+    assert next(folder.glob("MAIN*.pst")).stat().st_size == sum(8 + len(payload) for payload in expected.values())
     assert history.ids("17") == history.ids("from:user") == ["kept"]
     assert not is_repair_due(history)
 
@@ -135,7 +135,7 @@ def flip(path):
 
 
 @pytest.mark.parametrize("harm", [flip, os.unlink, lambda path: os.truncate(path, 3)], ids=["flip", "delete", "cut"])
-@pytest.mark.parametrize("pattern", ["*.trm", "*.pst", "*.toc", "*.utf8", "*.bin"])
+@pytest.mark.parametrize("pattern", ["*.trm", "MAIN*.pst", "*.toc", "*.utf8", "*.bin"])
 def test_damage_means_a_scan_that_says_so_and_then_a_rebuild(history, harm, pattern):
     history.add(first=["there", "the here"], second=["there", "there"])
     healthy = history.library.find("there")
@@ -156,7 +156,7 @@ def test_damage_means_a_scan_that_says_so_and_then_a_rebuild(history, harm, patt
 
 def test_decay_that_leaves_the_time_alone_is_met_while_reading(history):
     history.add(only=["a"])
-    (postings,) = history.part_folders()[0].glob("*.pst")
+    (postings,) = history.part_folders()[0].glob("MAIN*.pst")
     status = postings.stat()
     postings.write_bytes(postings.read_bytes()[:-1] + b"\0")
     os.utime(postings, ns=(status.st_atime_ns, status.st_mtime_ns))

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from hindsift.sessions.marks.records import Marks
 from hindsift.sessions.machines import THIS_MACHINE, split_folder
-from hindsift.sessions.sources import is_named
+from hindsift.sessions.marks.records import Marks
 from hindsift.sessions.scope import folder_parts, is_within
+from hindsift.sessions.sources import is_named
 from hindsift.text.folding import fold
 
 _THIS_MACHINE_NAMES = ("here", "local", "本机")
@@ -30,7 +30,7 @@ _FOLDER = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """A session passes with any one of the agents, of the projects and of the machines. Time and speaker pick messages."""
+    """A session passes with any one agent, project and machine. Time and speaker pick messages."""
 
     agents: tuple[str, ...] = ()  # names of sources, or their beginnings
     projects: tuple[str, ...] = ()  # a folder with all below it, or a name

@@ -176,7 +176,9 @@ def _merged(postings: tuple[Postings, ...], worths: list[float]) -> _Occurrences
     return _Occurrences(passages, counts.take(passages))
 
 
-def _score_passages(passages: PassageSet, occurrences: _Occurrences, rarity: float, usual_length: float, scores: Scores) -> None:
+def _score_passages(
+    passages: PassageSet, occurrences: _Occurrences, rarity: float, usual_length: float, scores: Scores
+) -> None:
     if len(occurrences.passages):
         lengths = passages.lengths.take(occurrences.passages) / usual_length
         damping = _damping(lengths, _PASSAGE_SATURATION, _PASSAGE_DISCOUNT)

@@ -122,7 +122,9 @@ class SessionTable:
             visible &= self._passing(scope, scope.allows, _in_any_folder)
         for filters in request.filters:
             if filters.picks_places:
-                visible &= self._in_places((filters.agents, filters.projects, filters.machines), partial(_is_wanted, filters))
+                visible &= self._in_places(
+                    (filters.agents, filters.projects, filters.machines), partial(_is_wanted, filters)
+                )
             if filters.tags or filters.marks:
                 marked = self.marks if scope.is_user else {}
                 visible &= flags_of([each for each, own in marked.items() if filters.allows_marks(own)], self.size)

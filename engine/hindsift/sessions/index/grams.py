@@ -1,9 +1,19 @@
-"""The grams of folded text.
+"""The grams of folded text: the short pieces by which the index finds any substring.
 
 They are every character and pair of characters without a space, any three ASCII characters, and any two characters
-with a space between.
+with a space between. While a part is built, a gram is a number, its key. Joined with a message's position it makes a
+posting, so that one sort of plain integers groups the postings by gram and orders each group:
+
+      62    61                 41 40                 20 19            0
+    +------+---------------------+---------------------+---------------+
+    |spaced|     first code      |     second code     |   position    |
+    +------+---------------------+---------------------+---------------+
+    one character       its code               NO_CODE
+    two                 the first's            the second's            (`spaced` if a space is between them)
+    three, all ASCII    NO_CODE                all three, at 7 bits each
 """
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,12 +26,15 @@ from hindsift.sessions.index.postings import encode
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-# A gram's key and a message's position share one 64-bit number, so that one sort groups and orders them.
 _POSITION_BITS = 20
 MOST_MESSAGES = 1 << _POSITION_BITS
 _CODE_BITS = 21
-_NO_CODE = (1 << _CODE_BITS) - 1  # above Unicode: as the second code it marks one character, as the first, three
+_NO_CODE = (1 << _CODE_BITS) - 1  # above all of Unicode
 _SPACED = 1 << (2 * _CODE_BITS)
+_ASCII_BITS = 7
+_LAST_ASCII = (1 << _ASCII_BITS) - 1
+_SPACE = ord(" ")
+_LONGEST_GRAM = 3
 
 _CHUNK_CHARACTERS = 1 << 18
 _CHUNK_MESSAGES = 1 << 16
@@ -31,28 +44,35 @@ _MOST_GRAMS_A_TERM = 12
 
 def grams_of(term: str) -> list[str]:
     """Grams that any text with this term holds. They prove the match only when they are the term itself."""
-    grams, covered = [], 0
+    grams = list(dict.fromkeys(_covering_grams(term)))
+    stride = math.ceil(len(grams) / _MOST_GRAMS_A_TERM)  # of a long term, a few from all along it are enough
+    return grams[::stride]
+
+
+def _covering_grams(term: str) -> Iterator[str]:
+    """At each character, the longest gram that starts there, if it reaches beyond the gram before it."""
+    covered = 0
     for start in range(len(term)):
-        for end in range(min(start + 3, len(term)), max(covered, start), -1):
+        for end in range(min(start + _LONGEST_GRAM, len(term)), max(covered, start), -1):
             if _is_gram(term[start:end]):
-                grams.append(term[start:end])
+                yield term[start:end]
                 covered = end
                 break
-    grams = list(dict.fromkeys(grams))
-    return grams[:: -(-len(grams) // _MOST_GRAMS_A_TERM)]
 
 
 def _is_gram(piece: str) -> bool:
-    return piece[1] == " " or piece.isascii() if len(piece) == 3 else " " not in piece
+    if len(piece) == _LONGEST_GRAM:
+        return piece[1] == " " or piece.isascii()
+    return " " not in piece
 
 
 class _GramRun(NamedTuple):
     """The grams of some consecutive messages, at two bytes for each message that holds one."""
 
-    keys: Numbers
-    edges: Numbers
-    first: int
-    offsets: Numbers
+    keys: Numbers  # in order
+    edges: Numbers  # where each key's offsets begin, and where the last one's end
+    first: int  # the position of the run's first message
+    offsets: Numbers  # positions, counted from that one
 
 
 class GramCollector:
@@ -73,37 +93,47 @@ class GramCollector:
 
     @property
     def gram_count(self) -> int:
+        """Of different grams so far. It lags a chunk or two behind."""
         return len(self._keys)
 
     def add(self, folded: str) -> None:
+        """The message gets the next position."""
         for start in range(0, len(folded) or 1, _CHUNK_CHARACTERS):
             if start or self._waiting_characters >= _CHUNK_CHARACTERS or len(self._waiting) == _CHUNK_MESSAGES:
                 self._collect()
             # The pieces of a very long message overlap, so that no gram is lost between them.
-            self._waiting.append(folded[start : start + _CHUNK_CHARACTERS + 2])
+            self._waiting.append(folded[start : start + _CHUNK_CHARACTERS + _LONGEST_GRAM - 1])
             self._waiting_characters += len(self._waiting[-1])
         self._size += 1
 
     def payloads(self) -> Iterator[tuple[bytes, bytes]]:
-        """Each gram in UTF-8 and its payload."""
+        """Each gram in UTF-8 and its payload. No message may be added afterwards."""
         self._collect()
         self._wait()
         self._helper.shutdown()
+        for keys in self._key_groups():
+            yield from self._payloads_of(keys)
+        self._chunks.clear()
+
+    def _key_groups(self) -> Iterator[Numbers]:
+        """All the keys in order, in groups whose postings are few enough to sort at once."""
         counts = np.zeros(len(self._keys), np.int64)
         for chunk in self._chunks:
             counts[self._keys.searchsorted(chunk.keys)] += np.diff(chunk.edges)
         for start, end in pairwise(run_edges(counts.cumsum() // _POSTINGS_AT_ONCE)):
-            keys = self._keys[start:end]
-            pairs = np.concatenate([_pairs_between(chunk, keys[0], keys[-1]) for chunk in self._chunks])
-            pairs.sort()
-            pairs = distinct(pairs)
-            positions = (pairs & (MOST_MESSAGES - 1)).astype(np.int32)
-            grams = [_gram(key).encode() for key in keys.tolist()]
-            for number, payload in encode(positions, run_edges(pairs >> _POSITION_BITS), self._size):
-                yield grams[number], payload
-        self._chunks.clear()
+            yield self._keys[start:end]
+
+    def _payloads_of(self, keys: Numbers) -> Iterator[tuple[bytes, bytes]]:
+        postings = np.concatenate([_postings_between(chunk, keys[0], keys[-1]) for chunk in self._chunks])
+        postings.sort()
+        postings = distinct(postings)  # a very long message is in several chunks
+        positions = (postings & (MOST_MESSAGES - 1)).astype(np.int32)
+        grams = [_gram(key).encode() for key in keys.tolist()]
+        for number, payload in encode(positions, run_edges(postings >> _POSITION_BITS), self._size):
+            yield grams[number], payload
 
     def _collect(self) -> None:
+        """Hands the waiting texts to the helper, once it has finished the last ones."""
         self._wait()
         self._under_way = self._helper.submit(self._add_chunk, self._waiting, self._waiting_first)
         self._waiting, self._waiting_first, self._waiting_characters = [], self._size, 0
@@ -113,47 +143,56 @@ class GramCollector:
             self._under_way.result()
 
     def _add_chunk(self, texts: list[str], first: int) -> None:
-        pairs = _pairs_in(texts)
-        keys = pairs >> _POSITION_BITS
+        postings = _postings_in(texts)
+        keys = postings >> _POSITION_BITS
         edges = run_edges(keys)
-        chunk = _GramRun(keys[edges[:-1]], edges.astype(np.int32), first, pairs.astype(np.uint16))
+        offsets = postings.astype(np.uint16)  # keeps the low bits, which hold any number within a chunk
+        chunk = _GramRun(keys[edges[:-1]], edges.astype(np.int32), first, offsets)
         self._chunks.append(chunk)
         self._keys = distinct(np.sort(np.concatenate([self._keys, chunk.keys]), kind="stable"))
 
 
-def _pairs_in(texts: list[str]) -> Numbers:
-    """Each gram's key joined with the number of a text that holds it: in order, and each pair once."""
+def _postings_in(texts: list[str]) -> Numbers:
+    """In order and each once. A posting's position is here the number of its text."""
     # No gram holds two spaces in a row, so none runs from one text into the next.
     codes = np.frombuffer(f" {'  '.join(texts)}   ".encode("utf-32-le"), "<i4")
     numbers = np.arange(len(texts)).repeat([len(text) + 2 for text in texts])
-    first, second, third = (codes[step : step + len(numbers)] for step in range(3))
-    has_first, has_second, has_third = first != ord(" "), second != ord(" "), third != ord(" ")
+    # At each offset: the character there, the next one, and the one after that.
+    first, second, third = (codes[step : step + len(numbers)] for step in range(_LONGEST_GRAM))
+    has_first, has_second, has_third = first != _SPACE, second != _SPACE, third != _SPACE
+    are_ascii = (first | second | third) <= _LAST_ASCII
 
-    lead = first.astype(np.int64) << (_CODE_BITS + _POSITION_BITS) | numbers
-    twos = lead | (np.where(has_second, second, third) | ~has_second * _SPACED) << _POSITION_BITS
-    threes = ((first << 14 | second << 7 | third).astype(np.int64) | _NO_CODE << _CODE_BITS) << _POSITION_BITS | numbers
-    pairs = np.concatenate(
+    begun = first.astype(np.int64) << (_CODE_BITS + _POSITION_BITS) | numbers
+    ones = begun | _NO_CODE << _POSITION_BITS
+    partners = np.where(has_second, second, third) | ~has_second * _SPACED
+    twos = begun | partners << _POSITION_BITS
+    packed = first << 2 * _ASCII_BITS | second << _ASCII_BITS | third
+    threes = (packed.astype(np.int64) | _NO_CODE << _CODE_BITS) << _POSITION_BITS | numbers
+
+    postings = np.concatenate(
         [
-            (lead | _NO_CODE << _POSITION_BITS).compress(has_first),
+            ones.compress(has_first),
             twos.compress(has_first & (has_second | has_third)),
-            threes.compress(has_second & (first | second | third < 128)),
+            threes.compress(has_second & are_ascii),
         ]
     )
-    pairs.sort()
-    return distinct(pairs)
+    postings.sort()
+    return distinct(postings)
 
 
-def _pairs_between(chunk: _GramRun, lowest: int, highest: int) -> Numbers:
+def _postings_between(chunk: _GramRun, lowest: int, highest: int) -> Numbers:
+    """The chunk's postings for the keys from `lowest` to `highest`, with their positions in the whole part."""
     start, end = chunk.keys.searchsorted((lowest, highest + 1))
     edges = chunk.edges[start : end + 1]
-    leads = (chunk.keys[start:end] << _POSITION_BITS) + chunk.first
-    return leads.repeat(edges[1:] - edges[:-1]) + chunk.offsets[edges[0] : edges[-1]]
+    bases = (chunk.keys[start:end] << _POSITION_BITS) + chunk.first
+    return bases.repeat(np.diff(edges)) + chunk.offsets[edges[0] : edges[-1]]
 
 
 def _gram(key: int) -> str:
+    """The text that a key stands for."""
     first, second = key >> _CODE_BITS & _NO_CODE, key & _NO_CODE
     if first == _NO_CODE:
-        return chr(second >> 14) + chr(second >> 7 & 127) + chr(second & 127)
+        return "".join(chr(second >> shift & _LAST_ASCII) for shift in (2 * _ASCII_BITS, _ASCII_BITS, 0))
     if second == _NO_CODE:
         return chr(first)
     return f"{chr(first)} {chr(second)}" if key & _SPACED else chr(first) + chr(second)

@@ -243,9 +243,10 @@ class Listing:
 
     def _order(self, tiers: Numbers) -> Numbers:
         recency = self._table.recency(self._search.workspace)
-        if self._search.sort == "date":  # only weak hits stay apart
-            return tiers.clip(max=Tier.SURE) * len(recency) + recency
-        return tiers * len(recency) + self._places
+        by_date = self._search.sort == "date"  # then only weak hits stay apart
+        tiers, places = (tiers.clip(max=Tier.SURE), recency) if by_date else (tiers, self._places)
+        order: Numbers = tiers * len(places) + places
+        return order
 
     def _marking_query(self) -> Query:
         """What to mark: the matched forms of words, and such terms as were matched letter for letter."""
