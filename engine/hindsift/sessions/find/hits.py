@@ -62,8 +62,8 @@ class Hit:
         }
         asides = {
             "withdrawn": tr("withdrawn"),
-            "removed": tr("removed from the log"),
-            "diverged": tr("in another copy"),
+            "removed": tr("no longer in the agent's log"),
+            "diverged": tr("only in another copy of the log"),
         }
         reasons = [places.get(self.found_in, ""), asides.get(self.aside, "")]
         if self.similar:
