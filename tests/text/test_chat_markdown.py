@@ -48,6 +48,7 @@ def test_marks_that_are_no_markup_stay(text):
             "**Note:**text, *it.* (*so*) **R**ead _it_",
             "<b>Note:</b>text, <em>it.</em> (<em>so</em>) <b>R</b>ead <em>it</em>",
         ),
+        ("**An O(n*m) scan**", "<b>An O(n*m) scan</b>"),
         ("**src/** and **/api/users**", "<b>src/</b> and <b>/api/users</b>"),
         (r"**C:\logs\** is \*not\* snake\_case \[1\]", r"<b>C:\logs\</b> is *not* snake_case [1]"),
         ("From $5 to **$9**, or $HOME and *$PATH*", "From $5 to <b>$9</b>, or $HOME and <em>$PATH</em>"),

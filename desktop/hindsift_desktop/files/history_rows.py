@@ -7,8 +7,8 @@ from hindsift.sessions.work.records import FileRevision
 from hindsift_desktop.session_labels import agent_name
 from hindsift_desktop.transcript.entry import Entry
 from hindsift_desktop.transcript.folds import FoldState, toggle
-from hindsift_desktop.transcript.listings import Listing, change_counts
-from hindsift_desktop.transcript.rows import Block, Cell, Click, Row, RowKind, Run, Style, Verb, links
+from hindsift_desktop.transcript.listings import CodeListing, change_counts
+from hindsift_desktop.transcript.rows import Cell, CitedBlock, Click, Row, RowKind, Run, Style, Verb, links
 from hindsift_desktop.widgets.time_labels import clock_time
 
 _OPEN_AT_FIRST, _LONGEST_PROMPT = 12, 300
@@ -45,7 +45,7 @@ class HistoryRows:
             (tr("Show in its session"), Click(Verb.JUMP, citation)),
             (tr("Recover as of here…"), Click(Verb.RECOVER, (diff.path, citation))),
         ]
-        block, counts = Block(citation, diff.text, tuple(offers)), change_counts([diff])
+        block, counts = CitedBlock(citation, diff.text, tuple(offers)), change_counts([diff])
         when = " ".join(filter(None, (clock_time(revision.time_ms), diff.moved_to and f"→ {diff.moved_to}")))
         head = Row(
             RowKind.STEP,
@@ -56,7 +56,7 @@ class HistoryRows:
             click=toggle(citation, is_open),
             status=Cell(counts) if counts else None,
         )
-        body = Listing(block, self.folds, lambda text: []).diff(diff) if is_open else []
+        body = CodeListing(block, self.folds, lambda text: []).diff(diff) if is_open else []
         for row in body:
             row.in_fold = True
         return [head, *body]

@@ -17,8 +17,8 @@ from hindsift_desktop.transcript.folds import toggle
 from hindsift_desktop.transcript.listings import change_counts
 from hindsift_desktop.transcript.marking import mark_shown
 from hindsift_desktop.transcript.rows import (
-    Block,
     Cell,
+    CitedBlock,
     Click,
     Row,
     RowKind,
@@ -108,7 +108,7 @@ class FoldRows:
         if event.kind == "image":
             return [self._steps.image(event), Row(RowKind.SPACE, gap=4)]
         if event.kind == "tool_result":
-            return self._steps.listing(Block(event.citation, event.text)).output(failed=False)
+            return self._steps.listing(CitedBlock(event.citation, event.text)).output(failed=False)
         if event.kind == "injected":
             return self._notice(event)
         rows = self._steps.rows(self._whole(step), False, self._is_sought(step))
@@ -119,7 +119,7 @@ class FoldRows:
 
     def _notice(self, event: Message) -> list[Row]:
         """A slash command without arguments, or a short remark of the agent's program."""
-        block, text = Block(event.citation, event.text), event.text.strip()
+        block, text = CitedBlock(event.citation, event.text), event.text.strip()
         if event.action:
             row = Row(RowKind.STEP, [Cell([Run(tr("You"), Style.MUTED)]), Cell([Run(text, Style.CODE)])], block=block)
         else:
@@ -136,7 +136,7 @@ class FoldRows:
         for row in body:
             row.in_fold = True
         return [
-            Row(RowKind.DIVIDER, [line], gap=16, block=Block(event.citation, event.text)),
+            Row(RowKind.DIVIDER, [line], gap=16, block=CitedBlock(event.citation, event.text)),
             *body,
             Row(RowKind.SPACE, gap=6),
         ]

@@ -17,8 +17,8 @@ from hindsift_desktop.transcript.folds import FoldState
 from hindsift_desktop.transcript.highlighting import highlighted, language_of
 from hindsift_desktop.transcript.marking import mark_shown
 from hindsift_desktop.transcript.rows import (
-    Block,
     Cell,
+    CitedBlock,
     Click,
     Row,
     RowKind,
@@ -36,10 +36,10 @@ _LINE_NUMBER = re.compile(r"^ *(\d{1,7})(?:→|\t|[:|] ?)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Listing:
+class CodeListing:
     """One box. Its matches are numbered from `offset`, which keeps them apart from others of the same event."""
 
-    block: Block
+    block: CitedBlock
     folds: FoldState
     find: Finder
     offset: int = 0

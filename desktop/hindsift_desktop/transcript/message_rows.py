@@ -15,8 +15,8 @@ from hindsift_desktop.session_labels import aside_label
 from hindsift_desktop.transcript.folds import toggle
 from hindsift_desktop.transcript.marking import markdown_rows, page_rows, typed_rows, verbatim_rows
 from hindsift_desktop.transcript.rows import (
-    Block,
     Cell,
+    CitedBlock,
     Click,
     Note,
     Row,
@@ -72,7 +72,7 @@ class MessageRows:
         head = self._head()
         is_named = head[0].kind is RowKind.SPEAKER
         rows = [*head, *self._question(), *body, Row(RowKind.SPACE, gap=11 if is_named else 5)]
-        block = Block(message.citation, message.text)
+        block = CitedBlock(message.citation, message.text)
         for row in rows:
             row.on_card, row.block, row.faded = True, block, bool(message.aside)
         return [*rows, Row(RowKind.SPACE, gap=6)] if is_named else rows
@@ -107,7 +107,7 @@ class MessageRows:
         cites = message.kind == "assistant" and "://" in message.text
         if name or remarks:
             return [Row(RowKind.SPEAKER, [line], offers=links(offers), always_offers=cites, gap=14 if name else 4)]
-        brief = [*copy_offers(Block(message.citation, message.text)), (tr("More"), Click(Verb.MENU))]
+        brief = [*copy_offers(CitedBlock(message.citation, message.text)), (tr("More"), Click(Verb.MENU))]
         if cites:
             check = Row(RowKind.SPEAKER, [line], offers=links(offers[:1]), always_offers=True, gap=0)
             return [Row(RowKind.TOOLBAR, offers=links(brief), gap=4), check]

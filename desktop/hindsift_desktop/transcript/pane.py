@@ -20,7 +20,7 @@ from hindsift_desktop.transcript.images import decoded_image
 from hindsift_desktop.transcript.landing import Destination
 from hindsift_desktop.transcript.navigator import Navigator
 from hindsift_desktop.transcript.picker import Choice, Picker
-from hindsift_desktop.transcript.rows import Block, Click, Verb
+from hindsift_desktop.transcript.rows import CitedBlock, Click, Verb
 from hindsift_desktop.transcript.view.widget import TranscriptView
 from hindsift_desktop.web_search.rating import RATINGS_KEY, show_rating
 
@@ -183,7 +183,7 @@ class ConversationPane(QWidget):
             case _:
                 self.click_requested.emit(action)
 
-    def _offer_menu(self, position: int, block: Block | None, pointed: Click | None, at: QPoint) -> None:
+    def _offer_menu(self, position: int, block: CitedBlock | None, pointed: Click | None, at: QPoint) -> None:
         entry, reading = self.view.column.entries.get(position), self.navigator.reading
         if entry is None or reading is None:
             return

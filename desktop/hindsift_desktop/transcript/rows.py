@@ -81,7 +81,7 @@ class Click(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class CitedBlock:
     """What a group of rows shows, to be copied and cited as one: a message, a command, its output, a diff."""
 
     citation: str
@@ -149,7 +149,7 @@ class Row:
     joint: str = "\n"  # between its text and the next row's
     widest: tuple[str, ...] = ()  # the longest text of each of a table's columns
     on_card: bool = False
-    block: Block | None = None
+    block: CitedBlock | None = None
     click: Click | None = None  # anywhere on it
     status: Cell | None = None  # at its right
     one_line: bool = False  # what does not fit fades out
@@ -177,7 +177,7 @@ def links(offers: Iterable[tuple[str, Click]], first: str = "") -> Cell:
     return Cell(runs)
 
 
-def copy_offers(block: Block) -> list[tuple[str, Click]]:
+def copy_offers(block: CitedBlock) -> list[tuple[str, Click]]:
     cite = Click(Verb.COPY_CITATION, block.citation, tr("Copy citation"))
     return [(tr("Copy"), Click(Verb.COPY, block.text)), (tr("Cite"), cite)]
 

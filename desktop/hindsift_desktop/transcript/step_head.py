@@ -13,8 +13,8 @@ from hindsift_desktop.transcript.excerpts import lines_between
 from hindsift_desktop.transcript.folds import toggle
 from hindsift_desktop.transcript.listings import change_counts
 from hindsift_desktop.transcript.rows import (
-    Block,
     Cell,
+    CitedBlock,
     Click,
     Row,
     RowKind,
@@ -38,7 +38,7 @@ def step_head(reading: "RowBuilder", step: Step, diffs: list[FileDiff], is_open:
     event = step.call
     name = tr("Context") if event.kind == "injected" else step.label.rpartition("__")[2]
     subject, style = _subject(reading, step, is_open)
-    block = Block(event.citation, _text_to_copy(step, diffs), step_file_offers(step, diffs))
+    block = CitedBlock(event.citation, _text_to_copy(step, diffs), step_file_offers(step, diffs))
     return Row(
         RowKind.STEP,
         [Cell([Run(name, Style.MUTED)]), Cell([Run(subject[:LONGEST_SUBJECT], style, _link(reading, step))])],

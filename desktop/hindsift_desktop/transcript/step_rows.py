@@ -16,11 +16,11 @@ from hindsift.sessions.work.steps import Step
 from hindsift.sessions.work.tasks import tasks_at
 from hindsift_desktop.transcript.excerpts import holds_match
 from hindsift_desktop.transcript.images import decoded_image
-from hindsift_desktop.transcript.listings import Listing
+from hindsift_desktop.transcript.listings import CodeListing
 from hindsift_desktop.transcript.marking import mark_shown, markdown_rows
 from hindsift_desktop.transcript.rows import (
-    Block,
     Cell,
+    CitedBlock,
     Click,
     Row,
     RowKind,
@@ -61,11 +61,11 @@ class StepRows:
         rows = [head, *self._call_rows(step, diffs)]
         is_marked = any(cell.marks for row in rows for cell in row.cells)
         if not is_marked and is_sought and holds_match(step.call.text, find):
-            rows += self.listing(Block(citation, step.call.text), offset=len(step.call.text)).text()
+            rows += self.listing(CitedBlock(citation, step.call.text), offset=len(step.call.text)).text()
         return [*rows, *self._result_rows(step), *map(self.image, step.images)]
 
     def image(self, event: Message) -> Row:
-        block = Block(event.citation, event.text)
+        block = CitedBlock(event.citation, event.text)
         if image := decoded_image(self.reading.transcript.image(event), _LARGEST_THUMBNAIL):
             show = Click(Verb.SHOW_IMAGE, event.citation, tr("Show the image"))
             return Row(RowKind.IMAGE, gap=8, image=image, block=block, click=show)
@@ -76,15 +76,15 @@ class StepRows:
         if event.kind == "reasoning":
             return self.prose(event.text, event.citation)
         if isinstance(action, Command):
-            listing = self.listing(Block(event.citation, action.command))
+            listing = self.listing(CitedBlock(event.citation, action.command))
             return [] if fits_its_head(step) else listing.text("command.sh")
         if diffs:
             return [replace(row, faded=step.failed and not step.refused) for row in self._diff_rows(step, diffs)]
         if isinstance(action, TaskList):
             return self._task_rows(event)
         if isinstance(action, Subagent):
-            return self.listing(Block(event.citation, action.prompt)).text()
-        return [] if action or event.text == "{}" else self.listing(Block(event.citation, event.text)).text()
+            return self.listing(CitedBlock(event.citation, action.prompt)).text()
+        return [] if action or event.text == "{}" else self.listing(CitedBlock(event.citation, event.text)).text()
 
     def _diff_rows(self, step: Step, diffs: list[FileDiff]) -> Iterator[Row]:
         citation, offset = step.call.citation, 0
@@ -94,15 +94,15 @@ class StepRows:
                 yield Row(RowKind.REMARK, [Cell([Run(_file_caption(diff), Style.FIXED)])], gap=2)
             if diff.how == "write" and all(line.sign == "+" for line in diff.lines):
                 content = "".join(f"{line.text}\n" for line in diff.lines)
-                yield from self.listing(Block(citation, content, offers), offset).text(diff.path)
+                yield from self.listing(CitedBlock(citation, content, offers), offset).text(diff.path)
             else:
-                yield from self.listing(Block(citation, diff.text, offers), offset).diff(diff)
+                yield from self.listing(CitedBlock(citation, diff.text, offers), offset).diff(diff)
             offset += len(diff.text) + 1
 
     def _task_rows(self, event: Message) -> list[Row]:
         tasks = tasks_at(self.reading.transcript, event)
         checklist = "\n".join(f"- [{'x' if task.status == 'done' else ' '}] {task.text}" for task in tasks)
-        block, rows = Block(event.citation, checklist), []
+        block, rows = CitedBlock(event.citation, checklist), []
         for task in tasks:
             words = Cell([Run(task.text, _TASK_STYLES.get(task.status, Style.PLAIN))])
             rows += shortened(Row(RowKind.TASK, [words], gap=1, marker=f"task-{task.status}", block=block))
@@ -119,13 +119,13 @@ class StepRows:
             return []
         if step.type in ("subagent", "page") and not step.failed:
             return self.prose(result.text, result.citation)
-        listing = self.listing(Block(result.citation, result.text))
+        listing = self.listing(CitedBlock(result.citation, result.text))
         if isinstance(step.action, Read) and not step.failed:
             return listing.numbered(step.action.path)
         return listing.output(step.failed) if step.type == "command" or step.failed else listing.text()
 
     def prose(self, text: str, citation: str) -> list[Row]:
-        block = Block(citation, text)
+        block = CitedBlock(citation, text)
         if len(text) > _LONGEST_PROSE:
             return self.listing(block).text()
         rows = markdown_rows(text, citation, self.reading.finder_for(citation))
@@ -133,8 +133,8 @@ class StepRows:
             row.gap, row.block = min(row.gap, 8 if at else 2), block
         return [*rows, Row(RowKind.SPACE, gap=6)]
 
-    def listing(self, block: Block, offset: int = 0) -> Listing:
-        return Listing(block, self.reading.folds, self.reading.finder_for(block.citation), offset)
+    def listing(self, block: CitedBlock, offset: int = 0) -> CodeListing:
+        return CodeListing(block, self.reading.folds, self.reading.finder_for(block.citation), offset)
 
 
 def _file_caption(diff: FileDiff) -> str:

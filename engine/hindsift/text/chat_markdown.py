@@ -121,6 +121,7 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
         else:
             delimiter.open &= not (is_operator or in_file_pattern)
             delimiter.close &= before + after not in ("/.", "//", "_.")
+            delimiter.close &= not (marks == "*" and before.isalnum() and after.isalnum())
             delimiter.close |= is_bold and before == ":"
     return True
 

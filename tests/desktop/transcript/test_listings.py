@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 from hindsift.sessions.work.records import DiffLine, FileDiff
 from hindsift.text.folding import find_spans
 from hindsift_desktop.transcript.folds import FoldState
-from hindsift_desktop.transcript.listings import Listing
-from hindsift_desktop.transcript.rows import Block, RowKind
+from hindsift_desktop.transcript.listings import CodeListing
+from hindsift_desktop.transcript.rows import CitedBlock, RowKind
 
 
 def listing(text, folds=None):
-    return Listing(Block("cited", text), folds or FoldState(), lambda part: find_spans(part, ["needle"]))
+    return CodeListing(CitedBlock("cited", text), folds or FoldState(), lambda part: find_spans(part, ["needle"]))
 
 
 def marked(rows):

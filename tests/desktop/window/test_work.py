@@ -1,7 +1,7 @@
 """The overview, files, marks and carrying on, on the sample sessions."""
 
 import pytest
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPlainTextEdit
 
 from hindsift_desktop.files.history_dialog import FileHistoryDialog
 from hindsift_desktop.files.text_dialog import TextDialog
@@ -22,6 +22,7 @@ from tests.desktop.steps import (
     right_click_text,
     text_in_sight,
 )
+from tests.support.logs import claude_rows, json_lines
 
 CHECKOUT, PROJECT = "Fix the stuck checkout suite", "/home/dev/shop-api"
 SECRET = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"
@@ -87,9 +88,26 @@ def test_recovering_replaces_a_file_only_after_a_yes(qtbot, samples_window, tmp_
     until(qtbot, lambda: target.read_text().endswith("asyncio.run(main())\n"))
 
 
-def test_recovering_says_what_the_record_lacks(qtbot, samples_window):
+def test_a_file_that_was_never_recorded_whole_cannot_be_recovered(qtbot, samples_window):
     samples_window.conversation.perform(0, Click(Verb.RECOVER, (f"{PROJECT}/CHANGELOG.md", None)))
     assert prompt(qtbot).title.text() == "Cannot recover CHANGELOG.md"
+
+
+def test_a_file_gone_from_its_project_is_offered_with_the_gaps_in_its_record(qtbot, library, open_window, tmp_path):
+    path, turns = str(tmp_path / "gone.py"), [("tool_call", ""), ("tool_result", "Done.")]
+    rows = claude_rows("gone", ["Write it.", *turns, *turns, ("assistant", "Written.")], str(tmp_path))
+    rows[1]["message"]["content"][0].update(name="Write", input={"file_path": path, "content": "a = 1\n"})
+    rows[3]["message"]["content"][0].update(
+        name="Edit", input={"file_path": path, "old_string": "b", "new_string": "c"}
+    )
+    (log := tmp_path / "gone.jsonl").write_bytes(json_lines(rows))
+    library.add_source(log)
+    library.sync()
+    open_row(qtbot, window := open_window())
+    click_item(qtbot, window, "Recover")
+    dialog = dialog_of(qtbot, window, TextDialog)
+    assert dialog.preview.toPlainText() == "a = 1\n"
+    assert any(label.text().startswith("The record has gaps") for label in dialog.findChildren(QLabel))
 
 
 def test_marks_are_set_from_the_header_and_the_menus(qtbot, window_on, library):

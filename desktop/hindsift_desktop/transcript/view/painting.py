@@ -12,7 +12,7 @@ from hindsift_desktop.transcript.rows import Match, Row, RowKind, Style
 from hindsift_desktop.transcript.view.cell_layout import CODE_PADDING, SetCell
 from hindsift_desktop.transcript.view.column import Column, Place
 from hindsift_desktop.transcript.view.layout import INDENT, PADDING, QUOTE, SetRow
-from hindsift_desktop.transcript.view.selection import Selection
+from hindsift_desktop.transcript.view.selection import TextSelection
 
 _FADE_WIDTH, _FADED_OPACITY = 36, 0.62
 _BOXED = (RowKind.CODE, RowKind.LANGUAGE, RowKind.GAP, RowKind.TABLE)
@@ -30,7 +30,7 @@ class Emphasis:
     hovered: str = ""  # the citation of the block under the pointer
     hovered_place: Place | None = None
     focused: int | None = None  # the keyboard's message
-    selection: Selection | None = None
+    selection: TextSelection | None = None
 
     def shows_offers(self, position: int, row: Row) -> bool:
         chosen = row.kind is RowKind.SPEAKER and position in (self.focused, self.landed)

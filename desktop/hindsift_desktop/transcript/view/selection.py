@@ -18,7 +18,7 @@ class Caret(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class TextSelection:
     anchor: Caret
     head: Caret
 
@@ -55,9 +55,9 @@ class Selection:
         return "".join(pieces)
 
 
-def word_around(caret: Caret, text: str) -> Selection:
+def word_around(caret: Caret, text: str) -> TextSelection:
     finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Word, text)
     finder.setPosition(units(text, min(caret.offset, max(len(text) - 1, 0))))
     end = max(finder.toNextBoundary(), 0)
     start = max(finder.toPreviousBoundary(), 0)
-    return Selection(caret._replace(offset=code_points(text, start)), caret._replace(offset=code_points(text, end)))
+    return TextSelection(caret._replace(offset=code_points(text, start)), caret._replace(offset=code_points(text, end)))

@@ -8,10 +8,10 @@ from PySide6.QtGui import QClipboard, QContextMenuEvent, QHelpEvent, QKeyEvent, 
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from hindsift.i18n import tr
-from hindsift_desktop.transcript.rows import Block, Click, RowKind
+from hindsift_desktop.transcript.rows import CitedBlock, Click, RowKind
 from hindsift_desktop.transcript.view.column import Place
 from hindsift_desktop.transcript.view.layout import SetRow
-from hindsift_desktop.transcript.view.selection import Caret, Selection, word_around
+from hindsift_desktop.transcript.view.selection import Caret, TextSelection, word_around
 from hindsift_desktop.transcript.view.viewport import LINE, Viewport
 from hindsift_desktop.widgets.dialogs import popup_menu
 from hindsift_desktop.widgets.styled import menu_text, plain_tip
@@ -19,7 +19,7 @@ from hindsift_desktop.widgets.styled import menu_text, plain_tip
 
 class TranscriptView(Viewport):
     action_requested = Signal(int, object)  # a message's position, and a Click
-    menu_requested = Signal(int, object, object, QPoint)  # also the Block and the Click under the pointer, if any
+    menu_requested = Signal(int, object, object, QPoint)  # also the CitedBlock and the Click under the pointer, if any
     escaped = Signal()
 
     def __init__(self) -> None:
@@ -49,7 +49,7 @@ class TranscriptView(Viewport):
         position = self.current_position()
         if entry := self.column.entries.get(position):
             last = Caret(Place(position, len(entry.rows) - 1), len(entry.rows[-1].cells), 0)
-            self._select(Selection(Caret(Place(position, entry.first_row_of()), 0, 0), last))
+            self._select(TextSelection(Caret(Place(position, entry.first_row_of()), 0, 0), last))
 
     def current_position(self) -> int:
         """The message that commands apply to: the chosen one if it is in sight, else the last that is."""
@@ -57,7 +57,7 @@ class TranscriptView(Viewport):
         chosen = (self.emphasis.focused, self.emphasis.landed)
         return next((each for each in chosen if each is not None and each in seen), seen[-1] if seen else 0)
 
-    def _select(self, selection: Selection | None) -> None:
+    def _select(self, selection: TextSelection | None) -> None:
         self.emphasis.selection = selection if selection and selection.anchor != selection.head else None
         self.viewport().update()
 
@@ -95,9 +95,9 @@ class TranscriptView(Viewport):
         self.emphasis.focused = None
         clock = self._since_double_click
         if clock.isValid() and clock.elapsed() < QApplication.doubleClickInterval():
-            self._select(Selection(caret._replace(offset=0), caret._replace(offset=len(self._cell_text(caret)))))
+            self._select(TextSelection(caret._replace(offset=0), caret._replace(offset=len(self._cell_text(caret)))))
         elif selection and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._select(Selection(selection.anchor, caret))
+            self._select(TextSelection(selection.anchor, caret))
         else:
             self._pressed = caret, event.position(), self.action_at(event.position())
             self._select(None)
@@ -131,7 +131,7 @@ class TranscriptView(Viewport):
         else:
             self._dragging_outside.stop()
         if self._pressed and (caret := self._caret_at(self._pointer)):
-            self._select(Selection(self._pressed[0], caret))
+            self._select(TextSelection(self._pressed[0], caret))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
@@ -142,7 +142,7 @@ class TranscriptView(Viewport):
             self.clicked = pressed[0].place
             self.action_requested.emit(pressed[0].place.position, pressed[2])
 
-    def _hover(self, place: Place | None, block: Block | None) -> None:
+    def _hover(self, place: Place | None, block: CitedBlock | None) -> None:
         if place != self.emphasis.hovered_place:
             self.emphasis.hovered_place, self.emphasis.hovered = place, block.citation if block else ""
             self.viewport().update()
