@@ -90,6 +90,8 @@ class FileHistoryDialog(QDialog):
         found = await off_loop(self._services.library.blame, self._path, int(line) if _is_number(line) else line)
         by_citation = {revision.citation: revision for revision in self._revisions}
         if revisions := [by_citation[each.citation] for each in found if each.citation in by_citation]:
+            if found[0].only_moved:
+                return revisions, tr("This only indented or moved the line. Who wrote it is not known.")
             return revisions, tr("The change that wrote this line, likeliest first")
         if found:  # it was written in another file, and moved here
             history = await off_loop(self._services.library.file_history, found[0].path)

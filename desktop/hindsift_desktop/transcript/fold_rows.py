@@ -157,7 +157,7 @@ def _fold_row(steps: list[Step], work: list[Step], click: Click, is_open: bool) 
         words.append(aside_label(aside))
     marker = "chevron-down" if is_open else "chevron-right"
     runs = [Run(" · ".join(words)), *([] if is_open else [Run("    "), _hint(work)])]
-    diffs = [] if is_open else [diff for step in work if not step.failed for diff in diffs_of(step)]
+    diffs = [] if is_open else [diff for step in work if step.took_effect for diff in diffs_of(step)]
     status = change_counts(diffs)
     if not is_open and any(step.failed for step in work):
         status.append(Run("  ✕", Style.BAD))
