@@ -20,12 +20,13 @@ class PageVisit:
     near: int = 0  # where the passage was, for a page that says it twice
     verdict: "Checked | None" = None
     reading: "ReadPage | None" = None
-    scrolled: int = 0
+    scrolled: int | None = None  # once the page has been left
+    query: str = ""  # that the page was a result of
 
     def move_to(self, url: str) -> None:
         """Follow the live page. What was read and checked belongs to the page that it left."""
         if page_key(url) != page_key(self.url):
-            self.passage, self.verdict, self.reading, self.scrolled = "", None, None, 0
+            self.passage, self.verdict, self.reading, self.scrolled = "", None, None, None
         self.url = url
 
 

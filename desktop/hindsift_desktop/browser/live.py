@@ -3,7 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
@@ -15,6 +15,22 @@ from hindsift_desktop.widgets.empty import EmptyState, Offer
 
 if TYPE_CHECKING:
     from hindsift_desktop.browser.engine import WebView
+
+
+class _RepaintWhenExposed(QObject):
+    """QT-WORKAROUND (seen in 6.12 on X11 without a compositor): once a native child draws through the GPU, its raster
+    window no longer restores the parts that a closed menu or dialog uncovers, unless they are painted anew.
+    """
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        window.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Expose:
+            self._window.update()
+        return False
 
 
 class LiveView(QStackedWidget):
@@ -123,6 +139,7 @@ class LiveView(QStackedWidget):
         # In a native child, the view's graphics do not make Qt recreate the whole window, which would flicker.
         self._host.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
         self._host.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+        _RepaintWhenExposed(self.window())
         self.view = view = WebView(self._host)
         view.urlChanged.connect(self._follow)
         view.loadStarted.connect(lambda: self.loading.emit(True))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, 
 
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
+from hindsift.system.threads import off_loop
 from hindsift.text.urls import site_of
 from hindsift.web.errors import FetchError
 from hindsift_desktop.browser.brief import BriefView
@@ -22,6 +23,8 @@ from hindsift_desktop.widgets.empty import EmptyState, Offer
 from hindsift_desktop.widgets.styled import button, styled
 
 _GRACE_SECONDS = 0.15
+_GOOD_MATCH = 0.6  # of a query, for a result to open at a passage
+_FIRST_SCREEN = 600  # characters
 
 
 class PageStack(QStackedWidget):
@@ -136,6 +139,7 @@ class PageStack(QStackedWidget):
         except HindsiftError as error:
             self._explain(visit, error)
         else:
+            await off_loop(_place_visit, visit)
             self._show_reading(visit)
 
     async def _read_live(self, visit: PageVisit) -> None:
@@ -160,8 +164,12 @@ class PageStack(QStackedWidget):
         self.setCurrentWidget(self.reader)
         self.reader.show_reading(visit.reading)
         self.reader.point_at(visit.passage, visit.near, visit.verdict)
-        if visit.scrolled:
+        if visit.scrolled is not None:
             self.reader.text.scroll_to(visit.scrolled)
+        elif not visit.passage:
+            self.reader.text.scroll_to(0)
+            if cited := visit.reading.article.span_of(visit.url):
+                self.reader.go_to(cited[0])
 
     def _explain(self, visit: PageVisit, error: HindsiftError) -> None:
         from hindsift.research.articles import UnreadableError
@@ -199,3 +207,17 @@ class PageStack(QStackedWidget):
         self.message.show_message(icon, title, text, offers)
         self.failed_verdict.show_verdict(None)
         self.setCurrentWidget(self._message_page)
+
+
+def _place_visit(visit: PageVisit) -> None:
+    """A result opens at the passage that matches its query, unless its address names a part or that is the start."""
+    from hindsift.research.passages import find_passages
+
+    assert visit.reading
+    article = visit.reading.article
+    if cited := article.span_of(visit.url):
+        visit.near = visit.near or cited[0]
+    elif visit.query and not visit.passage:
+        [best] = find_passages(visit.query, [article], 1)
+        if best.match >= _GOOD_MATCH and best.start > _FIRST_SCREEN:
+            visit.passage, visit.near = best.text, best.start

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication, QHideEvent, QKeyEve
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
 from hindsift.i18n import tr
-from hindsift.text.urls import is_web_url, typed_url
+from hindsift.text.urls import is_web_url, page_key, typed_url
 from hindsift_desktop.browser.bars import FindBar, ToolBar
 from hindsift_desktop.browser.history import BriefVisit, History, PageVisit, Visit
 from hindsift_desktop.browser.page_stack import PageStack
@@ -53,8 +53,9 @@ class BrowserPanel(QWidget):
         visit = self._history.current
         return visit.url if isinstance(visit, PageVisit) else ""
 
-    def open_page(self, url: str, passage: str = "") -> None:
-        self._open(PageVisit(url, live=self._prefers_live and not passage, passage=passage))
+    def open_page(self, url: str, passage: str = "", query: str = "") -> None:
+        """Reader opens at `passage`, else at the address's fragment, else at what best matches `query`."""
+        self._open(PageVisit(url, live=self._prefers_live and not passage, passage=passage, query=query))
 
     def open_verdict(self, checked: "Checked") -> None:
         self._open(PageVisit(checked.url, passage=checked.passage, verdict=checked))
@@ -150,7 +151,7 @@ class BrowserPanel(QWidget):
         stage.live.moved.connect(self._follow_live)
         stage.reader.brief_requested.connect(lambda: self.open_brief([self.url]))
         stage.reader.citation_requested.connect(self.citation_requested)
-        stage.reader.text.link_clicked.connect(self.open_page)
+        stage.reader.text.link_clicked.connect(self._follow_link)
         stage.brief.link_clicked.connect(self.open_page)
         stage.brief.passage_requested.connect(self._open_quote)
         for text in (stage.reader.text, stage.brief.text):
@@ -165,6 +166,14 @@ class BrowserPanel(QWidget):
         self._leave()
         self._history.add(visit)
         self._present()
+
+    def _follow_link(self, url: str) -> None:
+        """A link within the page moves in the text that is shown, and Back returns from it."""
+        reading = self.stage.reader.reading
+        if reading and page_key(url) == page_key(reading.url):
+            self._open(PageVisit(url, reading=reading))
+        else:
+            self.open_page(url)
 
     def _open_quote(self, quote: "Quote") -> None:
         self._open(PageVisit(quote.url, passage=quote.text, near=quote.start))

@@ -1,6 +1,8 @@
 """A page's article, with who stands behind it and where it was used."""
 
+import re
 from html import escape
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Signal
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from hindsift.i18n import tr
 from hindsift.research.options import BADGES
+from hindsift_desktop.browser.contents import Contents, listed
 from hindsift_desktop.browser.text_view import TextView
 from hindsift_desktop.checks.card import VerdictCard
 from hindsift_desktop.services import Services
@@ -20,8 +23,11 @@ from hindsift_desktop.widgets.styled import button, label, plain_tip
 from hindsift_desktop.widgets.time_labels import clock_time
 
 if TYPE_CHECKING:
+    from hindsift.research.articles import Section
     from hindsift.research.ratings import Rating
     from hindsift.research.records import Checked, ReadPage
+
+_ENOUGH_TO_PLACE = 200  # characters
 
 
 class ReaderView(QWidget):
@@ -37,6 +43,11 @@ class ReaderView(QWidget):
         self.facts = ElidedLabel(look="caption")
         self.cited = button("", "link", self._offer_sessions)
         self.brief = button(tr("Brief this page"), "link", self.brief_requested.emit)
+        self.show_contents = button(tr("Contents"), "link", lambda: self._open_contents(self.contents.isHidden()))
+        self.contents = Contents()
+        self.contents.chosen.connect(self._choose_section)
+        self.contents.dismissed.connect(lambda: self._open_contents(False))
+        self.contents.hide()
         self.lost = label(tr("The passage is no longer on this page. The page may have changed."), "error", wrap=True)
         self.offline = label(look="muted", wrap=True)
         self.text = TextView(services.theme, tr("Article"))
@@ -48,6 +59,7 @@ class ReaderView(QWidget):
         head.addWidget(self.badge)
         head.addWidget(self.facts, 1)
         head.addWidget(self.cited)
+        head.addWidget(self.show_contents)
         head.addWidget(self.brief)
         foot = QVBoxLayout()
         foot.setContentsMargins(12, 6, 12, 8)
@@ -58,14 +70,18 @@ class ReaderView(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(head)
+        column.addWidget(self.contents, 1)
         column.addWidget(self.text, 1)
         column.addLayout(foot)
         services.setting_changed.connect(self._follow_settings)
 
     def show_reading(self, reading: "ReadPage") -> None:
-        self.reading = reading
         article = reading.article
-        self.text.show_html((f"<h1>{escape(article.title)}</h1>" if article.title else "") + article.html)
+        if reading is not self.reading:  # a link within the page needs no new document
+            self.text.show_html((f"<h1>{escape(article.title)}</h1>" if article.title else "") + article.html)
+        self.reading = reading
+        self._open_contents(False)
+        self.show_contents.setVisible(len(listed(article.sections)) > 1)
         self.offline.setText(
             tr("The site did not answer. This is your copy from {time}.", time=clock_time(reading.read_ms))
         )
@@ -76,20 +92,53 @@ class ReaderView(QWidget):
         self._follow_settings(RATINGS_KEY)  # a page from the history may have been rated since
 
     def point_at(self, passage: str, near: int, verdict: "Checked | None") -> None:
+        """Mark a passage. Of two that read the same, the one nearer to that position in the article is meant."""
+        span = self._shown_span(passage, near) if passage else None
+        self.verdict.show_verdict(verdict, quote=span is None)
+        self.lost.setVisible(bool(passage) and span is None)
+        self.text.highlight(span)
+
+    def go_to(self, position: int) -> None:
+        """Scroll to a position in the article's text."""
+        assert self.reading
+        if span := self._shown_span(self.reading.article.text[position : position + _ENOUGH_TO_PLACE], position):
+            self.text.go_to(span[0])
+
+    def _shown_span(self, passage: str, near: int) -> tuple[int, int] | None:
         from hindsift.research.articles import find_passage
 
         assert self.reading
-        self.verdict.show_verdict(verdict)
-        span = None
-        if passage:
-            span = find_passage(self.text.toPlainText(), passage, near + len(self.reading.article.title))
-        self.lost.setVisible(bool(passage) and span is None)
-        self.text.highlight(span)
+        shown = self.text.toPlainText()
+        before = len("".join(f"{self.reading.article.title}{self.reading.article.text[:near]}".split()))
+        # The document's white space is its own, so places are carried over by counting other characters.
+        start = next(islice(re.finditer(r"\S", shown), before, None), None)
+        near = start.start() if start else len(shown)
+        if whole := find_passage(shown, passage, near):
+            return whole
+        # A picture's placeholder may stand between two paragraphs.
+        first, *_, last = 2 * passage.strip().split("\n\n")
+        head = find_passage(shown, first, near)
+        tail = head and find_passage(shown, last, head[0] + len(passage) - len(last))
+        return (head[0], max(head[1], tail[1])) if head and tail else head
+
+    def _open_contents(self, opening: bool) -> None:
+        assert self.reading
+        had_focus = self.contents.hasFocus()
+        self.contents.setVisible(opening)
+        if opening:
+            self.contents.show_sections(self.reading.article.sections)
+            self.contents.setFocus()
+        elif had_focus:
+            self.text.setFocus()
+
+    def _choose_section(self, section: "Section") -> None:
+        self._open_contents(False)
+        self.go_to(section.start)
 
     def _show_rating(self, rating: "Rating") -> None:
         assert self.reading
         rated = self._services.settings.get(BADGES)
-        self.badge.set_badge(credibility_badge(rating.level))
+        self.badge.set_badge(credibility_badge(rating.level, rating.rated))
         self.badge.setToolTip(plain_tip(rating.reason))
         self.badge.setAccessibleDescription(rating.reason)
         self.badge.setVisible(rated)

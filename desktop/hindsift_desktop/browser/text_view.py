@@ -38,6 +38,9 @@ p { margin-top: 0; margin-bottom: 12px; line-height: 132%; }
 ul, ol { margin-top: 0; margin-bottom: 12px; }
 li { margin-bottom: 6px; line-height: 132%; }
 blockquote { margin-left: 18px; margin-right: 0; margin-bottom: 12px; color: $soft; }
+blockquote.definition { color: $text; margin-left: 20px; }
+p.term { font-weight: 600; margin-top: 14px; margin-bottom: 4px; }
+p.picture { color: $muted; font-size: small; }
 a { color: $link; text-decoration: none; }
 pre, code { font-family: $mono; }
 code { background-color: $raised; }
@@ -46,6 +49,12 @@ table { border-collapse: collapse; margin-top: 10px; margin-bottom: 12px; }
 th, td { border: 1px solid $border; padding: 6px 9px; }
 th { background-color: $raised; font-weight: 600; text-align: left; }
 td.code { background-color: $code; padding: 10px 12px; }
+.KEYWORD { color: $keyword; }
+.STRING { color: $string; }
+.NUMBER { color: $number; }
+.FUNCTION { color: $function; }
+.MUTED { color: $muted; }
+.unrated { color: $muted; background-color: $raised; font-size: small; font-weight: 600; }
 .high { color: $good; background-color: $good_fill; font-size: small; font-weight: 600; }
 .medium { color: $warn; background-color: $warn_fill; font-size: small; font-weight: 600; }
 .low { color: $bad; background-color: $bad_fill; font-size: small; font-weight: 600; }
@@ -85,6 +94,10 @@ class TextView(QTextBrowser):
         self.passage = utf16_spans(self.toPlainText(), [passage])[0] if passage else None
         self._mark()
         self._reveal(self.passage)
+
+    def go_to(self, position: int) -> None:
+        """Bring a code point of the plain text to the top, and keep it there until the user scrolls."""
+        self._reveal(utf16_spans(self.toPlainText(), [(position, position)])[0])
 
     def find_text(self, text: str, step: int) -> None:
         if text != self._sought:
@@ -170,9 +183,10 @@ class TextView(QTextBrowser):
             return
         self.document().size()  # long documents are laid out lazily, and the scroll bar's range with them
         start, end = (self.cursorRect(self.cursor_over((edge, edge))) for edge in span)
-        if start.top() < 0 or end.bottom() > self.viewport().height():
+        is_place = span[0] == span[1]
+        if is_place or start.top() < 0 or end.bottom() > self.viewport().height():
             bar = self.verticalScrollBar()
-            above = max(8, (self.viewport().height() - (end.bottom() - start.top())) // 3)
+            above = 8 if is_place else max(8, (self.viewport().height() - (end.bottom() - start.top())) // 3)
             bar.setValue(bar.value() + start.top() - above)
 
     def _mark(self) -> None:

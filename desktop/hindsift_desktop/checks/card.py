@@ -7,8 +7,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hindsift.i18n import phrase, tr
+from hindsift_desktop.checks.marks import verdict_mark
+from hindsift_desktop.checks.quotation import Quotation
 from hindsift_desktop.theme.colours import colours
-from hindsift_desktop.widgets.badges import BadgeButton, verdict_badge
+from hindsift_desktop.widgets.badges import BadgeButton
 from hindsift_desktop.widgets.form import FormNote
 from hindsift_desktop.widgets.styled import label, plain_tip
 
@@ -25,7 +27,7 @@ def quoted(text: str) -> str:
 
 
 def badge_label(status: str) -> BadgeButton:
-    badge = BadgeButton(verdict_badge(status))
+    badge = BadgeButton(verdict_mark(status))
     badge.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     badge.unsetCursor()
     return badge
@@ -36,6 +38,7 @@ class VerdictCard(QWidget):
         super().__init__()
         self.checked: Checked | None = None
         self.badge = badge_label("checking")
+        self.quotation = Quotation()
         self.claim, self.detail = FormNote(), FormNote()
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 10, 12, 10)
@@ -45,14 +48,17 @@ class VerdictCard(QWidget):
         grid.addWidget(self.badge, 0, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(self.claim, 0, 1)
         grid.addWidget(self.detail, 1, 1)
-        grid.addWidget(label(tr(ABOUT_WORDS), "caption", wrap=True), 2, 0, 1, 2)
+        grid.addWidget(self.quotation, 2, 1)
+        grid.addWidget(label(tr(ABOUT_WORDS), "caption", wrap=True), 3, 0, 1, 2)
         self.hide()
 
-    def show_verdict(self, checked: "Checked | None") -> None:
+    def show_verdict(self, checked: "Checked | None", quote: bool = True) -> None:
+        """`quote` is False where the passage is already marked on its page."""
+        self.quotation.show_passage(checked if quote else None)
         self.checked = checked
         self.setVisible(checked is not None)
         if checked:
-            badge = verdict_badge(checked.status)
+            badge = verdict_mark(checked.status)
             self.badge.set_badge(badge)
             self.claim.say(quoted(checked.claim), "")
             self.claim.setToolTip(plain_tip(checked.claim))
@@ -61,12 +67,8 @@ class VerdictCard(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        assert self.badge.badge
-        edge, fill = map(QColor, colours().tone(self.badge.badge.tone))
-        edge.setAlpha(70)
-        fill.setAlpha(90)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(edge)
-            painter.setBrush(fill)
+            painter.setPen(QColor(colours().border))
+            painter.setBrush(QColor(colours().raised))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hindsift.i18n import tr
 from hindsift_desktop.checks.card import badge_label, quoted
+from hindsift_desktop.checks.marks import verdict_mark
+from hindsift_desktop.checks.quotation import Quotation
 from hindsift_desktop.web_search.result_labels import breadcrumb
-from hindsift_desktop.widgets.badges import verdict_badge
 from hindsift_desktop.widgets.elided import ElidedLabel
 from hindsift_desktop.widgets.form import FormNote
 from hindsift_desktop.widgets.styled import button
@@ -26,15 +27,14 @@ def place_beside_panel(dialog: QWidget) -> None:
 
 def change_between(before: "Checked", after: "Checked") -> str:
     """Empty when the page says the same."""
+    words = quoted(before.deciding_words)
     if before.status != after.status:
-        was = verdict_badge(before.status).text
+        was = verdict_mark(before.status).text
         if before.passage:
-            return tr(
-                "Changed. The verdict was “{verdict}”, from {passage}", verdict=was, passage=quoted(before.passage)
-            )
+            return tr("Changed. The verdict was “{verdict}”, from {passage}", verdict=was, passage=words)
         return tr("Changed. The verdict was “{verdict}”.", verdict=was)
-    if before.passage != after.passage:
-        return tr("The same verdict, from other words. The passage was {passage}", passage=quoted(before.passage))
+    if before.deciding_words != after.deciding_words:
+        return tr("The same verdict, from other words. The passage was {passage}", passage=words)
     return ""
 
 
@@ -47,7 +47,7 @@ class VerdictLine(QWidget):
         self.badge = badge_label("checking")
         self.site = ElidedLabel(look="caption")
         self.open = button(tr("Open the passage"), "link", lambda: self.opened.emit(self.checked))
-        self.passage, self.detail, self.change = FormNote(), FormNote(), FormNote()
+        self.quotation, self.detail, self.change = Quotation(), FormNote(), FormNote()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 2, 0, 0)
         grid.setHorizontalSpacing(8)
@@ -56,27 +56,27 @@ class VerdictLine(QWidget):
         grid.addWidget(self.badge, 0, 0)
         grid.addWidget(self.site, 0, 1)
         grid.addWidget(self.open, 0, 2, Qt.AlignmentFlag.AlignRight)
-        for row, note in enumerate((self.passage, self.detail, self.change), 1):
+        for row, note in enumerate((self.quotation, self.detail, self.change), 1):
             grid.addWidget(note, row, 0, 1, 3)
         self.hide()
 
     def show_waiting(self) -> None:
-        self._show(None, "checking", "", "", "")
+        self._show(None)
 
     def show_verdict(self, checked: "Checked", change: str = "") -> None:
-        self._show(checked, checked.status, checked.url, checked.passage, checked.detail)
+        self._show(checked)
         self.change.say(change, "section")
 
     def clear(self) -> None:
         self.checked = None
         self.hide()
 
-    def _show(self, checked: "Checked | None", status: str, url: str, passage: str, detail: str) -> None:
+    def _show(self, checked: "Checked | None") -> None:
         self.checked = checked
-        self.badge.set_badge(verdict_badge(status))
-        self.site.setText(breadcrumb(url) if url else "")
-        self.open.setVisible(bool(passage))
-        self.passage.say(quoted(passage) if passage else "", "")
-        self.detail.say(detail, "muted")
+        self.badge.set_badge(verdict_mark(checked.status if checked else "checking"))
+        self.site.setText(breadcrumb(checked.url) if checked and checked.url else "")
+        self.open.setVisible(bool(checked and checked.passage))
+        self.quotation.show_passage(checked)
+        self.detail.say(checked.detail if checked else "", "muted")
         self.change.say("")
         self.show()

@@ -10,6 +10,7 @@ from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.installing import install_models, size_text
 from hindsift_desktop.settings.job import JobBar, Report
+from hindsift_desktop.settings.judge import add_judge
 from hindsift_desktop.settings.sections import sections_of
 from hindsift_desktop.settings.sites import SiteChoices, SiteLists
 from hindsift_desktop.widgets.dialogs import ask, choose_path
@@ -83,6 +84,7 @@ class ResearchPage(FormPage):
         self.models = card.add(ModelsRow(services))
         for _, settings in sections_of("models"):
             card.add_settings(services, settings)
+        self.judge = add_judge(self, services)
         self.choices = self.section(
             tr("Your choices about sites"), tr("They cover subdomains, and come before every list and rule.")
         ).add(SiteChoices(services))

@@ -29,6 +29,7 @@ _SECTIONS = (
     _Section("network", phrase("Cache"), ("web.cache.",)),
     _Section("network", phrase("Waiting for providers"), ("web.",)),
     _Section("research", phrase("Searching, briefs and checks"), ("research.",)),
+    _Section("judge", phrase("Judge"), ("judge.",)),
     _Section("models", phrase("Local models"), ("models.",)),
     _Section("agents", "", tuple(f"agents.{source}." for source in AGENT_SOURCES)),
 )

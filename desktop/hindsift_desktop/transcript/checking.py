@@ -18,6 +18,7 @@ from hindsift_desktop.transcript.verdicts import ClaimVerdict
 if TYPE_CHECKING:
     from hindsift.research.claims import Claim
     from hindsift.research.records import Checked
+    from hindsift.sessions.library import Library
 
 
 def _claims_of(reading: RowBuilder, position: int, message: Message) -> list["Claim"]:
@@ -26,10 +27,34 @@ def _claims_of(reading: RowBuilder, position: int, message: Message) -> list["Cl
     return claims_in(message.text, reading.transcript.fetched_in_turn(position))
 
 
+def _saved_findings(library: "Library", reading: RowBuilder) -> dict[str, list[ClaimVerdict]]:
+    """The verdicts that trails hold for this session's answers, by each answer's citation."""
+    transcript = reading.transcript
+    saved = {
+        detail["answer"]: detail
+        for detail in library.trail_details("check", transcript.session.session_id)
+        if "answer" in detail
+    }
+    findings = {}
+    for citation, detail in saved.items():
+        from hindsift.research.trail_entries import checks_in
+
+        if (position := transcript.position_of(citation)) is not None:
+            verdicts = {checked.claim: checked for checked in checks_in(detail)}
+            findings[citation] = [
+                ClaimVerdict(claim.text, claim.span, checked.status, checked)
+                if (checked := verdicts.get(claim.text))
+                else ClaimVerdict(claim.text, claim.span, "skipped" if claim.urls else "uncited")
+                for claim in _claims_of(reading, position, transcript[position])
+            ]
+    return findings
+
+
 class AnswerChecks:
     def __init__(self, services: Services, navigator: Navigator, parent: QWidget) -> None:
         self._services, self._navigator, self._parent = services, navigator, parent
         self._running: dict[str, asyncio.Task[None]] = {}
+        navigator.opened.connect(lambda: services.spawn(self._restore(), parent))
 
     def start(self, position: int, message: Message) -> None:
         if (reading := self._navigator.reading) and message.citation not in self._running:
@@ -40,6 +65,12 @@ class AnswerChecks:
     def cancel(self) -> None:
         for task in self._running.values():
             task.cancel()
+
+    async def _restore(self) -> None:
+        if reading := self._navigator.reading:
+            for citation, findings in (await off_loop(_saved_findings, self._services.library, reading)).items():
+                if reading.findings.setdefault(citation, findings) is findings:
+                    self._navigator.redraw_message(citation)
 
     async def _check(self, reading: RowBuilder, position: int, message: Message) -> None:
         with self._navigator.busy.working():
@@ -61,7 +92,8 @@ class AnswerChecks:
             if waiting:
                 research = await self._services.research()
                 origin = reading.transcript.session.session_id
-                await research.check([claim for claim, _ in waiting], on_verdict=record, origin=origin)
+                asked = [claim for claim, _ in waiting]
+                await research.check(asked, on_verdict=record, origin=origin, answer=message.citation)
         finally:
             if unfinished := [finding for finding in findings if finding.status == "checking"]:
                 for finding in unfinished:

@@ -77,6 +77,11 @@ class WebTab(QWidget):
     def searching(self) -> bool:
         return self._searching.running
 
+    @property
+    def asked_words(self) -> str:
+        """Of the search whose results are shown."""
+        return self._asked.words if self._asked else ""
+
     def focus_query(self) -> None:
         self.form.box.setFocus()
         self.form.box.selectAll()

@@ -1,4 +1,4 @@
-"""Credibility and verdict badges: a shape and a word as well as a colour."""
+"""Badges: a shape and a word as well as a colour."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from hindsift.i18n import phrase, tr
+from hindsift.i18n import tr
 from hindsift.research.ratings.rating import LEVEL_LABELS, UNRATED_LABEL, Level
 from hindsift_desktop.theme.colours import Tone, colours
 from hindsift_desktop.theme.fonts import font
@@ -81,26 +81,12 @@ class Badge:
 
 
 _LEVEL_LOOKS = {"high": (Tone.GOOD, Shape.DISC), "medium": (Tone.WARN, Shape.HALF), "low": (Tone.BAD, Shape.RING)}
-_VERDICTS = {
-    "supported": (phrase("Supported"), Tone.GOOD, Shape.CHECK),
-    "partial": (phrase("Partial"), Tone.WARN, Shape.HALF),
-    "contradicted": (phrase("Contradicted"), Tone.BAD, Shape.CROSS),
-    "not_found": (phrase("Not found"), Tone.WARN, Shape.DASH),
-    "unreachable": (phrase("Unreachable"), Tone.NEUTRAL, Shape.ALERT),
-    "uncited": (phrase("No citation · find a source"), Tone.NEUTRAL, Shape.RING),
-    "checking": (phrase("Checking"), Tone.ACCENT, Shape.DOTS),
-}
 
 
 def credibility_badge(level: Level, rated: bool = True) -> Badge:
     if not rated:
         return Badge(tr(UNRATED_LABEL), Tone.NEUTRAL, Shape.DASH)
     return Badge(tr(LEVEL_LABELS[level]), *_LEVEL_LOOKS[level])
-
-
-def verdict_badge(status: str) -> Badge:
-    word, tone, shape = _VERDICTS[status]
-    return Badge(tr(word), tone, shape)
 
 
 class BadgeButton(QAbstractButton):

@@ -76,6 +76,11 @@ class Checked:
     sentence: str = ""  # the part of the passage that decides
     judge: str = ""  # the language model that gave the verdict, if one did
 
+    @property
+    def deciding_words(self) -> str:
+        """Version 0.1 saved only these, as the passage."""
+        return self.sentence or self.passage
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -84,4 +89,4 @@ class Change:
 
     @property
     def changed(self) -> bool:
-        return (self.before.status, self.before.passage) != (self.after.status, self.after.passage)
+        return (self.before.status, self.before.deciding_words) != (self.after.status, self.after.deciding_words)

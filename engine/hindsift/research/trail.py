@@ -51,11 +51,6 @@ class Trail:
             return trail_entries.article_in(message.detail or {}), message.time_ms
         return None
 
-    def checks_on_answers(self, session_id: str) -> dict[str, list[Checked]]:
-        """The latest check of each answer in a session, by the answer's citation."""
-        details = self._library.trail_details("check", session_id)
-        return {detail["answer"]: trail_entries.checks_in(detail) for detail in details if "answer" in detail}
-
     def checks_of(self, trail: SessionRef) -> list[Checked]:
         """The latest verdict on each claim that the trail checked."""
         latest = {

@@ -14,7 +14,7 @@ def test_each_citation_opens_its_passage_and_back_returns(panel, site, qtbot):
     assert site.url + "/gone" in view.text.toPlainText() and view.brief.quotes
     for number, quote in enumerate(view.brief.quotes):
         click_link(qtbot, view.text, f"passage:{number}")
-        assert highlighted_in_view(wait_for_reader(qtbot, panel, quote.url).text) == quote.text
+        assert highlighted_in_view(wait_for_reader(qtbot, panel, quote.url).text).split() == quote.text.split()
         click(qtbot, panel.bar.back)
     assert len(site.requests) == 2
 

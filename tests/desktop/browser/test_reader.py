@@ -1,13 +1,14 @@
 import time
 
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
 from hindsift.research.options import PRIVATE
 from hindsift.research.records import Checked
 from hindsift.settings.window import THEME
 from hindsift.web.options import ALLOWED_HOSTS
+from hindsift_desktop.theme.colours import colours
 from tests.desktop.browsing import (
     LIMIT,
     WAITING,
@@ -198,3 +199,56 @@ def test_an_abandoned_page_never_covers_the_next_one(panel, site, qtbot):
     panel.back()
     qtbot.wait(300)
     assert panel.stage.currentWidget() is reader
+
+
+MANUAL = article(
+    "Ferries",
+    '<p>See <a href="#halt">how to halt</a> before you sail, and read the timetable too.</p>',
+    *filler(30),
+    '<h2 id="calls">Calls</h2><dl><dt id="halt">Ferry.halt()</dt><dd><p>Drops the anchor in a storm.</p>',
+    '<img src="anchor.png" alt="An anchor"><p>Then the engine stops.</p></dd></dl>',
+    '<pre class="language-python">import ferry</pre>',
+    *filler(30, 30),
+    "<h2>Fares</h2><table>" + f"<tr>{'<td>standard_adult_fare</td>' * 8}</tr>" * 2 + "</table>",
+    *filler(30, 60),
+)
+
+
+def top_line(text):
+    return text.cursorForPosition(QPoint(60, 16)).block().text()
+
+
+@pytest.fixture
+def manual(site):
+    site.routes["/manual"] = MANUAL
+    return site.url + "/manual"
+
+
+def test_a_fragment_a_link_and_the_contents_lead_to_their_section(panel, site, manual, qtbot):
+    panel.open_page(manual + "#calls")
+    reader = wait_for_reader(qtbot, panel, manual)
+    assert top_line(reader.text) == "Calls"
+    reader.text.scroll_to(0)
+    click_link(qtbot, reader.text, manual + "#halt")
+    assert top_line(reader.text) == "Ferry.halt()"
+    panel.back()
+    assert reader.text.verticalScrollBar().value() == 0
+    click(qtbot, reader.show_contents)
+    [fares] = reader.contents.findItems("Fares", Qt.MatchFlag.MatchRecursive)
+    click(qtbot, reader.contents.viewport(), reader.contents.visualItemRect(fares).center())
+    assert top_line(reader.text) == "Fares" and reader.contents.isHidden()
+    assert paths_asked(site) == ["/manual"]
+
+
+def test_a_result_opens_at_its_matching_passage_though_a_picture_parts_it(panel, manual, qtbot):
+    panel.open_page(manual, query="anchor in a storm")
+    marked = highlighted_in_view(wait_for_reader(qtbot, panel, manual).text)
+    assert marked.startswith("Drops the anchor") and "[Image: An anchor]" in marked and marked.endswith("stops.")
+
+
+def test_code_is_coloured_and_only_a_wide_table_scrolls_sideways(panel, site, manual, qtbot):
+    text = read(qtbot, panel, manual, "standard_adult_fare").text
+    assert text.document().find("import").charFormat().foreground().color().name() == colours().keyword
+    assert text.horizontalScrollBar().maximum() > text.width()
+    site.routes["/narrow"] = MANUAL.replace("<td>standard_adult_fare</td>" * 8, "<td>a</td><td>b</td>")
+    assert read(qtbot, panel, site.url + "/narrow", "Fares").text.horizontalScrollBar().maximum() == 0

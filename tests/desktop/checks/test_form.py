@@ -36,7 +36,7 @@ def test_verdicts_arrive_one_by_one_and_escape_stops_the_rest(form, site, qtbot)
     assert form.rows[0].verdict.badge.text() == "Checking" and paths_asked(site).count("/pooling") == 1
     with qtbot.waitSignal(form.verdict_requested) as opened:
         click(qtbot, form.rows[2].verdict.open)
-    assert opened.args[0].passage == LIMIT
+    assert opened.args[0].sentence == LIMIT
 
     qtbot.keyClick(form, Qt.Key.Key_Escape)
     assert form.isVisible() and not form.rows[0].verdict.isVisible()
@@ -76,10 +76,10 @@ def test_a_saved_check_run_again_shows_what_changed(form, site, library, qtbot):
     until(qtbot, lambda: form.summary.text() == "3 supported")
 
     site.routes["/pooling"] = POOLING.replace("holds 100", "holds 250")
-    changes = form.run_again(library.sessions()[0])
+    changes = form.run_again(next(session for session in library.sessions() if session.title == LIMIT))
     qtbot.addWidget(changes)
     prompt(qtbot).reject()
     changed, same = until(qtbot, lambda: changes.lines)
     assert changes.summary.text() == "Changed: 1 of 2." and paths_asked(site).count("/shared") == 1
-    assert changed.checked.status == "contradicted" and "250" in changed.passage.text()
+    assert changed.checked.status == "contradicted" and "250" in changed.quotation.passage.text()
     assert "Supported" in changed.change.text() and LIMIT in changed.change.text() and not same.change.text()

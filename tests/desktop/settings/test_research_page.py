@@ -1,4 +1,5 @@
 from hindsift import models
+from hindsift.research.options import JUDGE_ADDRESS, JUDGE_MODEL
 from hindsift.research.ratings import Ratings
 from hindsift_desktop.settings.installing import install_models
 from hindsift_desktop.widgets.icon_button import IconButton
@@ -48,3 +49,20 @@ def test_models_are_installed_from_a_folder_and_removed(page, settings, qtbot):
     click(qtbot, prompt(qtbot).confirm)
     until(qtbot, row.install.isVisible)
     assert not models.installed(settings)
+
+
+def test_the_judge_is_tested_with_the_key_in_the_box(page, server, settings, qtbot):
+    def chat(request):
+        verdict = '{"verdict": "contradicted", "quote": "It does not run on Sundays."}'
+        is_known = request.headers["Authorization"] == "Bearer sk-typed"
+        return Reply({"choices": [{"message": {"content": verdict}}]}, 200 if is_known else 401)
+
+    server.routes["/v1/chat/completions"] = chat
+    settings.set(JUDGE_ADDRESS, server.url + "/v1")
+    settings.set(JUDGE_MODEL, "wise")
+    row = page("research").judge
+    row.test.click()
+    until(qtbot, lambda: row.problem.text() == "It refused the key.")
+    row.field.setText("sk-typed")
+    row.test.click()
+    until(qtbot, lambda: row.problem.text() == "It works.")

@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from hindsift.research.options import MOST_CLAIMS
 from tests.desktop.browsing import (
@@ -69,7 +70,8 @@ def test_a_real_agents_answer_is_checked_and_its_pages_are_found_later(qtbot, wi
     assert window.conversation.session.source == "hindsift"
 
     land(qtbot, window, "Supported")
-    assert [word for _, word, _ in notes_of(view)] == ["Supported", "Contradicted", "Contradicted", "Unreachable"]
+    assert "1 supported · 2 contradicted · 1 unreachable" in text_in_sight(view)
+    assert [word for _, word, _ in notes_of(view)][:2] == ["Supported", "Contradicted"]
 
 
 def test_verdicts_follow_their_sentences_and_an_uncited_claim_offers_a_search(qtbot, window_on, site):
@@ -127,3 +129,22 @@ def test_a_saved_check_runs_again_from_its_message(qtbot, window_on, site):
     open_row(qtbot, window)
     click_text(qtbot, view, "Run again")
     until(qtbot, lambda: find(qtbot, window, "agent:hindsift contradicted"))
+
+
+def test_passages_show_without_a_click_outlast_a_restart_and_can_be_copied_back(qtbot, window_on, open_window, site):
+    page = f"{site.url}/pooling"
+    answer = (
+        f"The default pool holds 100 connections ([docs]({page})).\n\nThe default pool holds 7 connections ({page})."
+    )
+    first = window_on(only=["How many?", answer])
+    check(qtbot, land(qtbot, first, "How many"))
+    until(qtbot, lambda: first.services.library.trail_details("check", "only"))
+    first.hide()
+    view = land(qtbot, open_window(), "How many")
+    until(qtbot, lambda: [word for _, word, _ in notes_of(view)] == ["Supported", "Contradicted"])
+    assert text_in_sight(view).count(LIMIT) == 2 and "where the claim says “7”" in text_in_sight(view)
+    assert paths_asked(site) == ["/pooling"]
+    click_text(qtbot, view, "Copy for the agent")
+    copied = QApplication.clipboard().text()
+    assert f"Contradicted: The default pool holds 7 connections.\n{page}" in copied and f"> {LIMIT}" in copied
+    assert "Supported" not in copied

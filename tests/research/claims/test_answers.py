@@ -53,7 +53,7 @@ def test_each_sentence_keeps_its_own_citation_and_place():
     claims = claims_in(answer)
     assert [answer[slice(*claim.span)] for claim in claims] == [first, second]
     assert [claim.urls for claim in claims] == [(A, B), (B,)]
-    assert claims[1].text == "a[1]. B uses pools. Big ones."
+    assert claims[1].text == "`a[1]. B` uses pools. Big ones."
 
 
 def test_chinese():

@@ -81,8 +81,8 @@ async def test_it_gets_the_masked_claim_and_passages_and_its_quotation_decides(r
         (answer({"verdict": "supported"}), "form asked for"),
         (answer({"verdict": "true", "quote": SENTENCE}), "form asked for"),
         (answer("Supported!"), "form asked for"),
-        (Reply({"choices": []}), "form asked for"),
-        (Reply("<html>"), "form asked for"),
+        (Reply({"choices": []}), "no chat message"),
+        (Reply("<html>"), "no chat message"),
         (Reply("no", 401), "refused the key"),
         (Reply("no", 429), "too many requests"),
         (Reply("", 307, {"Location": "/elsewhere"}), "status 307"),
@@ -138,5 +138,5 @@ if "HINDSIFT_TEST_LLAMA" in os.environ:  # llama-server, with a small chat model
         assert "refused the key" in (await check(research, server)).detail
         monkeypatch.setenv(KEY_VARIABLE, "sk-llama")
         checked = await check(research, server, SENTENCE)
-        print(checked)
+        print(checked.judge, checked.detail)
         assert checked.judge or "not on the page" in checked.detail or "form asked for" in checked.detail

@@ -22,12 +22,14 @@ def is_term(piece: Piece) -> bool:
     """A `dt`, or what older manuals write in its place: a linkable line that is set in bold."""
     if piece.box.kind in ("heading", "code", "row"):
         return False
+    styles = [style for text, style in piece.cells[0].runs if any(map(str.isalpha, text))]
     if piece.box.in_term:
-        return True
+        # Some tables of contents are lists of terms, each a link to somewhere else.
+        targets = {style.href and style.href.partition("#")[2] for style in styles}
+        return not (len(targets) == 1 and all(targets) and targets.isdisjoint(piece.anchors))
     if not piece.anchors or len(piece.text) > _LONGEST_BOLD_TERM or piece.text.endswith("."):
         return False
-    styles = [style.tags for text, style in piece.cells[0].runs if any(map(str.isalpha, text))]
-    return bool(styles) and "b" in styles[0] and all(styles)
+    return bool(styles) and "b" in styles[0].tags and all(style.tags for style in styles)
 
 
 def sections_of(pieces: Sequence[Piece], blocks: Sequence[Block]) -> tuple[Section, ...]:
@@ -72,6 +74,6 @@ def _level_of(heading: Piece) -> int:
 def _container_of(title: Piece) -> Box | None:
     """The nearest box that holds something after the title. Boxes that only dress the title do not count."""
     box = title.box.parent
-    while box and (box.last <= title.place + 1 or box.tag in _TITLE_BOXES):
+    while box and box.tag != "dl" and (box.last <= title.place + 1 or box.tag in _TITLE_BOXES):
         box = box.parent
     return box

@@ -46,7 +46,7 @@ def with_titles(pieces: list[Piece], keep: Mask, readable: Mask) -> Mask:
         if kept[place + 1] and not kept[place]:
             piece = pieces[place]
             is_heading = piece.box.kind == "heading" and (piece.anchors or (readable[place] and place > first))
-            kept[place] = bool(is_heading) or piece.box.in_term
+            kept[place] = bool(is_heading) or (piece.box.in_term and is_term(piece))
     return kept
 
 

@@ -163,14 +163,15 @@ def _clean(block: AnswerBlock, start: int, end: int, markup: list[Markup]) -> st
         text = text[lead.end() :]
     if not introduces:
         text = _TRAILER.sub("", text)
-    codes = (piece.shown for piece in markup if piece.is_code)
+    codes = (f"`{piece.shown}`" for piece in markup if piece.is_code)
     return re.sub(_CODE, lambda _: next(codes, ""), text).strip()
 
 
 def _is_checkable(text: str, markup: list[Markup], is_cited: bool) -> bool:
     if text.rstrip('"”’) ').endswith(("?", "？", ":", "：")) or _CHATTER.match(text):
         return False
-    if any(piece.shown == text.rstrip(".。") and (piece.is_code or not text.endswith((".", "。"))) for piece in markup):
+    whole = text.rstrip(".。").strip("`")
+    if any(piece.shown == whole and (piece.is_code or not text.endswith((".", "。"))) for piece in markup):
         return False
     is_sentence = is_cited or text.endswith((".", "。")) or any(character.isdigit() for character in text)
     return len(terms(text)) >= (2 if is_sentence else 4) * (2 if is_chinese(text) else 1)

@@ -10,7 +10,7 @@ from hindsift.research.articles import article_from_text
 from hindsift.research.judge.protocol import JudgeError, Ruling, request_body, ruling_in
 from hindsift.research.options import JUDGE_ADDRESS, JUDGE_MODEL, JUDGE_SECONDS
 from hindsift.research.passages import Passage, find_passages
-from hindsift.settings.credentials import Credentials, KeyStatus, is_sendable
+from hindsift.settings.credentials import Credentials, KeyStatus, is_sendable, tidy_key
 from hindsift.settings.store import Settings
 from hindsift.system.threads import off_loop
 from hindsift.web.errors import FetchError
@@ -35,8 +35,10 @@ class Judge:
     async def aclose(self) -> None:
         await self._transport.aclose()
 
-    async def rule(self, claim: str, passages: Sequence[Passage], seconds: float | None = None) -> Ruling:
-        """Raises JudgeError. `seconds` shortens the time that the settings allow."""
+    async def rule(
+        self, claim: str, passages: Sequence[Passage], seconds: float | None = None, key: str = ""
+    ) -> Ruling:
+        """Raises JudgeError. `seconds` shortens the time that the settings allow, and `key` replaces the saved one."""
         address = self._settings.get(JUDGE_ADDRESS)
         if not (address and self.model):
             raise JudgeError(tr("It needs an address and a model’s name in Settings."))
@@ -47,7 +49,7 @@ class Judge:
                     f"{address}/chat/completions",
                     guard=None,  # the user configured this address
                     follows=lambda _: False,  # a redirect would carry the key elsewhere
-                    headers=await self._authorization(address),
+                    headers=await self._authorization(address, key),
                     json=body,
                 )
         except TimeoutError:
@@ -58,10 +60,10 @@ class Judge:
             raise JudgeError(_refusal(reply.status))
         return await off_loop(ruling_in, reply.json, passages)
 
-    async def test(self) -> None:
+    async def test(self, typed_key: str = "") -> None:
         """One invented claim, whether or not the judge is on. Raises JudgeError unless the verdict is right."""
         passages = await off_loop(lambda: find_passages(_TRIAL_CLAIM, [article_from_text(_TRIAL_PAGE, "")], 1))
-        if (await self.rule(_TRIAL_CLAIM, passages)).status != "contradicted":
+        if (await self.rule(_TRIAL_CLAIM, passages, key=tidy_key(typed_key))).status != "contradicted":
             raise JudgeError(tr("It answers, but got an easy example wrong. Choose a larger model."))
 
     async def key_status(self) -> KeyStatus:
@@ -77,14 +79,16 @@ class Judge:
         await self._credentials.remove(_key_name(self._settings.get(JUDGE_ADDRESS)))
         return await self.key_status()
 
-    async def _authorization(self, address: str) -> dict[str, str]:
+    async def _authorization(self, address: str, key: str) -> dict[str, str]:
         """A server on the user's own machine needs no key."""
-        status = await self._credentials.key_for_request(_key_name(address), (KEY_VARIABLE,), needed=False)
-        if status.unreadable and not status.key:
-            raise JudgeError(status.problem)
-        if not is_sendable(status.key):
+        if not key:
+            status = await self._credentials.key_for_request(_key_name(address), (KEY_VARIABLE,), needed=False)
+            if status.unreadable and not status.key:
+                raise JudgeError(status.problem)
+            key = status.key
+        if not is_sendable(key):
             raise JudgeError(tr("That does not look like a key. Copy it again from the provider's page."))
-        return {"Authorization": f"Bearer {status.key}"} if status.key else {}
+        return {"Authorization": f"Bearer {key}"} if key else {}
 
 
 def _key_name(address: str) -> str:

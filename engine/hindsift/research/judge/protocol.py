@@ -23,8 +23,9 @@ Judge by the passages alone, not by what you know. A passage describes the thing
 - "supported": a passage says all of the claim, with the same names, values and conditions.
 - "contradicted": a passage about the same thing says otherwise.
 - "unclear": anything else.
-Reply with one JSON object: {"quote": "...", "verdict": "supported" | "contradicted" | "unclear"}
-"quote" is the deciding sentence, or else the nearest, copied exactly from the text of one passage."""
+Reply with one JSON object that has two keys. "quote" is the deciding sentence, or else the nearest, copied exactly
+from the text of one passage. "verdict" is one of the three words above.
+For example: {"quote": "The shop is closed on Mondays.", "verdict": "contradicted"}"""
 
 
 class JudgeError(HindsiftError):
@@ -59,6 +60,9 @@ def ruling_in(reply: Any, passages: Sequence[Passage]) -> Ruling:
     """Raises JudgeError unless the reply has a verdict, and a quotation that one of the passages holds verbatim."""
     try:
         content = reply["choices"][0]["message"]["content"].rpartition("</think>")[2]
+    except (LookupError, TypeError, AttributeError):
+        raise JudgeError(tr("Its reply holds no chat message. Check the address.")) from None
+    try:
         answer = json.JSONDecoder().raw_decode(content, content.index("{"))[0]
         status, quote = _STATUSES[answer["verdict"].lower()], answer["quote"].strip()
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError):

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hindsift.research.articles import Article
 from hindsift.research.passages.index import PageIndex, index_of
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 LONGEST_PASSAGE = 500  # characters; half as many in Chinese
 _SAME_BLOCK = 0.25  # how much a sentence of the same paragraph is preferred when a passage grows
-_ONWARD = 0.05
+_ROW_MATCH = 0.5
 _RERANKER_WEIGHT = 0.035  # of its log odds, beside a share of the query's words
 _RERANKER_TOKENS = 192
 _GAP = "\n\n[…]\n\n"
@@ -79,24 +80,35 @@ def _best_first(article: Article, page: PageIndex, query: Query, weights: dict[s
                 yield Passage(article, sentences[first].start, sentences[last].end, sentences[focus][:2], score, score)
 
 
-def _grown(page: PageIndex, focus: int, own: Scores, taken: Sequence[bool] | np.ndarray) -> tuple[int, int]:
+def _grown(page: PageIndex, focus: int, own: Scores, taken: NDArray[np.bool_]) -> tuple[int, int]:
     """The first and last sentence of the passage around one. It takes in the better neighbour while there is room."""
-    sentences, block = page.sentences, page.sentences[focus].block
+    sentences = page.sentences
     room = LONGEST_PASSAGE // (2 if is_chinese(page.text_of(focus)) else 1)
     first = last = focus
     while True:
         worth = {
-            number: own[number] + _SAME_BLOCK * (sentences[number].block is block) + _ONWARD * (number > last)
-            for number in (first - 1, last + 1)
+            number: own[number] + _SAME_BLOCK * (sentences[number].block is sentences[focus].block)
+            for number, edge in ((last + 1, last), (first - 1, first))
             if 0 <= number < len(sentences)
             and not taken[number]
-            and page.innermost[number] == page.innermost[focus]
             and sentences[max(number, last)].end - sentences[min(number, first)].start <= room
-            and not page.is_title[number]
-            # The next row of a table is about something else.
-            and (own[number] > own[focus] / 2 or not block.kind == sentences[number].block.kind == "row")
+            and _belongs(page, number, edge, own[number] / (own[focus] or 1))
         }
         if not worth:
-            return first, last
+            # A last line such as "Note" belongs to what follows it.
+            return first, last - 1 if last > focus and page.text_of(last).isalpha() else last
         best = max(worth, key=worth.__getitem__)
         first, last = min(first, best), max(last, best)
+
+
+def _belongs(page: PageIndex, number: int, edge: int, match: float) -> bool:
+    """Whether a sentence may join the passage that ends at `edge`. `match` is its share of the best sentence's."""
+    block, beside = page.sentences[number].block, page.sentences[edge].block
+    if block is beside:
+        return True
+    if page.is_title[number] or page.innermost[number] != page.innermost[edge]:
+        return False
+    if block.kind == beside.kind == "row":  # the next row is about something else
+        return match > _ROW_MATCH
+    # A listing or a list goes with the words that lead to it, and so does the text under a title.
+    return match > 0 or (number > edge and (block.kind != "paragraph" or bool(page.is_title[edge])))
