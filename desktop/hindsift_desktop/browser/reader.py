@@ -93,7 +93,12 @@ class ReaderView(QWidget):
 
     def point_at(self, passage: str, near: int, verdict: "Checked | None") -> None:
         """Mark a passage. Of two that read the same, the one nearer to that position in the article is meant."""
+        from hindsift.research.articles import find_passage
+
         span = self._shown_span(passage, near) if passage else None
+        # The page itself gives the context, so of a verdict's passage only the deciding sentence is marked.
+        if span and verdict and (inner := find_passage(self.text.toPlainText()[slice(*span)], verdict.sentence)):
+            span = span[0] + inner[0], span[0] + inner[1]
         self.verdict.show_verdict(verdict, quote=span is None)
         self.lost.setVisible(bool(passage) and span is None)
         self.text.highlight(span)

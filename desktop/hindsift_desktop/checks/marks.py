@@ -1,4 +1,4 @@
-"""How a verdict is shown: a sign and an underlined word. A filled badge is about a site, and this is about a passage."""
+"""How a verdict is shown: a sign and an underlined word. A filled badge would be taken for a site's rating."""
 
 from dataclasses import dataclass
 

@@ -95,7 +95,7 @@ def add_verdicts(rows: list[Row], findings: list[ClaimVerdict]) -> None:
 
 def report_for_agent(checks: Iterable["Checked"]) -> str:
     """Doubtful claims with their passages, as a message to paste into the agent's conversation."""
-    parts = [tr("I checked your answer against the pages that it cites. Please look at these claims again.")]
+    parts: list[str] = [tr("I checked your answer against the pages that it cites. Please look at these claims again.")]
     for check in checks:
         lines = [f"{tr(STATUS_LABELS[check.status])}: {check.claim}", f"{check.url} {check.section}".strip()]
         quoted = [f"> {line}".rstrip() for line in check.passage.splitlines()]

@@ -46,9 +46,9 @@ def badge_ground(tab, url):
 def test_search_see_badges_and_open_a_page_in_both_modes(site, searx, window, qtbot):
     page = site.url + "/pooling"
     tones = {
-        page: Tone.WARN,
+        page: Tone.NEUTRAL,
         "https://docs.python.org/3/library/asyncio.html": Tone.GOOD,
-        "https://gov.example.com/pools": Tone.WARN,
+        "https://gov.example.com/pools": Tone.NEUTRAL,
         "https://blog.csdn.net/someone/article/details/1": Tone.BAD,
     }
     searx.pages = [(url, f"Connection pools {n}", "连接池 and its limits") for n, url in enumerate(tones)]

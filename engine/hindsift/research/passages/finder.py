@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 LONGEST_PASSAGE = 500  # characters; half as many in Chinese
 _SAME_BLOCK = 0.25  # how much a sentence of the same paragraph is preferred when a passage grows
 _ROW_MATCH = 0.5
+_SHORT_SECTION = 30  # sentences
+_LABEL_TERMS = 2
 _RERANKER_WEIGHT = 0.035  # of its log odds, beside a share of the query's words
 _RERANKER_TOKENS = 192
 _GAP = "\n\n[…]\n\n"
@@ -110,5 +112,9 @@ def _belongs(page: PageIndex, number: int, edge: int, match: float) -> bool:
         return False
     if block.kind == beside.kind == "row":  # the next row is about something else
         return match > _ROW_MATCH
-    # A listing or a list goes with the words that lead to it, and so does the text under a title.
-    return match > 0 or (number > edge and (block.kind != "paragraph" or bool(page.is_title[edge])))
+    # All of a short section is about one thing, and what follows a label or introduces a listing goes with it.
+    section = page.innermost[edge]
+    if section >= 0 and page.section_ranges[section].stop - page.section_ranges[section].start <= _SHORT_SECTION:
+        return True
+    is_label = page.is_title[edge] or page.sizes[edge] <= _LABEL_TERMS
+    return bool(match > 0 or (number > edge and (block.kind != "paragraph" or is_label)))
