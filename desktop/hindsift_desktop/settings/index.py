@@ -27,8 +27,10 @@ _MOST_FILES = 50
 def _doing(progress: Progress) -> str:
     if progress.stage == "deleting":
         return tr("Erasing sessions: {done} of {total}", done=number(progress.done), total=number(progress.total))
-    if progress.stage == "meaning":
-        return tr("Indexing messages: {done} of {total}", done=number(progress.done), total=number(progress.total))
+    if progress.stage == "embedding":
+        return tr(
+            "Indexing sessions by meaning: {done} of {total}", done=number(progress.done), total=number(progress.total)
+        )
     done, total = size_text(progress.done), size_text(progress.total)
     if progress.stage == "reading":
         return tr("Reading logs: {done} of {total}", done=done, total=total)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from hindsift.errors import InputError, StorageError, os_reason
 from hindsift.i18n import tr
+from hindsift.sessions.index.vector_writer import clear_vectors
 from hindsift.sessions.repairs import last_repair, record_repair
 from hindsift.sessions.restored_settings import restored_settings
 from hindsift.sessions.store.damage import DamagedLibrary
@@ -58,6 +60,7 @@ def write_backup(database: Database, target: Path) -> None:
                 raise DamagedLibrary
             with database.connection() as connection:
                 connection.execute("VACUUM INTO ?", (str(snapshot),))
+            _leave_out_vectors(snapshot)
             draft.touch(mode=0o600)
             with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
                 archive.comment = _mark_of_losses(home)
@@ -136,6 +139,12 @@ def _draft_folder(home: Path, parent: Path) -> Iterator[Path]:
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         folder.mkdir(mode=0o700)
         yield folder
+
+
+def _leave_out_vectors(snapshot: Path) -> None:
+    with closing(sqlite3.connect(snapshot, isolation_level=None)) as connection:
+        connection.executescript("PRAGMA secure_delete = ON; PRAGMA journal_mode = OFF")  # zeros take no room in a zip
+        clear_vectors(connection)
 
 
 def _discard_draft(home: Path) -> None:

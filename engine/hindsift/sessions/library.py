@@ -90,6 +90,10 @@ class Library(MarkingReader):
         search = super().find
         return self._surviving_damage(lambda: search(query, limit, all, **options))
 
+    def recall(self, query: str, limit: int = 50, all: bool = False, **options: Any) -> "Hits":
+        search = super().recall
+        return self._surviving_damage(lambda: search(query, limit, all, **options))
+
     def check(self) -> None:
         """Verify every checksum, and repair the library if it is damaged. The next sync mends a damaged index."""
         from hindsift.sessions.upkeep.repair import check_everything
@@ -261,9 +265,16 @@ class Library(MarkingReader):
         return restored
 
     def _counted(self, task: Task, progress: OnProgress | None, cancel: Cancel | None) -> SyncCounts:
+        """Vectors are a task of their own, since a command that only catches up must never wait for them."""
+        from hindsift.sessions.index.vector_writer import vectors_due
+
         self._perform(task, progress, cancel)
         with self._database.connection() as connection:
-            return SyncCounts(**read_note(connection, "last_sync", {}))
+            counts = SyncCounts(**read_note(connection, "last_sync", {}))
+            lacks_vectors = vectors_due(connection, self.settings)
+        if lacks_vectors:
+            self._perform(Task.EMBED, progress, cancel)
+        return counts
 
     def _perform(
         self, task: Task, progress: OnProgress | None = None, cancel: Cancel | None = None, until: float = math.inf

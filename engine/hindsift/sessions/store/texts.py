@@ -9,7 +9,7 @@ import zstandard
 from hindsift.sessions.store.damage import DamagedLibrary
 
 _WORTH_COMPRESSING = 400  # bytes
-_LEVEL = 2
+_LEVEL = 3
 _HEADER_BYTES = 5
 _LARGEST_CONTENT = 1 << 30  # above any line of a log: a frame that claims more is damaged
 _LINE_LENGTH = 100

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from hindsift.errors import Cancelled, HindsiftError
 from hindsift.i18n import pack_message, tr
+from hindsift.sessions.index.vector_writer import vectors_due
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.store.damage import DamagedLibrary, is_repair_due
 from hindsift.sessions.store.database import Database, read_note, write_note
@@ -24,6 +25,8 @@ _INSPECTION_SECONDS = 2  # between looks at the index and at recent logs
 _SWEEP_SECONDS = 300  # network drives report no changes
 _BLIND_SWEEP_SECONDS = 2
 _FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 10, 600  # after an error; each rest is twice the one before
+_EMBEDDING_SECONDS = 1  # at a time, so that live logs and requests do not wait
+_EMBEDDING_PAUSE_SECONDS = 5  # once nothing is left
 _FULL_CHECK_SECONDS = 86_400
 _CHECKED_AT = "checked_at"
 _URGENCY = {task: rank for rank, task in enumerate(Task)}
@@ -39,6 +42,7 @@ class Daemon:
         self._sweep_due = True
         self._worked_hard = False
         self._rest = _FIRST_REST_SECONDS
+        self._next_embedding = 0.0
         self._reviewed = self._inspected = self._swept = self._checked = self._answered = self._resting_until = 0.0
 
     def serve(self) -> None:
@@ -59,7 +63,7 @@ class Daemon:
             elif self._is_paused() or time.monotonic() < self._resting_until:
                 self._sweep_due |= bool(self._changes.take())
                 time.sleep(_TICK_SECONDS)
-            else:
+            elif self._sweep_due or self._touched or self._changes.waiting.is_set() or not self._embed_a_while():
                 self._keep_up()
 
     def _stop_for_repair(self) -> None:
@@ -109,6 +113,20 @@ class Daemon:
             self._rest = min(2 * self._rest, _LONGEST_REST_SECONDS)
         if whole:
             self._swept = time.monotonic()
+
+    def _embed_a_while(self) -> bool:
+        """False if there was nothing to do."""
+        if time.monotonic() < self._next_embedding:
+            return False
+        with self._database.connection() as connection:
+            is_due = vectors_due(connection, self._settings)
+        monitor, until = Monitor(self._database, self._stop_for_repair), time.monotonic() + _EMBEDDING_SECONDS
+        try:
+            if not is_due or self._upkeep.run(Task.EMBED, monitor, until=until):
+                self._next_embedding = time.monotonic() + _EMBEDDING_PAUSE_SECONDS
+        except HindsiftError:
+            self._next_embedding = time.monotonic() + _LONGEST_REST_SECONDS
+        return is_due
 
     def _answer(self, requests: dict[int, Task]) -> None:
         task = min(requests.values(), key=_URGENCY.__getitem__)

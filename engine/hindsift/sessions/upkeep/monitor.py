@@ -21,6 +21,7 @@ class Task(StrEnum):
     REBUILD = "rebuild"
     SYNC = "sync"
     CATCH_UP = "catch_up"
+    EMBED = "embed"
 
 
 class Monitor:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hindsift.errors import Cancelled, HindsiftError, StorageError
 from hindsift.sessions.index.schema import damaged_text_bytes, index_folder
+from hindsift.sessions.index.vector_writer import clear_vectors, update_vectors
 from hindsift.sessions.options import INDEX_TOOLS
 from hindsift.sessions.read_rules import reading_settings
 from hindsift.sessions.records import Progress, SyncCounts
@@ -43,7 +44,7 @@ class Upkeep:
     def run(
         self, task: Task, monitor: Monitor, touched: Collection[str] | None = None, until: float = math.inf
     ) -> bool:
-        """False if reading had not caught up by the monotonic time `until`."""
+        """False if it had not caught up by the monotonic time `until`."""
         with self._recording(task, monitor):
             self._follow_settings()
             match task:
@@ -61,6 +62,8 @@ class Upkeep:
                 case Task.CLEAR:
                     self._clear_texts(monitor)
                     self._clear_index()
+                case Task.EMBED:
+                    return self._embed(monitor, until)
                 case Task.REMOVE:
                     self._retire_removed_sources(monitor)
             self._erase(monitor)
@@ -143,6 +146,19 @@ class Upkeep:
         with self._database.connection() as connection:
             IndexWriter(connection, index_folder(self._settings)).clear()
             StepIndexWriter(connection, index_folder(self._settings)).clear()
+            clear_vectors(connection)
+
+    def _embed(self, monitor: Monitor, until: float) -> bool:
+        """With a time limit it is a slice of background work, which takes one thread and shows no progress."""
+
+        def report(done: int, total: int) -> None:
+            monitor.report(Progress("embedding", done, total))
+
+        background = until != math.inf
+        with self._database.connection() as connection:
+            return update_vectors(
+                connection, self._settings, None if background else report, monitor, background, until
+            )
 
     def _clear_texts(self, monitor: Monitor) -> None:
         """Drop only what is certain to be in an agent's file right now."""
