@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
+from hindsift.sessions.sources.catalog import KILO_EXTENSION, ROO_EXTENSION
+from tests.support import described_logs as described
 from tests.support.other_agents import chatgpt_conversation, claude_ai_conversation, write
 from tests.support.reading import FIXTURES
 
@@ -23,6 +25,8 @@ class Sample(NamedTuple):
     withdrawn: tuple | list = ()
     works: bool = True  # it changes "helo" to "hello" in greet.py, and runs `echo broken; exit 3`
     exit_status: int | None = 3
+    results: bool = True  # its log says how calls ended
+    place: str = "agent"  # its root, where the name matters
 
 
 def recorded(name, log):
@@ -48,6 +52,11 @@ def database(script, name):
     return create
 
 
+def archived_by_openclaw(root):
+    [log] = RECORDED.glob("pi/sessions/app/*231134.jsonl")
+    return write(root / "agents/main/sessions/one.jsonl.reset.2027-01-03T00-00-00.000Z", log.read_bytes())
+
+
 def export(conversation):
     return lambda root: write(root / "conversations.json", json.dumps([conversation]).encode())
 
@@ -64,6 +73,41 @@ SAMPLES = {
     "gemini": Sample("gemini", recorded("gemini", "*.jsonl"), MENDED + CRANES),
     "opencode 1": Sample("opencode", database("opencode.sql", "opencode.db"), MENDED),
     "opencode 2": Sample("opencode", database("opencode2.sql", "opencode-beta.db"), MENDED),
+    "pi": Sample("pi", recorded("pi", "*231134.jsonl"), MENDED + CRANES, IBISES),
+    "pi fork": Sample(
+        "pi", recorded("pi", "*340d.jsonl"), [*MENDED, *CRANES, "Ask about puffins", "Puffins dive.", "!echo own"]
+    ),
+    "qwen": Sample("qwen", recorded("qwen", "chats/*.jsonl"), [*MENDED, *IBISES, *CRANES, "/rename Greeting"]),
+    "kimi": Sample("kimi", recorded("kimi", "main/wire.jsonl"), MENDED + CRANES, IBISES),
+    "copilot-cli": Sample("copilot-cli", recorded("copilot-cli", "events.jsonl"), MENDED + CRANES),
+    "codebuddy": Sample("codebuddy", recorded("codebuddy", "app/*.jsonl"), MENDED + CRANES, IBISES),
+    "cline": Sample("cline", recorded("cline", "1*.messages.json"), MENDED),
+    "hermes": Sample("hermes", database("hermes.sql", "state.db"), MENDED + CRANES, IBISES),
+    "openclaw": Sample(
+        "openclaw", database("openclaw.sql", "agents/main/agent/openclaw-agent.sqlite"), MENDED + CRANES
+    ),
+    "kilo": Sample("kilo", database("kilo.sql", "kilo.db"), MENDED),
+    # The rest follow descriptions, or are the logs of the agent that they were forked from.
+    "mimo": Sample("mimo", database("opencode.sql", "mimocode.db"), MENDED),
+    "openclaw files": Sample("openclaw", archived_by_openclaw, MENDED + CRANES, IBISES, place=".openclaw"),
+    "cursor editor": Sample("cursor", described.cursor_editor, MENDED + CRANES, IBISES),
+    "cursor cli": Sample("cursor", described.cursor_cli, MENDED, results=False),
+    "copilot-chat": Sample("copilot-chat", described.copilot_chat, MENDED),
+    "cline extension": Sample("cline", described.extension_task, MENDED + CRANES, results=False),
+    "roo": Sample("roo", described.extension_task, MENDED + CRANES, results=False, place=ROO_EXTENSION),
+    "kilo extension": Sample("kilo", described.extension_task, MENDED + CRANES, results=False, place=KILO_EXTENSION),
+    "antigravity": Sample("antigravity", described.antigravity, MENDED),
+    "trae": Sample("trae", described.trae, MENDED, place=".trae/cli"),
+    "cherry-studio": Sample(
+        "cherry-studio", described.cherry_studio, ["question", "answer"], works=False, place="CherryStudio/.claude"
+    ),
+    "deepseek-chat": Sample(
+        "deepseek-chat",
+        export(described.deepseek_conversation()),
+        ['question on "author": "sender"', "answer ([example.org](https://example.org/a))"],
+        ["regenerated"],
+        works=False,
+    ),
     "chatgpt": Sample(
         "chatgpt", export(chatgpt_conversation(regenerated=True)), ["question", "answer"], ["regenerated"], works=False
     ),

@@ -161,7 +161,7 @@ def test_provenance_decides_and_prefixes_stand_in_for_it(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"name,age\n", "Expected the folder or a log"),
+        (b"name,age\n", "Expected a home folder"),
         (b"", "empty"),
         (b'{"data_files": []}', "conversations-000.zip"),
         (b"PK\x03\x04cut short", "damaged or incomplete"),

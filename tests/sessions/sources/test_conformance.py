@@ -39,8 +39,9 @@ class Written:
 
 
 @pytest.fixture(params=SAMPLES)
-def log(request, tmp_path):
-    return Written(SAMPLES[request.param], tmp_path / "agent")
+def log(request, tmp_path_factory):
+    # Not under the test's name, which holds the agent's.
+    return Written(SAMPLES[request.param], tmp_path_factory.mktemp("sample") / SAMPLES[request.param].place)
 
 
 def test_every_format_has_a_sample():
@@ -51,8 +52,12 @@ def test_it_is_detected_listed_and_left_as_it_was(log):
     before = {path: path.is_file() and path.read_bytes() for path in log.root.rglob("*")}
     assert [format_ for format_, _ in detect(log.root)] == [log.format]
     assert log.path in [each.path for each in log.format.logs(log.root)]
-    assert [(chunk.bad_lines, chunk.unknown_records) for chunk in log.chunks()] == [(0, {})]
+    assert {(chunk.bad_lines, *chunk.unknown_records) for chunk in log.chunks()} == {(0,)}
     assert {path: path.is_file() and path.read_bytes() for path in log.root.rglob("*")} == before
+
+
+def test_the_file_alone_is_taken_for_no_other_format(log):
+    assert [format_ for format_, _ in detect(log.path)] == [log.format]
 
 
 def test_all_that_was_said_is_there_once(log):
@@ -66,15 +71,18 @@ def test_all_that_was_said_is_there_once(log):
 def test_work_is_typed_and_results_name_their_calls(log):
     events = log.events()
     changes = [change for event in events for change in changes_of(event.action)]
-    commands = [event for event in events if isinstance(event.action, Command)]
+    commands = [event for event in events if isinstance(event.action, Command) and event.call_id]
     if not log.sample.works:
         assert changes == commands == []
         return
     [change], [command] = changes, commands
     assert (change.path, change.old.replace("helo", "hello")) == ("/home/dev/app/greet.py", change.new)
     assert command.action.command == "echo broken; exit 3"
-    [result] = [event for event in events if event.outcome and event.call_id == command.call_id]
-    assert (result.outcome.failed, result.outcome.exit_status) == (True, log.sample.exit_status)
+    outcomes = [event.outcome for event in events if event.outcome and event.call_id == command.call_id]
+    assert [(each.failed, each.exit_status) for each in outcomes] == [
+        (True, log.sample.exit_status)
+    ] * log.sample.results
+    assert command.cwd == (None if log.sample.format == "gemini" else "/home/dev/app")  # recorded without its root
 
 
 def test_the_kinds_asked_for_change_no_event(log):

@@ -233,3 +233,19 @@ def test_recover_from_a_file_that_was_printed_whole(library, worked, steps, text
     else:
         with pytest.raises(NotFoundError, match="only parts"):
             library.recover(POOL)
+
+
+@pytest.mark.parametrize("has_own_log", [False, True])
+def test_a_subagents_edits_in_its_parents_progress_rows_count_once(library, claude, read, has_own_log):
+    steps = [write(POOL, "pass\n"), run("ls"), edit(POOL, "pass", LINE), edit(POOL, LINE, "lost", failed=True)]
+    log = write_work(claude, "agent-0123456789abcdef", ["Edit pool.py", *steps], day=1)
+    rows = [json.loads(row) | {"sessionId": "s1", "isSidechain": True} for row in log.read_text().splitlines()]
+    log.write_bytes(json_lines(rows if has_own_log else []))
+    with write_work(claude, "s1", ["Add a timeout"]).open("ab") as parent:
+        parent.write(
+            json_lines({"type": "progress", "data": {"type": "agent_progress", "message": row}} for row in rows)
+        )
+    read(claude)
+    assert [(each.session_id, each.prompt.text) for each in library.blame(POOL, LINE)] == [("s1", "Add a timeout")]
+    assert [(file.added, file.removed) for file in library.files("s1")] == [(2, 1)]
+    assert (library.recover(POOL).text, library.recover(POOL).gaps) == (f"{LINE}\n", [])

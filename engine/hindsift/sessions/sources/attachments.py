@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
+from io import FileIO
 from pathlib import Path
+from typing import IO
 
 from hindsift.sessions.sources.base import UnreadableLog
 from hindsift.sessions.sources.files import damaged_archives, is_zip, walk
@@ -16,6 +18,7 @@ _NAME = re.compile(
     rf"(?:.*[/\\])?(?:(file[-_][A-Za-z0-9]+)|[^/\\]*?([0-9a-f]{{64}}))[^/\\]*\.({'|'.join(_TYPES)})", re.I
 )
 
+_Opener = Callable[[], IO[bytes]]
 ImageFinder = Callable[[str], tuple[str, bytes]]  # from an id to the media type and content, which is empty if absent
 
 
@@ -25,33 +28,41 @@ def no_images(_name: str) -> tuple[str, bytes]:
 
 @contextmanager
 def images_beside(path: Path) -> Iterator[ImageFinder]:
-    """In this zip, or in this file's folder. Nothing is listed until an image is asked for."""
+    """In this zip and the zips in it, or in this file's folder. Nothing is listed until an image is asked for."""
     from zipfile import ZipFile
 
     with ExitStack() as opened:
 
-        @cache
-        def archive() -> ZipFile | None:
-            file = opened.enter_context(path.open("rb"))
-            return opened.enter_context(ZipFile(file)) if is_zip(file) else None
+        def members(file: IO[bytes], nested: bool) -> Iterator[tuple[str, _Opener]]:
+            archive = opened.enter_context(ZipFile(file))
+            for entry in archive.infolist():
+                if entry.flag_bits & 1:
+                    continue
+                yield entry.filename, partial(archive.open, entry)
+                if not nested and entry.filename.endswith(".zip"):
+                    yield from members(opened.enter_context(archive.open(entry)), nested=True)
+
+        def files() -> Iterator[tuple[str, _Opener]]:
+            with suppress(OSError, UnreadableLog), damaged_archives():
+                if is_zip(file := opened.enter_context(path.open("rb"))):
+                    yield from members(file, nested=False)
+                else:
+                    for log in walk([path.parent], _images, depth=1):
+                        yield log.location, partial(FileIO, log.location)
 
         @cache
-        def listing() -> dict[str, re.Match[str]]:
-            if zipped := archive():
-                names = [entry.filename for entry in zipped.infolist() if not entry.flag_bits & 1]
-            else:
-                names = []
-                with suppress(OSError):
-                    names.extend(log.location for log in walk([path.parent], _images, depth=1))
-            return {match[1] or match[2]: match for match in map(_NAME.fullmatch, names) if match}
+        def listing() -> dict[str, tuple[str, _Opener]]:
+            named = ((_NAME.fullmatch(name), opener) for name, opener in files())
+            return {match[1] or match[2]: (_TYPES[match[3].lower()], opener) for match, opener in named if match}
 
         def find(name: str) -> tuple[str, bytes]:
             with suppress(OSError, UnreadableLog), damaged_archives():
-                if match := listing().get(name):
-                    with zipped.open(match[0]) if (zipped := archive()) else open(match[0], "rb") as file:
+                if name in listing():
+                    kind, opener = listing()[name]
+                    with opener() as file:
                         content = file.read(LARGEST_IMAGE + 1)
                     if len(content) <= LARGEST_IMAGE:
-                        return f"image/{_TYPES[match[3].lower()]}", content
+                        return f"image/{kind}", content
             return no_images(name)
 
         yield find

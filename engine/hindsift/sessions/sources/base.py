@@ -116,7 +116,8 @@ class Format(ABC):
     imported = False  # always an export, which the user may well throw away after adding it
     marks_copies = False  # an event that is not marked `inherited` is always the session's own
     folders: tuple[str, ...] = ()  # the parts of the agent's home that hold logs
-    variant_of = ""  # the format whose logs look just like its own, so that only their place tells them apart
+    variant_of: tuple[str, ...] = ()  # formats whose logs look just like its own, so only their place tells them apart
+    place_marks: tuple[str, ...] = ()  # of a variant: one is in the path of each of its logs, in lower case
     spill_cues: tuple[str, ...] = ()  # one is in any result that names a file with the rest of its text
 
     def __init__(self, listing: Listing) -> None:
@@ -136,6 +137,11 @@ class Format(ABC):
     def is_import(self, root: Path) -> bool:
         """Whether a source that is being added is a one-off export rather than an agent's live history."""
         return self.imported or root.is_file()
+
+    def claims(self, path: Path) -> bool:
+        """Whether the file is of this format and, for a variant, in its place."""
+        is_in_place = not self.place_marks or any(mark in path.as_posix().lower() for mark in self.place_marks)
+        return is_in_place and self.recognises(path)
 
     @abstractmethod
     def recognises(self, path: Path) -> bool:

@@ -16,6 +16,7 @@ _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\u
 class ChatGpt(ExportFormat):
     version = 2
     marker = "mapping"
+    message_field = "author"
 
     def web_address(self, session_id: str) -> str:
         return f"https://chatgpt.com/c/{quote(session_id, safe='')}"

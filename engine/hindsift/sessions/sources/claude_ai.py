@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from hindsift.sessions.sources.base import EventKind, Row
-from hindsift.sessions.sources.claude_tools import read_tools
+from hindsift.sessions.sources.claude_tools import read_images, read_tools
 from hindsift.sessions.sources.collector import MISSHAPEN, Collector, text_in
 from hindsift.sessions.sources.exports import ExportFormat, branches, link
 
@@ -18,6 +18,7 @@ _PLACEHOLDER = re.compile(r"```\s*This block is not supported on your current de
 class ClaudeAi(ExportFormat):
     version = 2
     marker = "chat_messages"
+    message_field = "sender"
 
     def web_address(self, session_id: str) -> str:
         return f"https://claude.ai/chat/{quote(session_id, safe='')}"
@@ -51,6 +52,7 @@ def _read_message(found: Collector, message: Row) -> None:
     if message["sender"] == "human":
         _read_attachments(found, message.get("attachments") or [])
         found.add_prompt(text)
+        read_images(found, blocks)
         return
     thoughts = [text_in(blocks, "thinking", field="thinking"), *_THINKING.findall(text)]
     found.add(EventKind.REASONING, "\n\n".join(filter(None, thoughts)))

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from hindsift.sessions.actions import Command, Outcome, Response, SlashCommand
+from hindsift.sessions.actions import Command, Outcome, Response, SlashCommand, changes_of
 from hindsift.sessions.sources import claude_queue as queue
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.appended import AppendedFormat
@@ -17,6 +17,7 @@ from hindsift.sessions.sources.base import EventKind, Row
 from hindsift.sessions.sources.catalog import COWORK
 from hindsift.sessions.sources.claude_tools import read_images, read_tools, subagent_id
 from hindsift.sessions.sources.collector import UUID, Collector, clean, text_in
+from hindsift.sessions.sources.tools import action_of
 
 _WRAPPERS = re.compile(r"(?:\s*<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>)+\s*", re.DOTALL)
 _INJECTED = (
@@ -42,7 +43,7 @@ _WITHOUT_TEXT = frozenset({
     "agent-color", "agent-name", "agent-setting", "api-request", "api-request-blob", "api-request-route",
     "api-request-shape", "atis-latch", "attribution-snapshot", "call-started",
     "content-replacement", "cost-state",
-    "file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "progress", "tag",
+    "file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "tag",
     "tools-used", "worktree-state",
 })  # fmt: skip
 _SLASH_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
@@ -64,7 +65,8 @@ _ROW_FIELDS = """agentId aiTitle attachment content customTitle cwd gitBranch is
 def _decoder() -> "msgspec.json.Decoder[Any]":
     typed_dict: Any = TypedDict  # made at run time, which a type checker cannot follow
     details = typed_dict("Details", dict.fromkeys(_DETAIL_FIELDS.split(), Any), total=False)
-    fields = dict.fromkeys(_ROW_FIELDS.split(), Any) | {"toolUseResult": details | str | list | None}
+    progress = typed_dict("Progress", {"message": Any}, total=False)
+    fields = dict.fromkeys(_ROW_FIELDS.split(), Any) | {"toolUseResult": details | str | list | None, "data": progress}
     return msgspec.json.Decoder(typed_dict("Record", fields, total=False))
 
 
@@ -85,13 +87,13 @@ class ClaudeCode(AppendedFormat):
         return [name for name in names if name.endswith(".jsonl") and name not in ("history.jsonl", "journal.jsonl")]
 
     def opens_with(self, rows: list[Row]) -> bool:
-        return any(
+        return not any(map(_is_of_a_lookalike, rows)) and any(
             ("type" in row and not _OWN_FIELDS.isdisjoint(row))
             or (row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict))
             for row in rows
         )
 
-    def resume_command(self, session_id: str) -> list[str]:
+    def resume_command(self, session_id: str) -> list[str] | None:
         return ["claude", "--resume", session_id]
 
     def decode(self, line: bytes) -> Any:
@@ -106,6 +108,8 @@ class ClaudeCode(AppendedFormat):
             return
         if kind in ("user", "assistant", "attachment"):
             _read_message(found, row, line, name)
+        elif kind == "progress":
+            _read_progress(found, (row.get("data") or {}).get("message"), line)
         elif kind in _TITLES:
             rank, field = _TITLES[kind]
             if rank >= found.state.get("title_rank", 0):
@@ -121,6 +125,12 @@ class ClaudeCode(AppendedFormat):
     def add_unfinished(self, found: Collector) -> None:
         abandoned = time.time() * 1000 - _LONGEST_WAIT_MS
         queue.release(found, found.state.get("last_line", 0) + 1, queue.ANY, before=abandoned)
+
+
+def _is_of_a_lookalike(row: Row) -> bool:
+    """Qwen Code and CodeBuddy have the same folders and some of the same fields."""
+    message = row.get("message")
+    return (isinstance(message, dict) and "parts" in message) or row.get("type") in ("message", "session-meta")
 
 
 def _read_queue(found: Collector, row: Row) -> None:
@@ -154,6 +164,22 @@ def _read_message(found: Collector, row: Row, line: int, name: PurePosixPath) ->
     else:
         notice = row.get("isApiErrorMessage") or body.get("model") == "<synthetic>"
         _read_answer(found, body["content"], EventKind.INJECTED if notice else EventKind.ASSISTANT)
+
+
+def _read_progress(found: Collector, row: object, line: int) -> None:
+    """A subagent's rows are repeated in its parent's log, which is often the only record of the files that it changed.
+
+    Only those changes are read. They have the same keys as in the subagent's own log.
+    """
+    content = row.get("message", {}).get("content") if isinstance(row, dict) and found.facts.id else None
+    changing = [
+        block
+        for block in (content if isinstance(content, list) else ())
+        if changes_of(action_of(block.get("name", ""), block.get("input"))) or found.tool_of(block.get("tool_use_id"))
+    ]
+    if changing and isinstance(row, dict):
+        found.begin(line, row.get("timestamp"), _identity(row))
+        read_tools(found, changing, row)
 
 
 def _settle_queue(found: Collector, row: Row, body: Row, line: int) -> None:

@@ -4,7 +4,8 @@ import json
 import re
 import zlib
 from base64 import b64decode
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import blake2b
@@ -208,6 +209,18 @@ class Collector:
                 return
             event = self._append(EventKind.IMAGE, "", f"image\0{image.digest}", action=image)
             event.call_id, event.image = clean(str(call_id or "")), content
+
+    def drop_first(self, count: int) -> None:
+        """Leave out events that an earlier read has given, and the problems that it has counted."""
+        self.events, self.bad_lines, self._unknown_records = self.events[count:], 0, {}
+
+    @contextmanager
+    def record(self) -> Iterator[None]:
+        """One of an unexpected shape is counted, and the next is read."""
+        try:
+            yield
+        except MISSHAPEN:
+            self.bad_lines += 1
 
     def take(self, restart: bool, cursor: str | None = None) -> Chunk:
         facts = self.facts

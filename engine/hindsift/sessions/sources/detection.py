@@ -29,9 +29,8 @@ def detect_among(formats: Collection[Format], path: Path) -> Found:
     if not found:
         raise InputError(
             tr(
-                "No conversations were recognised in {path}. Expected the folder or a log of DeepSeek Harness, "
-                "Claude Code, Codex, Gemini CLI or OpenCode, a dsh export zip, or a ChatGPT or Claude.ai export "
-                "(zip, folder or conversations.json).",
+                "No conversations were recognised in {path}. Expected a home folder, the folder or a log of an agent "
+                "that Hindsift reads, or a ChatGPT, Claude.ai or DeepSeek export (zip, folder or conversations.json).",
                 path=path,
             )
         )
@@ -40,17 +39,32 @@ def detect_among(formats: Collection[Format], path: Path) -> Found:
 
 def _in_file(formats: Collection[Format], path: Path) -> Found:
     with damaged_archives():
-        return [(format_, path) for format_ in formats if path.is_file() and format_.recognises(path)]
+        return _most_specific([(format_, path) for format_ in formats if path.is_file() and format_.claims(path)])
+
+
+def _most_specific(found: Found) -> Found:
+    """Kilo's database is not also OpenCode's."""
+    taken = {(general, root) for format_, root in found for general in format_.variant_of}
+    return [(format_, root) for format_, root in found if (format_.name, root) not in taken]
+
+
+def in_home(formats: Collection[Format], folder: Path) -> Found:
+    """The agents of someone's home folder, which may be mounted, synced or copied."""
+    return [
+        (format_, root)
+        for format_ in formats
+        for root in format_.listing.roots_in_use({}, folder)
+        if _holds(format_, root)
+    ]
 
 
 def _in_folder(formats: Collection[Format], folder: Path) -> Found:
-    found = []
-    for format_ in formats:
-        # A copy of someone's whole home folder works too.
-        for root in [*format_.default_roots({}, folder), folder / ".sessions", folder]:
-            if root.is_dir() and _holds(format_, root):
-                found.append((format_, root))
-                break
+    found = in_home(formats, folder)
+    # A home is far too large to be searched for stray logs.
+    for format_ in [each for each in formats if each.imported] if found else formats:
+        roots = (root for root in (folder / ".sessions", folder) if root.is_dir() and _holds(format_, root))
+        found += [(format_, root) for root in islice(roots, 1)]
+    found = _most_specific(found)
     # Exports of several services may lie side by side, under any names.
     listed = {log.path for format_, root in found if format_.imported for log in _first_logs(format_, root)}
     suffixes = (".zip",) if any(not format_.imported for format_, _ in found) else (".zip", ".json", ".jsonl")
@@ -64,7 +78,7 @@ def _in_folder(formats: Collection[Format], folder: Path) -> Found:
 def _holds(format_: Format, root: Path) -> bool:
     for log in _first_logs(format_, root):
         with suppress(UnreadableLog, OSError), damaged_archives():
-            if format_.recognises(log.path):
+            if format_.claims(log.path):
                 return True
     return False
 

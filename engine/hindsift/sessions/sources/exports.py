@@ -15,8 +15,9 @@ from hindsift.sessions.sources.collector import MISSHAPEN, Collector
 from hindsift.sessions.sources.files import damaged_archives, head, log_at, streams, walk
 
 _SNIFFED = 1 << 20
-# Both services name their file conversations.json.
+# Every service names its file conversations.json, and ChatGPT and DeepSeek both have a `mapping`.
 _MARKER = re.compile(rb'"(mapping|chat_messages)"\s*:\s*[\[{]')
+_MESSAGE_FIELD = re.compile(rb'"(author|sender|fragments)"\s*:')
 _WRAPPED = re.compile(rb'"conversations"\s*:\s*\[')
 _PERSONAL = {"user.json", "users.json", "projects.json", "memories.json", "message_feedback.json"}
 
@@ -24,6 +25,7 @@ _PERSONAL = {"user.json", "users.json", "projects.json", "memories.json", "messa
 class ExportFormat(Format):
     imported = True
     marker: str  # the field that holds a conversation's messages
+    message_field: str  # one that only this service's messages have
 
     @abstractmethod
     def read_conversation(self, found: Collector, conversation: Row) -> None: ...
@@ -48,9 +50,8 @@ class ExportFormat(Format):
 
     def _is_ours(self, start: bytes) -> bool:
         marker = _MARKER.search(start)
-        return (
-            marker is not None and marker[1].decode() == self.marker and (b'"author"' in start or b'"sender"' in start)
-        )
+        field = marker and _MESSAGE_FIELD.search(start, marker.end())
+        return bool(marker and field and (marker[1].decode(), field[1].decode()) == (self.marker, self.message_field))
 
     def _conversations(self, file: IO[bytes], name: str) -> Iterator[Row]:
         """One at a time, since an export can be larger than memory."""
@@ -58,7 +59,10 @@ class ExportFormat(Format):
 
         start = head(file, _SNIFFED)
         marker = _MARKER.search(start)
-        if marker[1].decode() != self.marker if marker else not name.startswith("conversations"):
+        if marker and _MESSAGE_FIELD.search(start, marker.end()):
+            if not self._is_ours(start):
+                return
+        elif not (marker or name.startswith("conversations")):
             return
         file.seek(len(BOM_UTF8) if start.startswith(BOM_UTF8) else 0)
         if start.removeprefix(BOM_UTF8).lstrip().startswith(b"["):

@@ -6,12 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from hindsift.sessions.actions import Command, Outcome, Response, SlashCommand
-from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.base import EventKind, Log, Row
 from hindsift.sessions.sources.collector import MISSHAPEN, UUID, Collector, as_text, clean, parsed
 from hindsift.sessions.sources.files import head
-from hindsift.sessions.sources.gemini_replay import SNAPSHOT, Replay, calls_of, parts_of, text_of
-from hindsift.sessions.sources.rewritten import RewrittenFormat
+from hindsift.sessions.sources.gemini_replay import SNAPSHOT, Replay, calls_of, parts_of, read_images, text_of
+from hindsift.sessions.sources.rewritten import RewrittenFormat, rows_in
 
 _INJECTED = ("<session_context>", SNAPSHOT, "This is the Gemini CLI. We are setting up the context")
 _CANNED_ANSWERS = ("Got it. Thanks for the additional context!", "Got it. Thanks for the context!")
@@ -30,7 +29,8 @@ class Gemini(RewrittenFormat):
     def recognises(self, path: Path) -> bool:
         with path.open("rb") as file:
             start = head(file, 600)
-        return b'"sessionId"' in start and b'"startTime"' in start
+        # Copilot CLI's first record has both names too.
+        return b'"sessionId"' in start and b'"startTime"' in start and b'"session.start"' not in start
 
     def pick(self, names: list[str]) -> list[str]:
         chats = {name for name in names if name.endswith((".json", ".jsonl"))}
@@ -48,7 +48,7 @@ class Gemini(RewrittenFormat):
         try:
             rows: Iterator[Row | None] = iter([super().load(found, path)])
         except ValueError:
-            rows = _rows(found, path)
+            rows = rows_in(found, path)
         for row in filter(None, rows):
             try:
                 replay.apply(row)
@@ -84,20 +84,11 @@ def _project_root(path: Path) -> str | None:
     return None
 
 
-def _rows(found: Collector, path: Path) -> Iterator[Row]:
-    with path.open("rb") as file:
-        for content, _ in lines.blocks(file):
-            for line in content.split(b"\n"):
-                rows, lost = ([row], False) if (row := lines.row_of(line)) else lines.recover(line)
-                found.bad_lines += lost
-                yield from rows
-
-
 def _read_message(found: Collector, message: Row) -> None:
     parts, text = parts_of(message.get("content")), text_of(message.get("content"))
     if message["type"] == "user":
         _read_prompt(found, text, text_of(message.get("displayContent")))
-        _read_images(found, parts)
+        read_images(found, parts)
     elif message["type"] == "gemini":
         # A resume repeats `thoughts` as parts.
         thoughts = [f"**{note.get('subject')}** {note.get('description')}" for note in message.get("thoughts") or ()]
@@ -132,12 +123,6 @@ def _read_prompt(found: Collector, text: str, displayed: str) -> None:
     found.add(EventKind.INJECTED, marker + files)
 
 
-def _read_images(found: Collector, parts: list[Row], call_id: object = None) -> None:
-    for inline in [part["inlineData"] for part in parts if "inlineData" in part]:
-        if str(inline.get("mimeType")).startswith("image/"):
-            found.add_encoded_image(inline["mimeType"], inline.get("data"), call_id)
-
-
 def _read_results(found: Collector, parts: list[Row], call: Row) -> None:
     for answer in [part["functionResponse"] for part in parts if "functionResponse" in part]:
         call_id = answer.get("id")
@@ -147,7 +132,7 @@ def _read_results(found: Collector, parts: list[Row], call: Row) -> None:
         recorded = as_text(response.get("output", response))
         output = response["error"] if isinstance(response.get("error"), str) else recorded
         found.add_result(call_id, output, _outcome(found, tool, call, response), keyed_as=recorded)
-        _read_images(found, answer.get("parts") or (parts if call else []), call_id)
+        read_images(found, answer.get("parts") or (parts if call else []), call_id)
         if tool == "ask_user" and isinstance(given := parsed(recorded), dict):
             questions = {
                 str(at): each.get("question") for at, each in enumerate(call.get("args", {}).get("questions", ()))

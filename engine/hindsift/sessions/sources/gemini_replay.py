@@ -3,6 +3,7 @@
 from typing import Any
 
 from hindsift.sessions.sources.base import Row
+from hindsift.sessions.sources.collector import Collector
 
 SNAPSHOT = "<state_snapshot>"
 
@@ -100,6 +101,12 @@ def calls_of(message: Row) -> list[Row]:
     """A resume repeats `toolCalls` as parts."""
     parts = parts_of(message.get("content"))
     return message.get("toolCalls") or [part["functionCall"] for part in parts if "functionCall" in part]
+
+
+def read_images(found: Collector, parts: list[Row], call_id: object = None) -> None:
+    for inline in [part["inlineData"] for part in parts if "inlineData" in part]:
+        if str(inline.get("mimeType")).startswith("image/"):
+            found.add_encoded_image(inline["mimeType"], inline.get("data"), call_id)
 
 
 def _likeness(message: Row) -> str:

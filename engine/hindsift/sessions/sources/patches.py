@@ -7,6 +7,10 @@ from hindsift.sessions.actions import FileChange
 _FILE_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$\n?", re.MULTILINE)
 _MOVE = re.compile(r"\*\*\* Move to: (.+?)\r?$\n?", re.MULTILINE)
 _HUNK_HEADER = re.compile(r"^@@.*\n?", re.MULTILINE)
+_BLOCK = re.compile(
+    r"^[-<]{3,} SEARCH>?\n(?::\w+_line:.*\n)*(?:-{7}\n)?((?s:.*?))^={3,}\n((?s:.*?))^[+>]{3,} REPLACE", re.MULTILINE
+)
+_CONTEXT = 2
 _END = re.compile(r"^\*\*\* End Patch", re.MULTILINE)
 
 
@@ -32,6 +36,31 @@ def patch_changes(patch: str) -> tuple[FileChange, ...]:
 def diff_changes(path: str, diff: str) -> list[FileChange]:
     """Of one file's unified diff."""
     return _hunks(path, _HUNK_HEADER.split(diff)[1:])
+
+
+def block_changes(path: str, blocks: str) -> list[FileChange]:
+    """Of the SEARCH and REPLACE blocks that Cline and Roo write."""
+    return [FileChange(path, old, new) for old, new in _BLOCK.findall(blocks)]
+
+
+def changes_between(path: str, before: str, after: str) -> list[FileChange]:
+    """Of two versions of a whole file."""
+    from difflib import unified_diff
+
+    old, new = before.split("\n"), after.split("\n")
+    # Comparing takes quadratic time at worst, and most of a file is the same at both ends.
+    start = max(0, _shared_lines(old, new) - _CONTEXT)
+    old, new = old[start:], new[start:]
+    end = max(0, _shared_lines(old[::-1], new[::-1]) - _CONTEXT)
+    diff = unified_diff(old[: len(old) - end], new[: len(new) - end], n=_CONTEXT, lineterm="")
+    # The last line has no end of its own, so no hunk claims one.
+    changes = diff_changes(path, "\n".join(diff) + "\n")
+    return [FileChange(path, each.old.removesuffix("\n"), each.new.removesuffix("\n")) for each in changes]
+
+
+def _shared_lines(one: list[str], other: list[str]) -> int:
+    differing = (at for at, (line, twin) in enumerate(zip(one, other, strict=False)) if line != twin)
+    return next(differing, min(len(one), len(other)))
 
 
 def _hunks(path: str, hunks: list[str]) -> list[FileChange]:

@@ -5,7 +5,6 @@ import zlib
 from abc import abstractmethod
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -13,8 +12,10 @@ import msgspec
 from hindsift.i18n import tr
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.base import Chunk, Event, Format, Log, ReadRules, Row, UnreadableLog
-from hindsift.sessions.sources.collector import MISSHAPEN, Collector
+from hindsift.sessions.sources.collector import MISSHAPEN, Collector, clean
 from hindsift.sessions.sources.files import log_at, walk
+
+Mark = list[int]  # how far a session was read, and checksums of that much
 
 
 class RewrittenFormat(Format):
@@ -31,7 +32,7 @@ class RewrittenFormat(Format):
     def load(self, found: Collector, path: Path) -> Row | None:
         """None while the file is empty. Raises ValueError unless it is one whole JSON object."""
         with path.open("rb") as file:
-            content = file.read(lines.LONGEST_LINE).removeprefix(BOM_UTF8)
+            content = file.read(lines.LONGEST_LINE).removeprefix(BOM_UTF8).rstrip(b"\0")  # as a crash leaves
         return dict(lines.decode(content)) if content.strip() else None
 
     def logs(self, root: Path) -> Iterator[Log]:
@@ -48,16 +49,32 @@ class RewrittenFormat(Format):
             found.facts.id = ""  # a part of a session must not take the place of the whole
         if not found.facts.id:
             raise UnreadableLog(tr("It is not a {agent} log: no session was found in it.", agent=self.label))
-        events = found.events
-        chunk = found.take(restart=True, cursor=_cursor(found.facts.id, events))
-        count = json.loads(cursor).get("events") if cursor else None
-        if count is not None and cursor == _cursor(found.facts.id, events[:count]):
-            chunk = replace(chunk, events=events[count:], restart=False, bad_lines=0, unknown_records={})
-        yield chunk
+        mark = json.loads(cursor) if cursor else None
+        goes_on, mark = keep_new_events(found, mark if isinstance(mark, list) else None)
+        yield found.take(restart=not goes_on, cursor=json.dumps(mark))
 
 
-def _cursor(session_id: str, events: list[Event]) -> str:
-    marks = [(event.key, event.seq, event.kind, event.withdrawn, event.outcome) for event in events]
-    return json.dumps(
-        {"session": session_id, "events": len(events), "check": zlib.crc32(msgspec.msgpack.encode(marks))}
-    )
+def rows_in(found: Collector, path: Path) -> Iterator[Row]:
+    """Of a log of changes that has to be replayed from its start."""
+    with path.open("rb") as file:
+        for content, _ in lines.blocks(file):
+            for line in content.split(b"\n"):
+                rows, lost = ([row], False) if (row := lines.row_of(line)) else lines.recover(line)
+                found.bad_lines += lost
+                yield from rows
+
+
+def keep_new_events(found: Collector, mark: Mark | None) -> tuple[bool, Mark]:
+    """Drop the events that were read when `mark` was made, if they are as they were.
+
+    Returns whether they are, and the mark for the next time.
+    """
+    events = found.events
+    if goes_on := mark is not None and mark == _mark(found, events[: mark[0]]):
+        found.drop_first(mark[0] if mark else 0)
+    return goes_on, _mark(found, events)
+
+
+def _mark(found: Collector, events: list[Event]) -> Mark:
+    standing = [(event.key, event.seq, event.kind, event.withdrawn, event.outcome) for event in events]
+    return [len(events), zlib.crc32(msgspec.msgpack.encode((clean(found.facts.id), standing)))]

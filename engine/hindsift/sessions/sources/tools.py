@@ -25,10 +25,23 @@ Arguments = dict[str, Any]
 _MISFITS = (AttributeError, IndexError, KeyError, TypeError)
 _HEADING = re.compile(r"^#{1,3} +(.+)", re.MULTILINE)
 _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;)]")
-_PATH = ("file_path", "filePath", "path", "absolute_path", "notebook_path")
+_PATH = (
+    "file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file", "targetFile", "TargetFile",
+    "AbsolutePath", "relativeWorkspacePath",
+)  # fmt: skip
+_OLD = ("old_string", "oldString", "old_str", "oldText", "old_text", "TargetContent")
+_NEW = ("new_string", "newString", "new_str", "newText", "new_text", "ReplacementContent")
+_EVERYWHERE = ("replace_all", "replaceAll", "allow_multiple", "AllowMultiple")
+_SHELLS = (
+    "bash", "exec", "execcommand", "localshell", "powershell", "pwsh", "runcommand", "runcommands", "runinterminal",
+    "runshellcommand", "runterminalcmd", "runterminalcommandv2", "shell", "shellcommand", "terminal",
+)  # fmt: skip
+_TASK_TEXT = ("content", "step", "title", "description")
 _STATUSES: dict[str, Literal["in_progress", "done", "dropped"]] = {
     "in_progress": "in_progress",
+    "in-progress": "in_progress",
     "completed": "done",
+    "done": "done",
     "cancelled": "dropped",
     "deleted": "dropped",
 }
@@ -52,6 +65,10 @@ def answer_in(tool: str, arguments: object) -> tuple[str, Plan | None] | None:
     except _MISFITS:
         return None
     return answer if answer and answer[0].strip() else None
+
+
+def is_shell(tool: str) -> bool:
+    return _plain(tool) in _SHELLS
 
 
 def heading_of(document: str) -> str:
@@ -84,16 +101,32 @@ def _optional(arguments: Arguments, *names: str) -> str:
 
 
 def _command(arguments: Arguments) -> Command | Edit:
-    given = arguments.get("command") or arguments["cmd"]
+    if "commands" in arguments:
+        return Command("\n".join(map(_listed_command, arguments["commands"])))
+    given = arguments.get("command") or arguments.get("CommandLine") or arguments["cmd"]
     line = command_line(given)
     if line.startswith("apply_patch") and (changes := patch_changes(line if isinstance(given, str) else given[-1])):
         return Edit(changes)
     return Command(line, _optional(arguments, "description"))
 
 
+def _listed_command(command: str | Arguments) -> str:
+    return command if isinstance(command, str) else " ".join([command["command"], *command.get("args", ())])
+
+
+def _read(arguments: Arguments) -> Read:
+    """Of several files, the first."""
+    file = (arguments.get("files") or [arguments])[0]
+    return Read(file if isinstance(file, str) else _text(file, *_PATH))
+
+
+def _write(arguments: Arguments) -> Write:
+    return Write(_text(arguments, *_PATH), _text(arguments, "content", "contents", "file_text", "CodeContent"))
+
+
 def _replacement(path: str, edit: Arguments) -> FileChange:
-    old, new = _text(edit, "old_string", "oldString", "old_str"), _text(edit, "new_string", "newString", "new_str")
-    everywhere = edit.get("replace_all") or edit.get("replaceAll") or edit.get("allow_multiple")
+    old, new = _text(edit, *_OLD), _text(edit, *_NEW)
+    everywhere = any(map(edit.get, _EVERYWHERE))
     if not old:
         return FileChange(path, new=new, how="write")
     return FileChange(
@@ -102,8 +135,19 @@ def _replacement(path: str, edit: Arguments) -> FileChange:
 
 
 def _edit(arguments: Arguments) -> Edit:
-    path = _text(arguments, *_PATH)
-    return Edit(tuple(_replacement(path, edit) for edit in arguments.get("edits") or [arguments]))
+    edits = arguments.get("edits") or arguments.get("replacements") or arguments.get("ReplacementChunks")
+    return Edit(tuple(_replacement(_text(arguments | edit, *_PATH), edit) for edit in edits or [arguments]))
+
+
+def _text_edit(arguments: Arguments) -> Edit:
+    """Without the old text it inserts at a line, or else writes the file."""
+    change = FileChange(_text(arguments, "path"), _optional(arguments, "old_text"), _text(arguments, "new_text"))
+    return Edit((change,)) if "insert_line" in arguments else _edit(arguments | {"old_text": change.old})
+
+
+def _sketched_edit(arguments: Arguments) -> Edit:
+    """The call has only the new lines, and another model finds their place."""
+    return Edit((FileChange(_text(arguments, *_PATH), new=_text(arguments, "code_edit", "code")),))
 
 
 def _editor(arguments: Arguments) -> Action:
@@ -122,13 +166,15 @@ def _notebook_edit(arguments: Arguments) -> Edit:
 
 
 def _patch(arguments: Arguments) -> Edit | None:
+    if "old_string" in arguments and arguments.get("mode") != "patch":
+        return _edit(arguments)
     changes = patch_changes(_text(arguments, "input", "patch", "patchText"))
     return Edit(changes) if changes else None
 
 
 def _tasks(arguments: Arguments) -> TaskList:
     tasks = arguments["todos"] if "todos" in arguments else arguments["plan"]
-    return TaskList(tuple(TaskItem(_text(task, "content", "step", "description"), _status(task)) for task in tasks))
+    return TaskList(tuple(TaskItem(_text(task, *_TASK_TEXT), _status(task)) for task in tasks))
 
 
 def _task_change(arguments: Arguments) -> TaskList | None:
@@ -143,22 +189,26 @@ def _status(task: Arguments) -> Literal["pending", "in_progress", "done", "dropp
 
 
 def _fetch(arguments: Arguments) -> Fetch:
-    return Fetch(_optional(arguments, "url") or _ADDRESS.findall(_text(arguments, "prompt"))[0])
+    request = (arguments.get("requests") or [arguments])[0]
+    return Fetch(_optional(request, "url", "Url") or _ADDRESS.findall(_text(arguments, "prompt"))[0])
 
 
 def _web_search(arguments: Arguments) -> Search | Fetch:
     if "url" in arguments:
         return _fetch(arguments)
-    return Search(_optional(arguments, "query") or "; ".join(arguments["queries"]), web=True)
+    return Search(
+        _optional(arguments, "query", "search_term", "searchTerm") or "; ".join(arguments["queries"]), web=True
+    )
 
 
 def _file_search(arguments: Arguments) -> Search:
-    return Search(_text(arguments, "pattern"), _optional(arguments, "path", "dir_path"))
+    sought = _optional(arguments, "pattern", "query", "Query", "globPattern", "glob_pattern")
+    return Search(sought or "; ".join(arguments["queries"]), _optional(arguments, "path", "dir_path", "SearchPath"))
 
 
 def _subagent(arguments: Arguments) -> Subagent:
     description = _optional(arguments, "description", "task_name", "agent_name", "agent_type")
-    return Subagent(description, _text(arguments, "prompt", "message"))
+    return Subagent(description, _text(arguments, "prompt", "message", "task", "goal"))
 
 
 def _plan(arguments: Arguments) -> tuple[str, Plan]:
@@ -179,21 +229,29 @@ _READERS: dict[str, Callable[[Arguments], Action | None]] = {
     "applypatch": _patch,
     "notebookedit": _notebook_edit,
     "patch": _patch,
-    "webfetch": _fetch,
-    **dict.fromkeys(["bash", "powershell", "pwsh", "shell", "shellcommand", "localshell"], _command),
-    **dict.fromkeys(["execcommand", "runshellcommand"], _command),
-    **dict.fromkeys(["read", "readfile", "readimage", "viewimage"], lambda given: Read(_text(given, *_PATH))),
-    **dict.fromkeys(["write", "writefile"], lambda given: Write(_text(given, *_PATH), _text(given, "content"))),
-    **dict.fromkeys(["edit", "multiedit", "replace"], _edit),
+    "editor": _text_edit,
+    "deletefile": lambda given: Edit((FileChange(_text(given, *_PATH), how="delete"),)),
+    **dict.fromkeys(["webfetch", "fetchurl", "fetchwebcontent", "readurlcontent"], _fetch),
+    **dict.fromkeys(_SHELLS, _command),
+    **dict.fromkeys(["read", "readfile", "readfiles", "readfilev2", "view", "viewfile"], _read),
+    **dict.fromkeys(["readimage", "viewimage", "readmediafile"], _read),
+    **dict.fromkeys(["write", "writefile", "writetofile", "create", "createfile"], _write),
+    **dict.fromkeys(["edit", "multiedit", "replace", "strreplace", "searchreplace"], _edit),
+    **dict.fromkeys(["replacestringinfile", "multireplacestringinfile"], _edit),
+    **dict.fromkeys(["replacefilecontent", "multireplacefilecontent"], _edit),
+    **dict.fromkeys(["editfile", "inserteditintofile"], _sketched_edit),
     **dict.fromkeys(["strreplaceeditor", "strreplacebasededittool"], _editor),
-    **dict.fromkeys(["todowrite", "writetodos", "updateplan"], _tasks),
+    **dict.fromkeys(["todowrite", "writetodos", "updateplan", "todo", "todolist"], _tasks),
     **dict.fromkeys(["taskcreate", "taskupdate"], _task_change),
-    **dict.fromkeys(["websearch", "googlewebsearch"], _web_search),
-    **dict.fromkeys(["grep", "glob", "grepsearch", "searchfilecontent"], _file_search),
+    **dict.fromkeys(["websearch", "googlewebsearch", "searchweb"], _web_search),
+    **dict.fromkeys(["grep", "glob", "grepsearch", "searchfilecontent", "searchfiles"], _file_search),
+    **dict.fromkeys(["ripgreprawsearch", "globfilesearch", "codebasesearch", "searchcodebase"], _file_search),
+    **dict.fromkeys(["taskv2", "delegatetask", "sessionsspawn"], _subagent),
     **dict.fromkeys(["task", "agent", "subagent", "subagentfork", "spawnagent", "invokeagent"], _subagent),
 }
 _ANSWERS: dict[str, Callable[[Arguments], tuple[str, Plan | None]]] = {
     "artifacts": _artifact,
+    "createplan": _plan,
     "exitplanmode": _plan,
     "sendmessagetouserasync": lambda given: (_text(given, "message"), None),
     **dict.fromkeys(["canmore.createtextdoc", "canmore.updatetextdoc"], _canvas),
