@@ -6,11 +6,13 @@ from collections.abc import Callable
 from PySide6.QtGui import QColor, QShowEvent, QSyntaxHighlighter
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
+from hindsift.agents.connect.configs.base import agents_in_use
 from hindsift.agents.connect.registration import AGENTS, Plan, apply, connection, plan_connect, plan_disconnect
+from hindsift.agents.connect.sharing_offer import SharingOffer, sharing_offer
 from hindsift.agents.options import AGENT_SOURCES, CONTEXT_WORDS, SETTINGS, SHARED_PROJECTS, SHARED_SOURCES
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import CATALOG
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.job import JobBar, Report
@@ -18,7 +20,7 @@ from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, mono
 from hindsift_desktop.widgets.dialogs import PromptDialog
 from hindsift_desktop.widgets.form import Card, FoldingRow, FormNote, FormPage, FormRow
-from hindsift_desktop.widgets.styled import button
+from hindsift_desktop.widgets.styled import button, label
 from hindsift_desktop.widgets.utf16 import units
 
 
@@ -74,13 +76,18 @@ class ConnectionRow(FormRow):
     def _plan(self, make: Callable[[], Plan]) -> None:
         async def plan() -> None:
             try:
-                self._preview(await off_loop(make))
+                made = await off_loop(make)
+                is_joining = made.launch and not self._connected
+                offer = (
+                    await off_loop(sharing_offer, made.agent.source, self._services.settings) if is_joining else None
+                )
+                self._preview(made, offer)
             except HindsiftError as error:
                 self.problem.say(error.message, "error")
 
         self._planning.start(plan())
 
-    def _preview(self, plan: Plan) -> None:
+    def _preview(self, plan: Plan, offer: SharingOffer | None) -> None:
         agent = self._agent.label
         title = tr("Connect {agent}?", agent=agent) if plan.launch else tr("Disconnect {agent}?", agent=agent)
         prompt = PromptDialog(self, title, tr("This is the whole change. The file is backed up first."))
@@ -90,15 +97,26 @@ class ConnectionRow(FormRow):
         diff.setFixedHeight(260)
         _DiffColours(diff.document())
         prompt.body.addWidget(diff)
+        share = QCheckBox(tr("Yes, share them"))
+        if offer:
+            prompt.body.addSpacing(8)
+            prompt.body.addWidget(label(offer.question, wrap=True))
+            prompt.body.addWidget(share)
+            prompt.body.addWidget(FormNote(tr("What it reads goes to its model provider, with secrets masked.")))
+            share.setAccessibleDescription(offer.question)
         prompt.rejected.connect(self._look)
-        prompt.offer(tr("Connect") if plan.launch else tr("Disconnect"), lambda: self._apply(plan))
-        prompt.setFixedWidth(720)
+        action = tr("Connect") if plan.launch else tr("Disconnect")
+        prompt.offer(action, lambda: self._apply(plan, offer if share.isChecked() else None))
+        prompt.setFixedSize(720, prompt.heightForWidth(720))
 
-    def _apply(self, plan: Plan) -> None:
+    def _apply(self, plan: Plan, accepted: SharingOffer | None) -> None:
         agent = self._agent.label
 
         def work(report: Report, stop: threading.Event) -> str:
-            if backup := apply(plan):
+            backup = apply(plan)
+            if accepted:
+                accepted.accept()
+            if backup:
                 return tr("Done. Restart {agent} to see it. The backup is {name}.", agent=agent, name=backup.name)
             return tr("Done. Restart {agent} to see it.", agent=agent)
 
@@ -109,12 +127,13 @@ class ConnectionRow(FormRow):
             control.setEnabled(not busy)
         if not busy:
             self._look()
-            self._services.setting_changed.emit(CONTEXT_WORDS[self._agent.source].key)
+            for setting in (CONTEXT_WORDS[self._agent.source], SHARED_SOURCES[self._agent.source]):
+                self._services.setting_changed.emit(setting.key)
 
 
 class SharingRow(FoldingRow):
     def __init__(self, services: Services, source: str) -> None:
-        super().__init__(tr("What it may read"), "", tr("What {agent} may read", agent=FORMATS[source].label))
+        super().__init__(tr("What it may read"), "", tr("What {agent} may read", agent=CATALOG[source].label))
         self._services = services
         self._settings = [setting for setting in SETTINGS if setting.key.startswith(f"agents.{source}.")]
         self._sharing = (SHARED_SOURCES[source], SHARED_PROJECTS[source])
@@ -144,8 +163,10 @@ class AgentsPage(FormPage):
         )
         self.connections: dict[str, ConnectionRow] = {}
         names = {agent.source: name for name, agent in AGENTS.items()}
-        for source in AGENT_SOURCES:
-            card = self.section(FORMATS[source].label)
+        in_use = agents_in_use()
+        shown = [source for source in AGENT_SOURCES if source in names or source in in_use]
+        for source in sorted(shown, key=lambda source: source not in in_use):
+            card = self.section(CATALOG[source].label)
             if name := names.get(source):
                 self.connections[name] = card.add(ConnectionRow(services, name))
             else:

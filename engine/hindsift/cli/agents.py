@@ -1,12 +1,14 @@
 """Commands that give agents Hindsift's tools."""
 
 import gc
+import os
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hindsift.agents.options import ALL, CONTEXT_WORDS, SHARED_PROJECTS, SHARED_SOURCES
 from hindsift.cli import terminal
+from hindsift.errors import Cancelled, InputError
 from hindsift.sessions.library import Library
 from hindsift.settings.store import Settings
 
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
 
 
 def mcp(options: Namespace) -> int:
+    # The Cursor editor starts a server outside the project, and names the open folder in this variable.
+    if options.agent == "cursor" and os.path.isdir(workspace := os.environ.get("WORKSPACE_FOLDER_PATHS", "")):
+        os.chdir(workspace)
     gc.disable()
     from pydantic import BaseModel
 
@@ -52,7 +57,22 @@ def connect(options: Namespace) -> int:
         for setting, value in shared.items():
             if value != settings.get(setting):
                 settings.set(setting, value)
+        if plan.changes and not (options.yes or options.json or options.share_source):
+            _offer_sharing(plan.agent.source, settings)
     return 0
+
+
+def _offer_sharing(agent: str, settings: Settings) -> None:
+    from hindsift.agents.connect.sharing_offer import sharing_offer
+
+    if offer := sharing_offer(agent, settings):
+        try:
+            terminal.confirm(f"What an agent reads goes to its model provider.\n{offer.question}")
+        except (Cancelled, InputError):  # no, or nobody is there to say yes
+            print("Not shared. Use --share-source, or Settings → Agents, to change that.")
+        else:
+            offer.accept()
+            print("Shared. Settings → Agents takes it back.")
 
 
 def disconnect(options: Namespace) -> int:

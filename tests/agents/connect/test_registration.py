@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from hindsift.agents.connect import registration
+from hindsift.agents.connect.configs import json_text
 from hindsift.agents.connect.launch import TOKEN_VARIABLE
 from hindsift.agents.connect.registration import AGENTS, apply, connection, plan_connect, plan_disconnect
 from hindsift.errors import HindsiftError, InputError
@@ -16,6 +17,11 @@ OWN_FILES = [
     ("dsh", "---\n  - id: indented\n"),
     ("claude", '{\n  "n": 1.0e3,\n  "projects": {"/a": {"mcpServers": {}}}\n}\n'),
     ("claude", '{"mcpServers": {"other": {"command": "x"}},\t"z": "é"}'),
+    ("gemini", '// mine\n{\n  "ui": {"theme": "a//b"} // why\n}\n'),
+    ("qwen", '{\n  /* "mcpServers": { */\n}\n'),
+    ("kimi", '{"mcpServers": {"other": {"command": "x"}}}'),
+    ("cursor", '{\n  "mcpServers": {}\n}\n'),
+    ("opencode", '{\n  "mcp": {\n    "other": {"type": "remote", "url": "https://example.org",}, // keep\n  },\n}\n'),
     ("codex", '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "y"\n'),
 ]
 
@@ -31,12 +37,17 @@ def entry_in(name, text):
     """As the agent would read it."""
     if name == "dsh":
         return next(row for row in yaml.load(text, Tolerant) if "insert" in row)["insert"][0]["config"]
-    return (json.loads(text)["mcpServers"] if name == "claude" else tomllib.loads(text)["mcp_servers"])["hindsift"]
+    if name == "codex":
+        return tomllib.loads(text)["mcp_servers"]["hindsift"]
+    if name == "opencode":
+        command, *args = json_text.parse(text)["mcp"]["hindsift"]["command"]
+        return {"command": command, "args": args}
+    return (json.loads if name in ("claude", "cursor", "kimi") else json_text.parse)(text)["mcpServers"]["hindsift"]
 
 
 def written(name, content):
     path = AGENTS[name].path
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
 

@@ -6,6 +6,7 @@ from hindsift.agents.connect.registration import connection
 from hindsift.agents.options import SHARED_SOURCES
 from hindsift_desktop.settings.agents import SharingRow
 from tests.desktop.browsing import click, prompt, until
+from tests.support.samples import SAMPLES
 
 
 def test_the_change_is_shown_before_it_is_made(page, qtbot):
@@ -41,3 +42,16 @@ def test_sharing_is_chosen_for_one_agent(page, settings, qtbot):
         "dsh": ["claude-code"]
     }
     assert "more that you have shared" in row.help.text()
+
+
+def test_connecting_asks_about_other_agents_history_and_shares_only_on_a_yes(page, settings, qtbot):
+    SAMPLES["qwen"].write(Path.home() / ".qwen")
+    row = page("agents").connections["kimi"]
+    click(qtbot, row.joining)
+    preview = prompt(qtbot)
+    share = preview.findChild(QCheckBox)
+    assert not share.isChecked() and "Qwen Code" in share.accessibleDescription()
+    share.click()
+    click(qtbot, preview.confirm)
+    until(qtbot, lambda: row.title.text() == "Connected")
+    assert settings.get(SHARED_SOURCES["kimi"]) == ["qwen"]

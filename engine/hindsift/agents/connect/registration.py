@@ -61,7 +61,7 @@ class Plan:
 
 def connection(name: str) -> Connection:
     agent = AGENTS[name]
-    state = Connection(name, agent.label, agent.path, installed=agent.home.is_dir() or agent.path.exists())
+    state = Connection(name, agent.label, agent.path, installed=agent.is_installed)
     try:
         with _understood(agent):
             launch = agent.registered(_plain(_read(agent.path)))
@@ -81,8 +81,7 @@ def plan_connect(name: str, settings: Settings, web_search: bool | None = None) 
         raise InputError(
             tr("Only dsh's own web search can be answered by Hindsift. {agent} gets it as a tool.", agent=agent.label)
         )
-    # A server inherits few of the agent's variables.
-    launch = launch_for(agent.source, {"HINDSIFT_HOME": str(settings.home), agent.home_variable: str(agent.home)})
+    launch = launch_for(agent.source, {"HINDSIFT_HOME": str(settings.home)} | agent.environment)
     with _understood(agent):
         before = _read(agent.path)
         current = agent.registered(_plain(before))

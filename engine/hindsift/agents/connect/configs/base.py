@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 
 from hindsift.agents.connect.launch import Launch
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import CATALOG
 
 
 class AgentConfig(ABC):
@@ -13,15 +13,24 @@ class AgentConfig(ABC):
 
     name: str
     source: str
-    home_variable: str
+    variables: tuple[str, ...]  # those that move its history
 
     @property
     def label(self) -> str:
-        return FORMATS[self.source].label
+        return CATALOG[self.source].label
 
     @property
     def home(self) -> Path:
-        return FORMATS[self.source].default_roots(os.environ, Path.home())[0].absolute()
+        return CATALOG[self.source].default_roots(os.environ, Path.home())[0].absolute()
+
+    @property
+    def is_installed(self) -> bool:
+        return self.home.is_dir() or self.path.exists() or self.source in agents_in_use()
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """A server inherits few of the agent's variables, and needs these to find the agent's history."""
+        return {name: os.environ[name] for name in self.variables if os.environ.get(name)}
 
     @property
     @abstractmethod
@@ -36,6 +45,11 @@ class AgentConfig(ABC):
 
     @abstractmethod
     def removed(self, text: str) -> str: ...
+
+
+def agents_in_use() -> list[str]:
+    """The sources of the agents that have left a history on this computer."""
+    return [name for name, listing in CATALOG.items() if any(listing.roots_in_use(os.environ, Path.home()))]
 
 
 def launch_in(entry: object) -> Launch | None:

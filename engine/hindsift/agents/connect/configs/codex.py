@@ -22,7 +22,7 @@ _SESSION_VARIABLES = ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"]
 
 class CodexConfig(AgentConfig):
     name = source = "codex"
-    home_variable = "CODEX_HOME"
+    variables = ("CODEX_HOME",)
 
     @property
     def path(self) -> Path:

@@ -18,7 +18,7 @@ _FIRST_CONTENT = re.compile(r"^( *)(?!---|%)([^\s#])", re.MULTILINE)
 
 class DshConfig(AgentConfig):
     name = source = "dsh"
-    home_variable = "DSH_HOME"
+    variables = ("DSH_HOME",)
 
     @property
     def path(self) -> Path:
