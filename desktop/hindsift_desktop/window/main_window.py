@@ -116,7 +116,7 @@ class MainWindow(QMainWindow):
         )
 
     def _wire_web_tab(self, tab: "WebTab") -> None:
-        tab.page_requested.connect(self.open_page)
+        tab.page_requested.connect(lambda url: self.show_browser().open_page(url, query=tab.asked_words))
         tab.brief_requested.connect(lambda urls, query: self.show_browser().open_brief(urls, query))
         tab.citation_requested.connect(self.open_citation)
         tab.settings_requested.connect(self.show_settings)

@@ -27,6 +27,9 @@ def _syntax() -> Group:
         (tr("Since a day"), "after:2026-03-01"),
         (tr("Until a day"), "before:2026-06-30"),
         (tr("One speaker"), "from:user"),
+        (tr("Changed a file"), "file:conftest.py"),
+        (tr("With a tag"), "tag:flaky"),
+        (tr("With a star"), "is:starred"),
     ]
 
 
@@ -48,7 +51,7 @@ class ShortcutSheet(QDialog):
         sheet = QHBoxLayout(self)
         sheet.setContentsMargins(28, 22, 28, 10)
         sheet.setSpacing(36)
-        for groups in ([edit, _syntax()], [session, research, _keys()], [view, file]):
+        for groups in ([edit, _syntax()], [session, _keys()], [view, file, research]):
             column = QVBoxLayout()
             column.setSpacing(6)
             for title, lines in groups:
