@@ -15,7 +15,7 @@ from hindsift.errors import InputError, NotFoundError
 from hindsift.serialize.sessions import of_session
 from hindsift.serialize.work import of_attribution, of_file, of_overview, of_recovered, of_revision
 from hindsift.sessions.library import Library
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import CATALOG
 from hindsift.sessions.store.texts import first_line
 from hindsift.sessions.work.packets import file_line, overview_text
 from hindsift.sessions.work.records import Attribution, FileRevision, save_text
@@ -99,7 +99,7 @@ def handoff(options: Namespace) -> int:
     with _library() as library:
         packet = library.handoff(options.session)
     commands = {
-        name: packet.commands[FORMATS[name].label] for name in FORMATS if FORMATS[name].label in packet.commands
+        name: packet.commands[CATALOG[name].label] for name in CATALOG if CATALOG[name].label in packet.commands
     }
     if options.to and options.to not in commands:
         raise InputError(f"--to takes one of: {', '.join(commands)}.")

@@ -49,6 +49,7 @@ class SessionTools:
         limit: Count = 10,
         offset: Offset = 0,
         include_subagents: bool = False,
+        within: Literal["everything", "talk", "commands", "files"] = "everything",
     ) -> Json:
         """Find past sessions from a question, keywords, an error, a command or a file name, in any language.
 
@@ -57,7 +58,9 @@ class SessionTools:
         used it. Give a hit's session_id to session_overview, or its citation to context_slice.
         """
         call_context = self._server_context.session_call_context(needs_caller=False)
-        hits = call_context.reader.recall(query, limit, include_subagents, offset=offset, workspace=call_context.cwd)
+        hits = call_context.reader.recall(
+            query, limit, include_subagents, offset=offset, within=within, workspace=call_context.cwd
+        )
         page, current = ReplyPage(limit), call_context.caller and call_context.caller.session_id
         for hit in hits:
             shape = of_hit(hit) | {"title": hit.title[:200]}

@@ -9,7 +9,7 @@ from hindsift.sessions.actions import Plan
 from hindsift.sessions.event_rows import Selection
 from hindsift.sessions.records import Message, Session
 from hindsift.sessions.resume import start_command
-from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.sources import CATALOG
 from hindsift.sessions.transcript import Transcript
 from hindsift.sessions.work.outputs import telling_part
 from hindsift.sessions.work.packets import Section, clipped, file_line, packet
@@ -113,4 +113,5 @@ def _start_commands(session: Session) -> dict[str, str]:
     is_callable = shutil.which("hindsift") or getattr(sys, "frozen", False)
     program = ["hindsift"] if is_callable else [sys.executable.replace("pythonw", "python"), "-P", "-m", "hindsift"]
     printing = [*program, "handoff", session.ref]
-    return {FORMATS[name].label: start_command(words, printing, session.cwd) for name, words in _START_WORDS.items()}
+    folder = None if session.machine else session.cwd  # another machine's folder is not here
+    return {CATALOG[name].label: start_command(words, printing, folder) for name, words in _START_WORDS.items()}
