@@ -1,12 +1,13 @@
 """The view of the sessions found."""
 
-from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView
 
 from hindsift.i18n import tr
-from hindsift.sessions.find import Hit
-from hindsift_desktop.sidebar.hits import HitDelegate, HitModel
+from hindsift.sessions.find import Hit, Hits
+from hindsift_desktop.sidebar.hit_delegate import HitDelegate
+from hindsift_desktop.sidebar.hit_model import HitModel
 from hindsift_desktop.widgets.quiet_bar import QuietBar
 from hindsift_desktop.widgets.styled import styled
 
@@ -37,6 +38,30 @@ class HitList(QListView):
         self.verticalScrollBar().setSingleStep(24)
         self.verticalScrollBar().valueChanged.connect(self._watch_end)
         self.clicked.connect(self._click)
+        self._pointer: QPoint | None = None  # while it is over the list
+        self._held_back: Hits | None = None  # the true order, while the pointer keeps a row from moving
+
+    def show_hits(self, hits: Hits, in_place: bool) -> None:
+        """`in_place` is for the same search again: the selected row and the one under the pointer do not move."""
+        scrolled, selected = self.verticalScrollBar().value(), self.current_hit()
+        by_day, more = not hits.query.has_words, hits.more and hits.final
+        pinned = self._pinned_rows(hits) if in_place and not by_day else set()
+        if pinned:
+            self.rows.merge(hits, more, pinned, list(map(self.delegate.lines, range(max(pinned) + 1))))
+        else:
+            self.rows.show(hits, more, by_day)
+        self._held_back = hits if pinned else None
+        self.doItemsLayout()  # left until the list paints, it would have it painted twice
+        self.highlight(selected.session if selected else None)
+        self.verticalScrollBar().setValue(scrolled if in_place else 0)
+
+    def add_hits(self, hits: Hits) -> None:
+        self._held_back = None
+        self.rows.extend(hits, hits.more)
+
+    def clear_hits(self) -> None:
+        self._held_back = None
+        self.rows.show([], more=False)
 
     def current_hit(self) -> Hit | None:
         return self.rows.hits[self.currentIndex().row()] if self.currentIndex().isValid() else None
@@ -53,6 +78,22 @@ class HitList(QListView):
             self.setProperty("by_keyboard", True)
             self.setCurrentIndex(self.rows.index(row))
             self.chosen.emit(self.rows.hits[row])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position().toPoint()
+        super().mouseMoveEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = event.position().toPoint()
+        index = self.indexAt(place)
+        if place.y() >= self.visualRect(index).top() + self.delegate.heading_height(index.row()):
+            super().mousePressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        if self._held_back:
+            self.show_hits(self._held_back, in_place=True)
+        super().leaveEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, before = Qt.Key(event.key()), self.currentIndex().row()
@@ -72,6 +113,13 @@ class HitList(QListView):
         index = self.currentIndex() if by_key else self.indexAt(event.pos())
         if index.isValid():
             self.menu_requested.emit(self.rows.hits[index.row()], event.globalPos())
+
+    def _pinned_rows(self, hits: Hits) -> set[int]:
+        """Those in sight that someone is attending to, unless their sessions are no longer listed."""
+        indexes = [self.currentIndex(), *([self.indexAt(self._pointer)] if self._pointer else [])]
+        in_sight = [each.row() for each in indexes if self.visualRect(each).intersects(self.viewport().rect())]
+        listed = {hit.session for hit in hits}
+        return {row for row in in_sight if self.rows.hits[row].session in listed}
 
     def _click(self, index: QModelIndex) -> None:
         self.setProperty("by_keyboard", False)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hindsift.sessions.find import Filters, Hits, Sort
+from hindsift.sessions.find import Filters, Hits, Sort, Within
 from hindsift.system.threads import off_loop
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ class SidebarQuery:
     filters: Filters
     sort: Sort
     subagents: bool
+    within: Within
     tools: bool
     workspace: str | None
 
@@ -30,6 +31,7 @@ async def search(
     request: SidebarQuery,
     limit: int,
     offset: int = 0,
+    meaning: bool = False,
     on_partial: Callable[[Hits], None] | None = None,
 ) -> Hits:
     """Cancelling it stops the search itself, and no partial result arrives afterwards."""
@@ -44,7 +46,7 @@ async def search(
 
     try:
         return await off_loop(
-            library.find,
+            library.recall,
             request.text,
             limit,
             request.subagents,
@@ -53,6 +55,8 @@ async def search(
             sort=request.sort,
             workspace=request.workspace,
             tools=request.tools,
+            within=request.within,
+            meaning=meaning,
             cancel=over,
             on_partial=pass_on if on_partial else None,
         )

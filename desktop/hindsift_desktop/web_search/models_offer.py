@@ -14,7 +14,8 @@ from hindsift_desktop.widgets.styled import button, label, styled
 
 
 class ModelsOffer(QFrame):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, title: str = "", narrow: bool = False) -> None:
+        """When `narrow`, the buttons stand under the words."""
         super().__init__()
         self._settings = services.settings
         styled(self, "card")
@@ -28,14 +29,17 @@ class ModelsOffer(QFrame):
         self.job.succeeded.connect(self._show_installed)
         words = QVBoxLayout()
         words.setSpacing(2)
-        words.addWidget(label(tr("Rank better with local models"), "section", wrap=True))
+        words.addWidget(label(title or tr("Rank better with local models"), "section", wrap=True))
         words.addWidget(self.text)
         words.addWidget(self.job)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 10, 12, 10)
-        row.addLayout(words, 1)
-        row.addWidget(self.dismiss)
-        row.addWidget(self.install)
+        buttons = QHBoxLayout()
+        buttons.addStretch()
+        buttons.addWidget(self.dismiss)
+        buttons.addWidget(self.install)
+        both = QVBoxLayout(self) if narrow else QHBoxLayout(self)
+        both.setContentsMargins(12, 10, 12, 10)
+        both.addLayout(words, 1)
+        both.addLayout(buttons)
         self.hide()
 
     def make_once(self) -> None:

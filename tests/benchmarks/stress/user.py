@@ -95,7 +95,7 @@ class User:
 
     def set_filter(self):
         filters = self.sidebar.filters
-        chip, value = self.chance.choice([(filters.speaker, "user"), (filters.time, 7), (filters.time, None)])
+        chip, value = self.chance.choice([(filters.speaker, "user"), (filters.time, "week"), (filters.time, None)])
         chip.set_value(value)
         chip.chosen.emit(value)
 
@@ -116,7 +116,8 @@ class User:
 
     async def find(self, query, expected):
         def listed():
-            return {hit.session_id: hit.matches for hit in self.sidebar.list.rows.hits if hit.source != "hindsift"}
+            hits = self.sidebar.list.rows.hits
+            return {hit.session_id: hit.matches for hit in hits if hit.exact and hit.source != "hindsift"}
 
         def is_right():
             return not self.sidebar.searching and self.sidebar.shown.text == query and listed() == expected

@@ -9,6 +9,7 @@ from hindsift.sessions.find.query import Query
 from hindsift.text.folding import Span
 
 Sort = Literal["relevance", "matches", "date"]
+Within = Literal["everything", "talk", "commands", "files"]
 # Where the text shown is from, if not from a message.
 FoundIn = Literal["", "command", "output", "file", "step", "note"]
 

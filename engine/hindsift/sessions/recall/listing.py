@@ -37,6 +37,7 @@ _MEANING_WEIGHT = 1.5  # of similarity, beside a score for words that is at most
 _PHRASE_BONUS = 1.15
 _TIME_BONUS = 1.4
 _PHRASE_CHECKED = 30  # sessions
+_SHORTEST_UNKNOWN = 6  # a word that the index lacks is sought in tool output if it is this long
 
 
 class Tier(IntEnum):
@@ -140,7 +141,8 @@ class Listing:
         # An ordinary word is in too many commands to be worth reading them, but "Makefile" may be a file's name.
         if not wording.is_lone or wording.is_distinctive or not wording.text.islower() or not self._has_talk:
             self._in_work = self._literals_in_work(wording.text, wording.literal)
-        if wording.is_distinctive and not self._in_work:
+        is_unknown = wording.is_lone and len(wording.literal) >= _SHORTEST_UNKNOWN and not self._relevance.scores.any()
+        if (wording.is_distinctive or is_unknown) and not self._in_work:
             self._in_steps = self._literals_in_steps(wording.literal)
         if not wording.is_lone and self._has_talk:
             likeliest = flags_of(self._relevance.scores.argsort()[-_PHRASE_CHECKED:], self._table.size) & self._visible

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from hindsift import models
 from hindsift.errors import InputError, NotFoundError
@@ -14,7 +14,7 @@ from hindsift.sessions.find.corpora import TALK, WORK
 from hindsift.sessions.find.extra_matches import Records
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.finder import Finder
-from hindsift.sessions.find.hits import Hits, Sort
+from hindsift.sessions.find.hits import Hits, Sort, Within
 from hindsift.sessions.find.query import parse_query
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snapshot import Snapshot
@@ -26,8 +26,6 @@ from hindsift.sessions.recall.wording import Wording, wording_of
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
 from hindsift.system.state_folder import StrPath
-
-Within = Literal["everything", "talk", "commands", "files"]
 
 _KINDS = {
     "everything": TALK | WORK,
