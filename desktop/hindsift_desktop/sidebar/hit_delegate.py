@@ -109,7 +109,7 @@ class HitDelegate(QStyledItemDelegate):
         room = text.width() - sum(widths) - _TAG_GAP * (len(tags) + bool(tags))
         reasons = elided("".join(f" · {reason}" for reason in hit.reasons), room * 3 // 4)
         room -= measure(reasons)
-        facts = facts_of(hit, lambda line: measure(line) <= room, self.counts_matches)
+        facts = facts_of(hit, lambda line: measure(line) < room, self.counts_matches)
         line, bottom = elided(" · ".join(facts), room) + reasons, text.bottom() - 4
         painter.setPen(QColor(tokens.muted))
         painter.drawText(text.left(), bottom, line)

@@ -11,7 +11,7 @@ from hindsift.sessions.find import Within
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, font
 
-_HEIGHT, _PADDING = 22, 6
+_HEIGHT, _PADDING = 22, 5
 
 
 class KindSwitch(QWidget):

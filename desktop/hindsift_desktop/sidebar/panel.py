@@ -75,6 +75,7 @@ class Sidebar(QFrame):
         self.listed.connect(self._follow_projects, Qt.ConnectionType.SingleShotConnection)
         services.library_changed.connect(self._follow_projects)
         self.sort.chosen.connect(self.search)
+        self.sort.chosen.connect(self._fit_options)
         self.list.chosen.connect(self._choose)
         self.list.entered_by_key.connect(self._read)
         self.list.end_approached.connect(self._next_page)
@@ -112,7 +113,7 @@ class Sidebar(QFrame):
         column.addLayout(top)
         column.addWidget(self._stack, 1)
         self._bottom = QVBoxLayout()
-        self._bottom.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
+        self._bottom.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         column.addLayout(self._bottom)
 
     @property
@@ -157,9 +158,12 @@ class Sidebar(QFrame):
             self._searching.start(self._search(self.shown, max(PAGE, len(self.list.rows.hits)), in_place=True))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_options()
+        super().resizeEvent(event)
+
+    def _fit_options(self) -> None:
         fits = self.kinds.sizeHint().width() + self.sort.sizeHint().width() <= self.width() - 2 * _MARGIN
         self._options_line.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
-        super().resizeEvent(event)
 
     async def _search(self, request: SidebarQuery, limit: int, in_place: bool) -> None:
         """By words. Meaning follows, unless the list already has it and must keep it."""
@@ -244,6 +248,7 @@ class Sidebar(QFrame):
         if not self.offer:
             self.offer = ModelsOffer(self._services, tr("Find sessions by meaning too"), narrow=True)
             self._bottom.addWidget(self.offer)
+            self._bottom.addSpacing(_MARGIN // 2)
             self.offer.make_once()
 
     def _follow_projects(self) -> None:
@@ -298,8 +303,8 @@ class Sidebar(QFrame):
     def _choose(self, hit: Hit) -> None:
         has_match = bool(hit.marks or hit.similar or (hit.matches and self._marking.text.strip()))
         at_match = has_match and hit.found_in != "note" and self._services.settings.get(OPEN_AT_MATCH)
-        session = f"{hit.source}:{hit.session_id}"
-        self.open_requested.emit(Destination(session, hit.citation if at_match else "", self._marking, hit.snippet))
+        session, query = f"{hit.source}:{hit.session_id}", self._marking.for_text(hit.snippet)
+        self.open_requested.emit(Destination(session, hit.citation if at_match else "", query, hit.snippet))
 
     def _read(self, hit: Hit) -> None:
         self._choose(hit)

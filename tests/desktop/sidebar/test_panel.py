@@ -159,7 +159,7 @@ def test_rows_say_why_they_are_there_and_a_click_lands_on_an_inflection(qtbot, w
     window = window_on(stuck=["Hello.", "The checkout tests hung."], cache=["Hello.", "Add a checkout step."])
     assert find(qtbot, window, "checkout test hangs") == ["stuck", "cache"]
     assert "Weaker" not in spoken(window, 0)
-    assert spoken(window, 1).startswith("Weaker matches.") and "without “hangs, test”" in spoken(window, 1)
+    assert spoken(window, 1).startswith("Weaker matches.") and "without “test, hangs”" in spoken(window, 1)
     find(qtbot, window, "hanging")
     assert landed_text(open_row(qtbot, window)) == "hung"
 

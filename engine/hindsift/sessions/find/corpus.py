@@ -86,6 +86,7 @@ class Corpus:
         return self._commonest([each.words.frequencies(terms) for each in self.sets], most)
 
     def completions(self, prefix: str, most_added: int, most: int) -> list[str]:
+        """The commonest visible terms that go on for a few bytes after the prefix."""
         return self._commonest([each.words.completions(prefix, most_added, most) for each in self.sets], most)
 
     def _commonest(self, frequencies: list[dict[str, int]], most: int) -> list[str]:

@@ -38,6 +38,11 @@ class Query:
     def has_words(self) -> bool:
         return bool(self.terms or self.stems)
 
+    def for_text(self, text: str) -> "Query":
+        """What to mark for a hit that shows this text. A lone term that is there as typed needs no other forms."""
+        is_literal = self.stems and len(self.typed) == 1 and find_spans(text, self.terms)
+        return replace(self, stems=frozenset()) if is_literal else self
+
 
 def parse_query(text: str, max_terms: int = MOST_TERMS.default, *, now: datetime | None = None) -> Query:
     if len(text) > LONGEST_QUERY:

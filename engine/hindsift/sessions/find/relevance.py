@@ -28,6 +28,7 @@ _FEWEST_WORDS = 3
 _SHORTEST_PREFIX = 2
 _LONGEST_COMPLETION = 12  # bytes added
 _MOST_COMPLETIONS = 4
+_COMPLETION_RATIO = 3
 
 
 class _Occurrences(NamedTuple):
@@ -38,10 +39,11 @@ class _Occurrences(NamedTuple):
 
 
 def add_completions(word: QueryWord, corpus: Corpus, worth: float) -> None:
-    """Let the commonest terms that begin with the word stand for it."""
+    """Let the commonest terms that begin with the word stand for it, if they are much commoner than the word."""
     if len(word.term) >= _SHORTEST_PREFIX and not word.is_chinese:
         for term in corpus.completions(word.term, _LONGEST_COMPLETION, _MOST_COMPLETIONS):
-            word.other_forms.setdefault(term, worth)
+            if corpus.frequency(term) > corpus.frequency(word.term) * _COMPLETION_RATIO:
+                word.other_forms.setdefault(term, worth)
 
 
 class Relevance:

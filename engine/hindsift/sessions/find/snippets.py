@@ -30,13 +30,16 @@ def passage_snippet(text: str, passage: Span, query: Query, length: int) -> str:
     """The same, from where most of the query's terms and stems come together in a passage, or else from its start."""
     first, last = passage
     quoted = text[first:last]
+    query = query.for_text(quoted)
     found = [(span, term) for term in query.terms for span in find_spans(quoted, [term])[:_PLACES_WEIGHED]]
     found = sorted([*found, *islice(stem_spans(quoted, query.stems), _MOST_PLACES)])
     start = end = len(quoted) - len(quoted.lstrip())
     most, lefts, terms = 0, [left for (left, _), _ in found], [term for _, term in found]
+    breaks = [*(each.start() for each in _PARAGRAPH_BREAK.finditer(quoted)), len(quoted)]
     for at, ((left, right), _) in enumerate(found):
         # A row shows about half of a snippet, so the words must be that close. Longer words tend to say more.
-        near = set(terms[at : bisect_left(lefts, left + length // 2)])
+        reach = min(left + length // 2, breaks[bisect_left(breaks, left)])
+        near = set(terms[at : bisect_left(lefts, reach)])
         if (size := sum(map(len, near))) > most:
             start, end, most = left, min(right, left + length - 2), size
     return _around(text, (first + start, first + end), length, one_paragraph=bool(found))

@@ -25,7 +25,7 @@ def work_text(step: StepContent, kind: PassageKind) -> str:
         return step.text
     action = step.action
     if isinstance(action, Command):
-        return f"{action.command}\n{action.description}".rstrip()
+        return f"{action.command}\n# {action.description}" if action.description else action.command
     return "\n".join(dict.fromkeys(change.path for change in changes_of(action)))
 
 
