@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hindsift import models
-from hindsift.research import extract
+from hindsift.research import brief, extract
 from hindsift.research.articles import article_from_text
 from hindsift.research.passages import excerpt, find_passages
 from hindsift.research.passages.query import names_in
@@ -35,6 +35,12 @@ def test_the_reranker_settles_what_words_cannot(with_models):  # noqa: F811
     pages = [article_from_text(text, "") for text in ("Paris has rainy winters.", "Paris has two million residents.")]
     [best, _] = find_passages("how many people live in Paris", pages, 2, models.reranker(with_models))
     assert "residents" in best.text
+
+
+def test_a_flag_is_found_under_its_negatable_spelling_and_quoted_with_it():
+    manual = extract(f"{FILLER}<dl><dt>--[no-]atomic</dt><dd>Either all branches are updated, or none.</dd></dl>")
+    assert find_passages("`--no-atomic`", [manual], 1)[0].section.endswith("--[no-]atomic")
+    assert brief("update all branches", [manual]).points[0].text.startswith("--[no-]atomic")
 
 
 def test_an_excerpt_is_the_matching_part_within_its_length():

@@ -22,6 +22,7 @@ _MOST_POINTS, _MOST_DATA = 5, 3
 # Of the best passage's match with the query's words.
 _WEAKEST_PASSAGE = 0.5
 _WEAKEST_PAGE = 0.7
+_LONGEST_TERM = 120  # characters
 _REPEAT = 0.8  # the share of a passage's terms at which it says the same as another
 
 
@@ -114,5 +115,9 @@ def _data_in(passages: list[Passage]) -> Iterator[tuple[Passage, QuoteKind]]:
 
 
 def _quote(passage: Passage, kind: QuoteKind, numbers: dict[str, int]) -> Quote:
-    url = passage.article.url
+    """The opening of an entry is quoted with its term, which the text seldom repeats."""
+    url, text = passage.article.url, passage.article.text
+    for entry in passage.sections[-1:]:
+        if entry.is_term and text[entry.body : passage.start].isspace() and entry.body - entry.start <= _LONGEST_TERM:
+            passage = replace(passage, start=entry.start)
     return Quote(passage.text, kind, numbers[url], url, passage.start, passage.end, passage.section, passage.blocks)

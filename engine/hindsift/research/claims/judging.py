@@ -15,7 +15,7 @@ from hindsift.text.words import is_chinese
 SUPPORTED = 0.5
 # Shares of the claim's words, leaving out the one in dispute.
 _RESTATED = 0.85
-_SAME_SUBJECT = 0.6
+_SAME_SUBJECT = 0.75
 _RELATED = 0.4
 _SURE = 3  # log odds of the entailment model
 _WORDIER = 2  # a sentence so much longer than the claim may well cover both of two opposite cases
@@ -66,7 +66,7 @@ def objection(evidence: Evidence) -> str:
         return tr("The nearest passage is about another entry.")
     if best.sentence.is_question:
         return tr("The page only asks this.")
-    if evidence.entailed is None and best.is_code:
+    if best.is_code:
         return tr("The nearest passage is an example, not a statement.")
     return next((_describe(difference) for difference in evidence.differences if _bars(difference, evidence)), "")
 

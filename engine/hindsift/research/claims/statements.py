@@ -11,7 +11,7 @@ from operator import attrgetter
 from hindsift.research.claims.quantities import Quantity
 from hindsift.research.claims.quantity_parser import find_quantities
 from hindsift.research.claims.vocabulary import listed
-from hindsift.research.passages.query import names_in, synonyms
+from hindsift.research.passages.query import names_in, synonyms, with_both_flags
 from hindsift.text.words import Token, lower, token_terms, tokens
 
 _CONTRACTION = re.compile(r"(?i)\b(?:can['’]t|won['’]t|(\w+)n['’]t)\b")
@@ -58,7 +58,8 @@ class Word:
 
 class Statement:
     def __init__(self, text: str) -> None:
-        self.text = text = _CONTRACTION.sub(r"\1 not", _CONTRAST.sub(", not", unicodedata.normalize("NFKC", text)))
+        text = with_both_flags(unicodedata.normalize("NFKC", text))
+        self.text = text = _CONTRACTION.sub(r"\1 not", _CONTRAST.sub(", not", text))
         self.names = names_in(text)
         self.phrases = [phrase.lower() for phrase in text.split("`")[1::2] if _PHRASE.fullmatch(phrase)]
         self.is_question = text.rstrip().endswith("?")

@@ -69,7 +69,7 @@ def excerpt(query: str, article: Article, length: int, reranker: "CrossEncoder |
 
 
 def _best_first(article: Article, page: PageIndex, query: Query, weights: dict[str, float]) -> Iterator[Passage]:
-    own, in_setting = word_scores(page, weights)
+    own, in_setting = word_scores(page, weights, article.url)
     scores = in_setting + place_scores(page, article, query)
     taken = np.zeros(len(scores), bool)
     for focus in np.argsort(-scores, kind="stable").tolist():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hindsift.research.articles import Article, Block
+from hindsift.research.passages.query import with_both_flags
 from hindsift.text.words import lower, sentence_spans, terms
 
 _LONGEST_SENTENCE = 450
@@ -60,7 +61,7 @@ class PageIndex:
 
     @cached_property
     def lower_text(self) -> str:
-        return lower(f"{self.article.title}\n{self.article.text}")
+        return lower(with_both_flags(f"{self.article.title}\n{self.article.text}"))
 
 
 def index_of(article: Article) -> PageIndex:
@@ -73,7 +74,7 @@ _index_of = lru_cache(_KEPT_PAGES)(PageIndex)
 
 def _terms_in(text: str) -> set[str]:
     """With `wait_for` for `asyncio.wait_for`, since an owner is named in some places and not in others."""
-    found = set(terms(text))
+    found = set(terms(with_both_flags(text)))
     return found | {term.rpartition(".")[2] for term in found if "." in term and "_" in term}
 
 

@@ -27,12 +27,13 @@ class Passage:
 
     @property
     def blocks(self) -> tuple[tuple[str, bool], ...]:
-        """The text by paragraph, and whether each is code."""
+        """The text by paragraph, and whether each is code. A title is left to `section`."""
         blocks, text = self.article.blocks, self.article.text
         first, last = (bisect_right(blocks, edge, key=attrgetter("start")) - 1 for edge in (self.start, self.end - 1))
         return tuple(
             (text[max(block.start, self.start) : min(block.end, self.end)], block.kind == "code")
             for block in blocks[first : last + 1]
+            if block.kind not in ("heading", "term") or first == last
         )
 
     @property
@@ -54,4 +55,4 @@ def _shortened(title: str) -> str:
     if len(title) <= _LONGEST_TITLE:
         return title
     name, bracket, _ = title[:_LONGEST_TITLE].partition("(")
-    return f"{name}(…)" if bracket else f"{name.rstrip()}…"
+    return f"{name}(…)" if bracket else f"{name.rsplit(' ', 1)[0]} …"

@@ -10,6 +10,7 @@ from hindsift_resources import resource
 _MOST_TERMS = 80
 _PARTS_WEIGHT = 1.0  # of all the parts of an identifier together, where the whole has 1
 _CODE = re.compile(r"`([^`]+)`")
+_NEGATABLE_FLAG = re.compile(r"--\[no-\]([\w-]+)")
 _IDENTIFIER = re.compile(r"^-|[^\W\d]\w*(?:\.|::)[^\W\d]\w|_|[a-z][A-Z]")
 
 
@@ -39,6 +40,11 @@ def names_in(text: str) -> list[str]:
         and (any(first <= start < last for first, last in code) or _IDENTIFIER.search(word) or text[end:][:2] == "()")
     ]
     return list(dict.fromkeys(found))
+
+
+def with_both_flags(text: str) -> str:
+    """Manuals write `--[no-]verify` for two flags."""
+    return _NEGATABLE_FLAG.sub(r"--\1 --no-\1", text) if "--[" in text else text
 
 
 def synonyms(term: str) -> frozenset[str]:

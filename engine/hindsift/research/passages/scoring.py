@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hindsift.research.articles import Article
 from hindsift.research.passages.index import PageIndex
 from hindsift.research.passages.query import Query, synonyms
-from hindsift.text.words import token_terms
+from hindsift.text.words import terms, token_terms
 
 Scores = NDArray[np.float64]
 
@@ -19,6 +19,7 @@ _NEIGHBOURS = (0.5, 0.35)  # one and two sentences away, in the same section
 _OWN_TITLE = 0.9
 _OUTER_TITLE = 0.6
 _PAGE_TITLE = 0.5
+_SUBJECT = 0.8  # in the address, such as "git": it tells the pages apart, and hardly their sentences
 _SECTION = 0.4  # besides, for a section that keeps using it
 _OPENING = 0.1  # an entry's first sentence says what it is for
 _CODE = 0.7
@@ -43,10 +44,11 @@ def rarities(query: Query, pages: Sequence[PageIndex]) -> dict[str, float]:
     return {term: weight / whole for term, weight in weights.items()}
 
 
-def word_scores(page: PageIndex, weights: dict[str, float]) -> tuple[Scores, Scores]:
+def word_scores(page: PageIndex, weights: dict[str, float], url: str) -> tuple[Scores, Scores]:
     """Each sentence's share of the query: by its own words alone, and in its setting."""
     own, in_setting = np.zeros((2, len(page.sentences)))
     brevity = 1 / (1 + _LENGTH_PENALTY * np.maximum(page.sizes / _USUAL_TERMS - 1, 0))
+    subject = set(terms(url.partition("#")[0]))
     for term, weight in weights.items():
         held = np.zeros(len(own))
         for other in synonyms(term):
@@ -54,6 +56,9 @@ def word_scores(page: PageIndex, weights: dict[str, float]) -> tuple[Scores, Sco
         held[page.holders.get(term, [])] = 1
         held *= brevity
         own += weight * held
+        if term in subject:
+            in_setting += weight * (_SUBJECT + (1 - _SUBJECT) * held)
+            continue
         setting = np.maximum(_nearby(page, held), _in_titles(page, term))
         in_setting += weight * (np.maximum(held, setting) + _SECTION * _in_section(page, held))
     return own, in_setting * (1 + _OPENING * page.opens_section) * np.where(page.is_code, _CODE, 1)
