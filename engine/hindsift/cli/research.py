@@ -119,14 +119,14 @@ def verify(options: Namespace) -> int:
 
 
 def judge_key(options: Namespace, ask_secret: Callable[[str], str]) -> int:
-    """`hindsift keys set|remove|test judge`."""
+    """`hindsift keys set|check|remove judge`."""
     if options.key:
         raise InputError("A key is never taken as an argument, which other programs can see. Leave it out to be asked.")
     typed = ask_secret("Key for the judge: ") if options.action == "set" else ""
 
     async def act(research: Research) -> int:
         judge = await research.judge()
-        if options.action not in ("set", "remove"):
+        if options.action == "check":
             await judge.test()
             return terminal.report(options.json, {"outcome": "ok"}, "It works.")
         state = await (judge.save_key(typed) if options.action == "set" else judge.remove_key())
