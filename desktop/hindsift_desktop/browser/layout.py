@@ -35,7 +35,7 @@ def for_qt(html: str) -> str:
             room -= len(content)
             content = _coloured(unescape(content), language)
         # Qt pads only table cells.
-        return f'<table width="99%"><tr><td class="code"><pre>{content}</pre></td></tr></table>'
+        return f'<table width="100%"><tr><td class="code"><pre>{content}</pre></td></tr></table>'
 
     return _BLOCK.sub(block, _TABLE.sub(_tables, html))
 

@@ -82,6 +82,7 @@ class TextView(QTextBrowser):
             lambda url: self.link_clicked.emit(url.toString(QUrl.ComponentFormattingOption.FullyEncoded))
         )
         self.verticalScrollBar().actionTriggered.connect(self._let_go)
+        self.horizontalScrollBar().rangeChanged.connect(self._show_sideways_bar)
         theme.changed.connect(self._repaint)
 
     def show_html(self, html: str) -> None:
@@ -172,6 +173,13 @@ class TextView(QTextBrowser):
         if spare != self.viewportMargins().left():
             self.setViewportMargins(spare, 0, spare, 0)
         self._reveal(self._kept_in_view)
+
+    def _show_sideways_bar(self, _: int, overflow: int) -> None:
+        """An indented listing overshoots by a few pixels, which the margin takes up."""
+        policies = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            policies.ScrollBarAsNeeded if overflow > _MARGIN else policies.ScrollBarAlwaysOff
+        )
 
     def _let_go(self) -> None:
         self._kept_in_view = None

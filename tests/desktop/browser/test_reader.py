@@ -249,6 +249,7 @@ def test_a_result_opens_at_its_matching_passage_though_a_picture_parts_it(panel,
 def test_code_is_coloured_and_only_a_wide_table_scrolls_sideways(panel, site, manual, qtbot):
     text = read(qtbot, panel, manual, "standard_adult_fare").text
     assert text.document().find("import").charFormat().foreground().color().name() == colours().keyword
-    assert text.horizontalScrollBar().maximum() > text.width()
+    until(qtbot, text.horizontalScrollBar().isVisible)
     site.routes["/narrow"] = MANUAL.replace("<td>standard_adult_fare</td>" * 8, "<td>a</td><td>b</td>")
-    assert read(qtbot, panel, site.url + "/narrow", "Fares").text.horizontalScrollBar().maximum() == 0
+    read(qtbot, panel, site.url + "/narrow", "Fares")
+    until(qtbot, lambda: not text.horizontalScrollBar().isVisible())

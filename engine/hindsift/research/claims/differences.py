@@ -115,7 +115,7 @@ def _order(both: Comparison) -> Iterator[Difference]:
     }
     is_turned = ("by" in both.claim.markers) != ("by" in both.sentence.markers)
     for one, other in combinations(places, 2):
-        are_related = words.index(other) - words.index(one) > 1 or "to" in both.claim.markers
+        are_related = words.index(other) - words.index(one) > 1 or {"from", "to"} <= both.claim.markers
         if are_related and one.clause is other.clause and (places[other] < places[one]) != is_turned:
             yield Difference("order", one, other.text)
 
