@@ -89,9 +89,12 @@ def resume(options: Namespace) -> int:
     with Library.open() as library:
         catch_up(library)
         way = library.resume_command(options.session) or library.web_address(options.session)
+        machine = library.session(options.session).machine
     if not way:
         raise InputError("No agent holds this session, so it cannot be resumed. `hindsift export` prints it.")
-    return terminal.report(options.json, {"command": way}, way)
+    if machine and not way.startswith("https://"):
+        terminal.note(f"This session is on {machine}. Run this there:")
+    return terminal.report(options.json, {"command": way} | ({"machine": machine} if machine else {}), way)
 
 
 def _short(title: str) -> str:

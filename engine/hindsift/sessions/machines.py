@@ -10,6 +10,7 @@ from hindsift.errors import InputError
 from hindsift.i18n import tr
 
 THIS_MACHINE = ""
+_LONGEST_MADE_NAME = 40
 _NAME = re.compile(r"\w[\w.-]{1,62}")  # a single letter would be a Windows drive
 _ON_MACHINE = re.compile(rf"({_NAME.pattern}):(.+)", re.DOTALL)
 
@@ -36,3 +37,14 @@ def on_machine(machine: str, folder: str | None) -> str | None:
         return folder
     bare = split_folder(folder)[1]
     return f"{machine}:{bare}" if machine else bare
+
+
+def moved(folder: str | None, before: str, after: str) -> str | None:
+    """Once its source's machine has another name. A folder on a third machine, as in a remote window, stays there."""
+    return on_machine(after, folder) if folder and split_folder(folder)[0] == before else folder
+
+
+def machine_named_after(text: str) -> str:
+    """A usable name from a host's or a folder's."""
+    name = re.sub(r"[^\w.-]+", "-", text).strip(".-")[:_LONGEST_MADE_NAME]
+    return name if _NAME.fullmatch(name) else "other"

@@ -260,15 +260,17 @@ class Reader:
         return self.transcript(ref).log_path
 
     def resume_command(self, ref: SessionRef) -> str | None:
-        """For this platform's shell. None where the agent could not resume the session."""
-        from hindsift.sessions.resume import shell_command
+        """For the shell of the session's `machine`. None where no agent could resume it."""
+        from hindsift.sessions.resume import command_elsewhere, shell_command
 
         session = self.session(ref)
-        if session.kept or session.source not in FORMATS:
+        if (session.kept and not session.machine) or session.source not in FORMATS:
             return None
         # A subagent's conversation goes on in its parent.
         resumed = session.parent_id if session.subagent and session.parent_id else session.session_id
-        words = FORMATS[session.source].resume_command(resumed)
+        words = FORMATS[session.source].resume_from(resumed, self.log_path(session))
+        if words and session.machine:
+            return command_elsewhere(words, session.cwd)
         return shell_command(words, session.cwd) if words else None
 
     def web_address(self, ref: SessionRef) -> str | None:

@@ -4,6 +4,8 @@ import re
 import shlex
 import sys
 
+from hindsift.sessions.machines import split_folder
+
 _PLAIN = re.compile(r"[A-Za-z-][A-Za-z0-9_-]*")
 _POWERSHELL_QUOTES = re.compile("['‘’‚‛]")
 
@@ -11,6 +13,12 @@ _POWERSHELL_QUOTES = re.compile("['‘’‚‛]")
 def shell_command(words: list[str], folder: str | None, platform: str = sys.platform) -> str:
     """For PowerShell on Windows, and for a POSIX shell elsewhere."""
     return _in_folder(_joined(words, platform), folder, platform)
+
+
+def command_elsewhere(words: list[str], stored_folder: str | None) -> str:
+    """For the shell of another machine, whose system shows in the folder's name."""
+    folder = stored_folder and split_folder(stored_folder)[1]
+    return shell_command(words, folder, "win32" if folder and not folder.startswith("/") else "linux")
 
 
 def start_command(words: list[str], printing: list[str], folder: str | None, platform: str = sys.platform) -> str:

@@ -85,8 +85,8 @@ class Callers:
     def _unanswered(self, session: Session, path: Path) -> list[Event]:
         tail = self._tails[path]
         with suppress(OSError, HindsiftError):
-            status = path.stat()
-            if (stamp := (session.session_id, status.st_size, status.st_mtime_ns)) != tail.stamp:
+            # A database's changes are in its journal, which its format knows to look at.
+            if (stamp := (session.session_id, *FORMATS[self._agent].logs(path))) != tail.stamp:
                 tail.stamp = stamp
                 for chunk in FORMATS[self._agent].read(path, _RULES, tail.cursor, only=session.session_id):
                     tail.cursor = chunk.cursor

@@ -35,9 +35,6 @@ class _Sessions(RewrittenFormat):
         titles = {folder.name: read_sidecar(_manifest(folder), _title) for folder in folders}
         return {name: Annotation(title) for name, title in titles.items() if title}
 
-    def resume_command(self, session_id: str) -> list[str]:
-        return ["cline", "--id", session_id]
-
     def read_document(self, found: Collector, document: Row, path: Path) -> None:
         facts, manifest = found.facts, fields_in(_manifest(path.parent))
         facts.id = str(document.get("sessionId") or path.name.removesuffix(_SUFFIX))
@@ -54,6 +51,13 @@ class _Sessions(RewrittenFormat):
 
 class Cline(CombinedFormat):
     stores = (_Sessions, Tasks)
+
+    def resume_command(self, session_id: str) -> list[str] | None:
+        """The older extension's tasks, whose ids are plain times, open only in the editor."""
+        return None if session_id.isdecimal() else ["cline", "--id", session_id]
+
+    def resume_from(self, session_id: str, log: Path | None) -> list[str] | None:
+        return self.resume_command(session_id)
 
 
 def _manifest(folder: Path) -> Path:

@@ -42,7 +42,7 @@ class CombinedFormat(Format):
         return {name: note for store in self._stores_in(root) for name, note in store.annotations(root).items()}
 
     def resume_from(self, session_id: str, log: Path | None) -> list[str] | None:
-        return self._store_of(log).resume_from(session_id, log) if log else None
+        return self._store_of(log).resume_from(session_id, log) if log else self.resume_command(session_id)
 
     def _stores_in(self, root: Path) -> list[Store]:
         if root.is_file():

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
-from hindsift.sessions.machines import on_machine
+from hindsift.sessions.machines import machine_named_after, on_machine
 from hindsift.sessions.sources import lines
 from hindsift.sessions.sources.base import Row
 from hindsift.sessions.sources.collector import MISSHAPEN
@@ -64,8 +64,7 @@ def path_of_uri(uri: object) -> str | None:
     if not path or not isinstance(path, str):
         return None
     if scheme == "vscode-remote":
-        machine = re.sub(r"[^\w.-]", "-", host.rpartition("+")[2])[:40].lstrip(".-")
-        return on_machine(machine if len(machine) > 1 else "remote", path)
+        return on_machine(machine_named_after(host.removeprefix("ssh-remote+")), path)
     if host:
         return f"//{host}{path}".replace("/", "\\")
     return path[1:].replace("/", "\\") if _DRIVE.match(path) else path

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from hindsift.sessions.machines import split_folder
 from hindsift.sessions.work.paths import written_parts
 
 _LARGEST_GIT_FILE = 1 << 16
@@ -47,7 +48,7 @@ def checkout_of(folder: str) -> Checkout:
 
 @lru_cache(maxsize=4096)
 def checkout_by_path(folder: str) -> Checkout:
-    parts = written_parts(folder)
+    parts = written_parts(split_folder(folder)[1])
     path = "/" + "/".join(parts)
     for layout in _WORKTREE_LAYOUTS:
         if found := layout.match(path):
