@@ -8,7 +8,6 @@ import pytest
 from hindsift import Library
 from hindsift.agents.options import SHARED_PROJECTS
 from hindsift.errors import InputError, StorageError
-from hindsift.sessions.backup import open_backup
 from hindsift.sessions.options import EXCLUDED_SESSIONS, SNIPPET_LENGTH
 from hindsift.sessions.records import TrailEntry
 from hindsift.sessions.store import merging
@@ -221,15 +220,11 @@ def test_what_a_killed_backup_left_is_cleared_away(library, trail, tmp_path, the
 
 
 def test_sessions_alone_can_be_merged_again_and_again(library, backup, tmp_path, monkeypatch):
-    def merge(new):
-        with open_backup(backup, new.home) as (other, _):
-            return merging.merge_library(other, new._database, sessions_only=True)
-
     with Library.open(tmp_path / "new") as new:
-        assert merge(new).sessions == 4
+        sources = new.add_source(backup)
         monkeypatch.delattr(merging, "rows_of_copy")  # nothing is unpacked for copies that are held
-        merge(new)
-        assert (found(new, "walrus"), new.sources()) == (found(library, "walrus"), [])
+        assert new.add_source(backup) == sources == new.sources()
+        assert found(new, "walrus") == found(library, "walrus")
 
 
 def test_a_session_that_was_resumed_after_expiry_goes_on_after_a_restore(library, read, claude, tmp_path):

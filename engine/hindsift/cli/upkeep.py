@@ -13,11 +13,12 @@ from hindsift.serialize.sessions import of_session
 from hindsift.sessions.library import Library
 from hindsift.sessions.records import Source, Status, SyncCounts
 from hindsift.sessions.repairs import Repair
+from hindsift.sessions.sources import CATALOG
 
 
 def add(options: Namespace) -> int:
     with Library.open() as library:
-        added = {source.id for path in options.paths for source in library.add_source(path)}
+        added = {source.id for path in options.paths for source in library.add_source(path, options.machine)}
         for source_id in added if options.talk_only is not None else ():
             library.set_talk_only(source_id, options.talk_only)
         with library_progress() as progress:
@@ -35,12 +36,18 @@ def add(options: Namespace) -> int:
 def remove(options: Namespace) -> int:
     path = Path(options.path).expanduser().resolve()
     with Library.open() as library:
-        sources = [source for source in library.sources() if source.path.resolve() == path]
+        sources = [source for source in library.sources() if source.path.resolve() == path or _is_from(source, path)]
         if not sources:
             raise InputError(f"{path} is not a source. `hindsift status` lists them.")
         for source in sources:
             library.remove_source(source.id)
     return report(options.json, {"removed": list(map(asdict, sources))}, f"{path} is no longer read.")
+
+
+def _is_from(source: Source, home: Path) -> bool:
+    """Whether it came with that home folder of another machine."""
+    listing = CATALOG.get(source.format)
+    return bool(source.machine and listing and source.path in listing.default_roots({}, home))
 
 
 def index(options: Namespace) -> int:
@@ -124,7 +131,8 @@ def _of_repair(repair: Repair) -> dict[str, object]:
 
 def _source(source: Source) -> str:
     state = source.problem or counted(source.sessions, "session") + ", talk only" * source.talk_only
-    return f"{source.label}: {source.path} ({state})"
+    where = f" on {source.machine}" if source.machine else ""
+    return f"{source.label}{where}: {source.path} ({state})"
 
 
 def _counts(counts: SyncCounts) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import re
 import shutil
 import sqlite3
@@ -65,6 +66,7 @@ def write_backup(database: Database, target: Path) -> None:
             with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
                 archive.comment = _mark_of_losses(home)
                 archive.write(snapshot, FILE_NAME)
+                archive.getinfo(FILE_NAME).comment = platform.node().partition(".")[0].encode(errors="replace")
                 for path in _user_files(home):
                     archive.write(path, path.relative_to(home).as_posix())
             with draft.open("ab") as file:
@@ -114,6 +116,14 @@ def open_backup(source: Path, home: Path) -> Iterator[tuple[Database, dict[str, 
         _check_library(scratch, source)
         with closing(Database(scratch)) as backup:
             yield backup, files
+
+
+def maker_of(path: Path) -> str | None:
+    """The name of the computer that made this backup, or empty if it does not say. None for any other file."""
+    if path.is_file():  # opening a pipe would wait for ever
+        with suppress(OSError, BadZipFile, KeyError, NotImplementedError, ValueError), ZipFile(path) as archive:
+            return archive.getinfo(FILE_NAME).comment.decode(errors="replace")
+    return None
 
 
 def discard_unfinished_work(home: Path) -> None:

@@ -28,7 +28,6 @@ from hindsift.sessions.records import (
 )
 from hindsift.sessions.repairs import Repair, last_repair
 from hindsift.sessions.scope import EVERYTHING, Scope
-from hindsift.sessions.sources import detect
 from hindsift.sessions.store import roots
 from hindsift.sessions.store.damage import DamagedLibrary, is_repair_due
 from hindsift.sessions.store.database import Database, FileIdentity, read_note, read_revision
@@ -127,9 +126,20 @@ class Library(MarkingReader):
         follow_exclusions(self._database, self.settings)
         return library_status(self._database, self.settings)
 
-    def add_source(self, path: StrPath) -> list[Source]:
-        """An agent's folder or an export, in whichever formats it holds. It is read by the next sync."""
-        return roots.add_roots(self._database, detect(Path(path).expanduser().absolute()), by_user=True)
+    def add_source(self, path: StrPath, machine: str | None = None) -> list[Source]:
+        """An agent's folder, a home or an export, which the next sync reads; or the sessions of another's backup.
+
+        `machine` names where it comes from, and is empty for this one. A home or a backup has a name made for it.
+        """
+        from hindsift.sessions.adding import add_path
+
+        follow_exclusions(self._database, self.settings)
+        return add_path(self._database, Path(path).expanduser().absolute(), machine)
+
+    def set_machine(self, source_id: int, machine: str) -> None:
+        from hindsift.sessions.adding import rename_machine
+
+        rename_machine(self._database, source_id, machine)
 
     def discover(self) -> list[Source]:
         """Add the folders of the agents on this machine. Returns those that were not known."""

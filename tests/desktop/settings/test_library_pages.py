@@ -1,7 +1,7 @@
 import asyncio
 import threading
 
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from hindsift.errors import Cancelled
 from hindsift.sessions.options import PAUSED
@@ -88,3 +88,16 @@ def test_a_job_shows_progress_and_stops_on_cancel_or_quit(services, qtbot):
     closing = asyncio.ensure_future(services.close())
     until(qtbot, closing.done)
     assert stopped.acquire(timeout=30)
+
+
+def test_another_machines_home_is_named_when_it_is_added_and_can_be_renamed(page, library, tmp_path, qtbot):
+    write_dsh(tmp_path / "laptop/.dsh", "one", ["A question", "An answer"])
+    sources = page("sources")
+    sources.add_home(tmp_path / "laptop")
+    click(qtbot, prompt(qtbot).confirm)
+    until(qtbot, lambda: "DeepSeek Harness on laptop" in texts(sources))
+    click(qtbot, next(iter(sources.rows.values())).rename)
+    question = prompt(qtbot)
+    question.findChild(QLineEdit).setText("desk")
+    click(qtbot, question.confirm)
+    until(qtbot, lambda: "DeepSeek Harness on desk" in texts(sources))

@@ -6,8 +6,9 @@ from hindsift.cli.arguments.shared import NewCommand
 
 
 def declare(command: NewCommand) -> None:
-    add = command("upkeep", "add", "add an agent's folder or an export")
+    add = command("upkeep", "add", "add an agent's folder, an export, or another machine's home or backup")
     add("paths", nargs="+", metavar="PATH")
+    add("--machine", metavar="NAME", help="the machine that it comes from, or '' for this one")
     add("--talk-only", action=BooleanOptionalAction, help="store only messages, and erase stored steps; or undo that")
     add = command("upkeep", "remove", "stop reading a source; its kept copies stay")
     add("path", metavar="PATH")

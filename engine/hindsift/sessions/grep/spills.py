@@ -11,6 +11,7 @@ from hindsift.errors import NotFoundError
 from hindsift.i18n import tr
 from hindsift.sessions.records import Message, Session
 from hindsift.sessions.scope import Scope
+from hindsift.sessions.sources import FORMATS
 
 if TYPE_CHECKING:
     from hindsift.sessions.reader import Reader
@@ -37,7 +38,8 @@ class SpillLine(NamedTuple):
 
 
 def spills_named_in(session: Session, event: Message) -> list[Path]:
-    if session.source != "dsh" or event.kind != "tool_result":
+    may_spill = session.source in FORMATS and FORMATS[session.source].spill_cues and not session.machine
+    if not may_spill or event.kind != "tool_result":
         return []
     owners = {_folder_hash(owner) for owner in (session.session_id, session.parent_id) if owner}
     named = (Path(found[1]) for found in _NAMED.finditer(event.text) if found[2] is None or found[2] in owners)

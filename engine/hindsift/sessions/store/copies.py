@@ -6,13 +6,14 @@ from typing import NamedTuple
 from hindsift.sessions.store.schema import CopyState, Role
 from hindsift.sessions.store.texts import text_of
 
-# Best first: the one with most talk. Among equals a live log wins, then the later export.
+# Best first: the one with most talk. Among equals this machine's wins, then a live log, then the later export.
 _COPIES = """
 SELECT copies.id, source, log, state, coalesce(imported, 0), coalesce(noted_title, title), opening, cwd, created_ms,
-    updated_ms, parent_id, subagent, archived OR noted_archived, sequel, length, step_count, unattended
+    updated_ms, parent_id, subagent, archived OR noted_archived, sequel, length, step_count, unattended,
+    coalesce(machine, '')
 FROM copies LEFT JOIN sources ON sources.id = source WHERE session = ?
-ORDER BY length DESC, imported OR log IS NULL, updated_ms DESC, CASE WHEN imported THEN -source END, log IS NULL,
-    step_count DESC, source, copies.id DESC
+ORDER BY length DESC, coalesce(machine, '') != '', imported OR log IS NULL, updated_ms DESC,
+    CASE WHEN imported THEN -source END, log IS NULL, step_count DESC, source, copies.id DESC
 """
 _ENTRIES_LACKING = """
 SELECT position, seq, role, text FROM entries AS own CROSS JOIN messages ON messages.id = message WHERE copy = :other
@@ -46,6 +47,7 @@ class Copy(NamedTuple):
     length: int
     step_count: int
     unattended: int
+    machine: str
 
 
 def copies_of(connection: sqlite3.Connection, session: int) -> list[Copy]:

@@ -6,13 +6,15 @@ Text stays compressed and keeps its checksums until it is needed.
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from hindsift.sessions.citations import key_salt, session_tag
+from hindsift.sessions.machines import THIS_MACHINE, moved
 from hindsift.sessions.sources.base import Event, EventKind, SessionFacts
 from hindsift.sessions.store.blocks import StepContent, unpack_action, unpack_block
 from hindsift.sessions.store.prepared_rows import PreparedLink, PreparedRows, prepare_rows
@@ -32,7 +34,7 @@ SELECT sessions.source, copies.source, log, copies.length, copies.step_count, no
     copies.archived, sequel, copies.unattended
 FROM copies CROSS JOIN sessions ON number = session WHERE copies.id = ?
 """
-_SOURCE = "SELECT format, root, imported, keep, talk_only, removed FROM sources WHERE id = ?"
+_SOURCE = "SELECT format, root, imported, keep, talk_only, removed, machine FROM sources WHERE id = ?"
 _RANGE = "copy = ? AND position BETWEEN ? AND ?"
 _ENTRIES = f"""
 SELECT position, key, role, seq, time_ms, inherited, aside, cwd, branch, text, coalesce(tool, ''), action, json
@@ -45,7 +47,7 @@ SELECT position, key, role, seq, time_ms, inherited, aside, cwd, branch, block, 
 FROM steps LEFT JOIN places ON places.id = place WHERE steps.{_RANGE} ORDER BY position, number
 """
 _LINKS = f"SELECT position, page, fetched, url FROM links WHERE {_RANGE}"
-_POSITION, _KEY = 0, 1  # in the rows of entries and steps
+_POSITION, _KEY, _FOLDER = 0, 1, 7  # in the rows of entries and steps
 
 
 class SourceRow(NamedTuple):
@@ -55,6 +57,7 @@ class SourceRow(NamedTuple):
     keep: int
     talk_only: int
     removed: int
+    machine: str = THIS_MACHINE
 
 
 class StoredCopy(Struct):
@@ -79,6 +82,20 @@ class StoredCopy(Struct):
 
     def event_keys(self) -> set[int]:
         return {row[_KEY] for rows in (self.entries, self.steps) for row in rows}
+
+    def from_machine(self, machine: str) -> "StoredCopy":
+        """As a copy from the library of that machine, under a source that names no folder here."""
+        if self.source is None:
+            return self
+
+        def placed(rows: list[Any]) -> list[Any]:
+            return [(*row[:_FOLDER], moved(row[_FOLDER], THIS_MACHINE, machine), *row[_FOLDER + 1 :]) for row in rows]
+
+        holder = self.source.machine or machine
+        root = f"{holder}:".encode() + self.source.root.removeprefix(f"{holder}:".encode())
+        source = self.source._replace(root=root, imported=True, keep=True, talk_only=False, machine=holder)
+        facts = replace(self.facts, cwd=moved(self.facts.cwd, THIS_MACHINE, machine))
+        return structs.replace(self, facts=facts, source=source, entries=placed(self.entries), steps=placed(self.steps))
 
     def is_whole(self) -> bool:
         """Checks all its text."""

@@ -33,6 +33,7 @@ class SessionRow(NamedTuple):
     length: int
     step_count: int
     unattended: int
+    machine: str
     excluded: bool = False
     shown: bool = False
 
@@ -89,5 +90,6 @@ def session_row(connection: sqlite3.Connection, election: Election, has_log: boo
         kept=base.source is not None and not has_log,
         length=base.length,
         step_count=base.step_count,
+        machine=base.machine,
         unattended=latest.unattended,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from hindsift.sessions.citations import session_tag
+from hindsift.sessions.machines import split_folder
 from hindsift.sessions.scope import folder_parts, is_within
 from hindsift.sessions.store.database import read_note, write_note
 from hindsift.sessions.store.families import lineage
@@ -37,6 +38,8 @@ def _tags(source: str, names: tuple[str, ...]) -> frozenset[int]:
 
 
 def _is_in_project(cwd: str | None, project: str) -> bool:
+    if cwd and not split_folder(project)[0]:
+        cwd = split_folder(cwd)[1]  # on every machine, unless it names one
     if any(sign in project for sign in "/\\") or project == "~":
         return is_within(cwd, project)
     return project.casefold() in (part.casefold() for part in folder_parts(cwd or ""))

@@ -26,7 +26,8 @@ from hindsift.sessions.store.writer import LibraryWriter, writing_library
 
 _EVENTS_AT_ONCE = 5000
 _COPIES = f"""
-SELECT copies.id, tag FROM copies JOIN sessions ON number = session WHERE {WORTH_KEEPING} ORDER BY copies.created_ms
+SELECT copies.id, tag FROM copies JOIN sessions ON number = session WHERE {WORTH_KEEPING} AND {{condition}}
+ORDER BY copies.created_ms
 """
 _OUR_COPIES = f"""
 SELECT copies.id FROM sessions CROSS JOIN copies ON session = number
@@ -49,24 +50,41 @@ class Merged(NamedTuple):
     forgotten: int  # left out
 
 
-def merge_library(
-    other: Database, database: Database, forgotten_too: bool = False, sessions_only: bool = False
-) -> Merged:
-    """With `sessions_only`, the other library's folders are not read here, and its marks and Forgets have no effect."""
+def merge_library(other: Database, database: Database, forgotten_too: bool = False) -> Merged:
     with other.reading() as theirs:
-        copies, choices = dict(theirs.execute(_COPIES)), read_choices(theirs)
+        copies, choices = dict(theirs.execute(_COPIES.format(condition="TRUE"))), read_choices(theirs)
         tags = set(copies.values())
         with writing_library(database) as writer:
             ours = writer.connection
             add_rows(ours, "delegations", choices["delegations"])
             for table in ("forgotten", "forgotten_events") if forgotten_too else ():
                 ours.executemany(f"DELETE FROM {table} WHERE tag = ?", [(tag,) for tag in tags])
-            if not sessions_only:
-                _merge_choices(writer, choices)
+            _merge_choices(writer, choices)
             refused = {tag for tag in tags if is_forgotten(ours, tag)}
             writer.reread_skipped()
         merge_copies(database, (read_copy(theirs, copy) for copy, tag in copies.items() if tag not in refused))
     return Merged(len(tags - refused), len(refused))
+
+
+def import_sessions(other: Database, database: Database, machine: str) -> set[int]:
+    """Without the other library's marks and Forgets, or what it excludes. Returns the sources that they count under."""
+    sources: set[SourceRow] = set()
+
+    def copies() -> Iterator[StoredCopy]:
+        for copy, _ in theirs.execute(_COPIES.format(condition="NOT excluded")).fetchall():
+            stored = read_copy(theirs, copy).from_machine(machine)
+            sources.update(filter(None, [stored.source]))
+            yield stored
+
+    with other.reading() as theirs:
+        with database.writing() as ours:
+            add_rows(ours, "delegations", read_choices(theirs)["delegations"])
+        merge_copies(database, copies())
+    with database.writing(durable=True) as ours:
+        numbers = {number for source in sources if (number := _source_id(ours, source))}
+        ours.executemany("UPDATE sources SET removed = 0 WHERE id = ?", [(number,) for number in numbers])
+        advance_revision(ours)
+    return numbers
 
 
 def merge_copies(database: Database, copies: Iterable[StoredCopy]) -> None:

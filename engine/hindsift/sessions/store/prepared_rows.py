@@ -9,6 +9,7 @@ from hindsift.sessions.actions import Fetch, Response, event_type
 from hindsift.sessions.citations import digest, key_salt
 from hindsift.sessions.read_rules import is_own_tool
 from hindsift.sessions.records import Aside
+from hindsift.sessions.sources import FORMATS
 from hindsift.sessions.sources.base import SPOKEN, Event, EventKind
 from hindsift.sessions.store.blocks import Blob, StepContent, block_blob, image_blob, pack_fields, split_into_blocks
 from hindsift.sessions.store.schema import Role
@@ -25,7 +26,6 @@ OWN_REPLY = "[Hindsift's own reply]"
 _ROLES = {EventKind(role.label): int(role) for role in Role}
 _FETCHING_TOOL = re.compile(r"fetch|brows|crawl|scrape|navigat|extract|summari[sz]e|verify|url|^web", re.IGNORECASE)
 _FETCHING_COMMAND = re.compile(r"\b(?:curl|wget|Invoke-(?:WebRequest|RestMethod))\b")
-_SPILL_CUES = ("result stored at: ", "full output: ", "dsh-subprocess-")  # one is in any text that names a spill file
 
 
 class PreparedMessage(NamedTuple):
@@ -96,7 +96,9 @@ def prepare_rows(events: Sequence[Event], source: str, talk_only: bool = False) 
         if event.kind in SPOKEN:
             rows.messages.append(_message(event, salt))
         elif not talk_only:
-            steps.append(_step(event, salt, len(rows.messages), may_spill=source == "dsh"))
+            steps.append(
+                _step(event, salt, len(rows.messages), FORMATS[source].spill_cues if source in FORMATS else ())
+            )
             contents.append(_content(event))
         if (event.kind in SPOKEN or event.kind is EventKind.TOOL_CALL) and "://" in event.text:
             rows.links += _links(event, len(rows.messages))
@@ -131,7 +133,7 @@ def _message(event: Event, salt: int) -> PreparedMessage:
     )
 
 
-def _step(event: Event, salt: int, after: int, may_spill: bool) -> PreparedStep:
+def _step(event: Event, salt: int, after: int, spill_cues: tuple[str, ...]) -> PreparedStep:
     return PreparedStep(
         after,
         event.key ^ salt,
@@ -144,7 +146,7 @@ def _step(event: Event, salt: int, after: int, may_spill: bool) -> PreparedStep:
         (event.cwd, event.branch),
         digest(event.call_id) if event.call_id else None,
         failed=bool(event.outcome and event.outcome.failed),
-        spilled=may_spill and any(cue in event.text for cue in _SPILL_CUES),
+        spilled=any(cue in event.text for cue in spill_cues),
         image=image_blob(event.image) if event.image else None,
     )
 

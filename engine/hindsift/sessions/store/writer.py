@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hindsift.sessions.citations import session_tag
+from hindsift.sessions.machines import moved
 from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.appending import Appender
 from hindsift.sessions.store.blocks import delete_unused_blobs
@@ -24,6 +25,8 @@ from hindsift.sessions.store.prepared_rows import PreparedRows
 from hindsift.sessions.store.safety_schema import note_unsaved
 from hindsift.sessions.store.schema import ERASURE_DUE, CopyState
 from hindsift.sessions.store.union import build_union
+from hindsift.sessions.work.checkouts import checkout_of
+from hindsift.sessions.work.projects import FolderFacts, note_folders
 
 _SESSION_COLUMNS = ", ".join(SessionRow._fields)
 _IS_SHARED = """
@@ -119,6 +122,21 @@ class LibraryWriter:
 
     def annotate(self, copy: int, annotation: Annotation) -> None:
         self.update(copy, noted_title=annotation.title, noted_archived=annotation.archived)
+
+    def move(self, copy: int, before: str, after: str) -> None:
+        """Follow a change in the name of its source's machine."""
+        execute = self.connection.execute
+        for place, folder, branch in execute("SELECT id, cwd, branch FROM places WHERE copy = ?", (copy,)).fetchall():
+            if (renamed := moved(folder, before, after)) and renamed != folder:
+                # Deleted and not updated, so that a folder which nothing names any more is forgotten.
+                execute("DELETE FROM places WHERE id = ?", (place,))
+                execute(
+                    "INSERT INTO places (id, copy, cwd, branch) VALUES (?, ?, ?, ?)", (place, copy, renamed, branch)
+                )
+                note_folders(self.connection, {renamed: FolderFacts(checkout_of(renamed))})
+        (folder,) = execute("SELECT cwd FROM copies WHERE id = ?", (copy,)).fetchone()
+        self.update(copy, cwd=moved(folder, before, after))
+        self._note_change(copy)
 
     def detach(self, copy: int) -> None:
         """Keep the copy although its file is gone or no longer holds it, unless another copy holds all that it does."""

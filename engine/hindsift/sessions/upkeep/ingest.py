@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hindsift.errors import HindsiftError, os_reason
 from hindsift.i18n import tr
+from hindsift.sessions.machines import THIS_MACHINE, moved
 from hindsift.sessions.read_rules import read_rules
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.sources.base import Annotation, Chunk
@@ -71,6 +72,8 @@ class Ingest:
         reading = LogImport(root, log, resumed=cursor is not None)
         try:
             for count, chunk in enumerate(root.format.read(log.path, self._rules, cursor)):
+                if root.machine:
+                    _place_on(root.machine, chunk)
                 with self._database.connection() as connection:
                     events = without_forgotten(connection, chunk.events, root.format.name)
                 rows = prepare_rows(events, root.format.name, root.talk_only)
@@ -95,7 +98,10 @@ class Ingest:
         if not self._batch:
             return
         with writing_library(self._database) as writer:
+            machines = dict(writer.connection.execute("SELECT id, machine FROM sources"))
             for reading, content in self._batch:
+                if machines.get(reading.root.id) != reading.root.machine:
+                    continue  # renamed meanwhile, so the next scan reads it under the new name
                 if content:
                     self._counts.messages_added += reading.store(writer, *content)
                 else:
@@ -111,6 +117,12 @@ class Ingest:
                 advance_revision(writer.connection)
             for root in self._scan.annotated:
                 _annotate(writer, root)
+
+
+def _place_on(machine: str, chunk: Chunk) -> None:
+    chunk.session.cwd = moved(chunk.session.cwd, THIS_MACHINE, machine)
+    for event in chunk.events:
+        event.cwd = moved(event.cwd, THIS_MACHINE, machine)
 
 
 def _annotate(writer: LibraryWriter, root: Root) -> None:

@@ -49,6 +49,7 @@ class Root:
     removed: int
     problem: str | None
     noted: str | None  # the digest of the annotations last applied
+    machine: str
     annotations: dict[str, Annotation] = field(default_factory=dict)
 
     def watched(self) -> list[Path]:
@@ -92,7 +93,7 @@ def roots_of(database: Database) -> list[Root]:
     """Without those of a format that only a newer Hindsift knows, whose sessions stay as they are."""
     with database.connection() as connection:
         rows = connection.execute(
-            "SELECT id, format, root, imported, keep, talk_only, removed, problem, annotations FROM sources"
+            "SELECT id, format, root, imported, keep, talk_only, removed, problem, annotations, machine FROM sources"
         ).fetchall()
     return [
         Root(number, FORMATS[name], Path(os.fsdecode(root)), *rest)

@@ -2,6 +2,7 @@
 
 import re
 
+from hindsift.sessions.machines import split_folder
 from hindsift.sessions.scope import folder_parts, is_within
 
 _ABSOLUTE = re.compile(r"[/~]|\\\\|[A-Za-z]:[/\\]")
@@ -18,6 +19,7 @@ def absolute(path: str, folder: str | None) -> str:
     """As it is if it is absolute already, or if the folder is not known."""
     if is_absolute(path) or not folder:
         return path
+    folder = split_folder(folder)[1]
     if _WINDOWS.match(folder):
         import ntpath
 
@@ -43,6 +45,7 @@ def relative(path: str, *folders: str | None) -> str:
 
     It stays absolute if no folder holds it.
     """
+    folders = tuple(folder and split_folder(folder)[1] for folder in folders)
     for index, folder in enumerate(folders):
         if folder and is_within(path, folder):
             inner = "/".join(written_parts(path)[len(folder_parts(folder)) :])
