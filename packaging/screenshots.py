@@ -24,7 +24,6 @@ from hindsift.web.options import DEEP_PROVIDERS, PROXY
 from hindsift_desktop.application import Application
 from hindsift_desktop.event_loop import qt_event_loop
 from hindsift_desktop.garbage_collection import collecting_on_this_thread
-from hindsift_desktop.transcript.landing import Destination
 from hindsift_desktop.window.main_window import MainWindow
 from tests.support.isolation import point_services_at, scratch_environment
 from tests.support.loopback import Loopback
@@ -96,10 +95,14 @@ async def photograph(window: MainWindow, name: str) -> None:
 async def find(window: MainWindow) -> None:
     window.services.change(THEME, "light")
     await until(lambda: window.upkeep.overview and window.upkeep.overview.sessions)
-    window.sidebar.box.setText("checkout tests")
-    await until(lambda: window.sidebar.shown.text and not window.sidebar.searching)
-    (hit,) = [hit for hit in window.sidebar.list.rows.hits if hit.title == "Fix the stuck checkout suite"]
-    window.open(Destination(hit.citation, hit.citation, "checkout tests", hit.snippet))
+    library = window.services.library
+    (session,) = [each for each in library.sessions() if each.title == "Fix the stuck checkout suite"]
+    library.star(session)
+    library.tag(session, "flaky")
+    library.note(session, "Same cause as the November outage.")
+    window.sidebar.box.setText("why did the checkout tests hang")
+    await until(lambda: window.sidebar.shown.text and not (window.sidebar.searching or window.sidebar.refining))
+    window.sidebar.box.submitted.emit()
     await until(lambda: window.conversation.session)
     view = window.conversation.view
     await until(lambda: 0 in view.column.entries)

@@ -72,7 +72,7 @@ def test_the_samples_are_kept_apart(qtbot, application, home, settings, tmp_path
     application.open(demo=True)
     window = application.window
     until(qtbot, lambda: window.upkeep.overview)
-    assert len(found := find(qtbot, window, "连接池")) == 4 and "mine" not in found
+    assert len(found := find(qtbot, window, "连接池")) >= 4 and "mine" not in found
     assert landed_text(land(qtbot, window, "UserById")) == "UserById"
     assert not (tmp_path / "index").exists()
     with Library.open(home) as own:

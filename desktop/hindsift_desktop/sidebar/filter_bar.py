@@ -47,7 +47,7 @@ class FilterBar(QWidget):
         self.changed.connect(self._show_those_in_use)
         self._show_those_in_use()
 
-    def offer(self, sources: Sequence[str], _folders: Sequence[str] = ()) -> None:
+    def offer(self, sources: Sequence[str]) -> None:
         self.agent.set_choices([(tr("All agents"), None), *sorted((agent_name(name), name) for name in sources)])
 
     @property

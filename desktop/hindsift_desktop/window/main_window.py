@@ -229,7 +229,7 @@ class MainWindow(QMainWindow):
 
     def _show_overview(self, overview: LibraryState) -> None:
         self.status.show_overview(overview)
-        self.sidebar.filters.offer(overview.agents, overview.projects)
+        self.sidebar.filters.offer(overview.agents)
         self._greet(overview)
         self.centre.show_tab()
 

@@ -6,7 +6,7 @@ from hindsift.settings.window import MARK_TERMS, OPEN_AT_MATCH
 from hindsift.text.folding import fold
 from hindsift_desktop.transcript.landing import Destination
 from tests.desktop.browsing import click, until
-from tests.desktop.steps import chatter, find, land, landed_text, listed, open_row, press, text_in_sight
+from tests.desktop.steps import chatter, find, land, landed_text, open_row, press, text_in_sight
 from tests.desktop.transcript.test_marking import PIECES
 
 PAGES = "\n\n".join(chatter(60))
@@ -95,11 +95,7 @@ def test_the_match_stays_in_sight_when_the_pane_narrows(qtbot, window_on):
 def test_a_hit_in_tool_output_opens_its_step(qtbot, window_on):
     output = "\n".join([*chatter(200), "ECONNRESET at last"])
     window = window_on(only=["Run it.", ("tool_call", "make"), ("tool_result", output), ("assistant", "It failed.")])
-    assert find(qtbot, window, "econnreset") == []
-    offer = window.sidebar.empty.buttons[0]
-    assert offer.text() == "Search commands and tool output"
-    click(qtbot, offer)
-    assert listed(qtbot, window) == ["only"]
+    assert find(qtbot, window, "econnreset") == ["only"]
     assert landed_text(open_row(qtbot, window)) == "ECONNRESET"
 
 
