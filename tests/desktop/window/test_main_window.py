@@ -138,7 +138,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(qtbot, window_on):
         reached.append(QApplication.focusWidget())
     buttons = [each for each in window.centralWidget().findChildren(QAbstractButton) if each.isVisible()]
     # In a group, Tab stops at the chosen button and the arrow keys reach the others.
-    buttons = [each for each in buttons if each.isChecked() or not each.group()]
+    buttons = [each for each in buttons if each.isChecked() or not each.autoExclusive()]
     assert {*buttons, view, window.sidebar.list, window.status.settings} <= set(reached)
     assert all(widget.accessibleName() or widget.text() for widget in reached)
 
