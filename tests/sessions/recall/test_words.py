@@ -96,6 +96,12 @@ def test_work_is_found_and_the_hit_cites_the_step(shop, query, session, found_in
     assert hit.failed == ("Pool" in query or "pytest" in query)
 
 
+def test_a_command_of_common_words_is_found_among_many_like_it(shop):
+    shop.add(many=["go", *(run(f"go test ./part{number}") for number in range(60)), run("go test ./...")])
+    hit = shop.first("go test ./...")
+    assert (hit.snippet, hit.found_in) == ("go test ./...", "command")
+
+
 def test_commands_do_not_swamp_talk(shop):
     shop.add(
         asked=["how should I deploy to staging"], ran=["go", *(run(f"make deploy env=staging n={n}") for n in range(9))]

@@ -14,7 +14,7 @@ from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.secret_filter import SecretFilter
 from hindsift.sessions.find.session_table import SessionTable
 from hindsift.sessions.find.work_texts import WorkTexts
-from hindsift.sessions.index.arrays import Flags
+from hindsift.sessions.index.arrays import Flags, Numbers
 from hindsift.sessions.index.damage import DamagedPart
 from hindsift.sessions.index.passages import PassageKind
 from hindsift.sessions.index.schema import index_folder
@@ -74,12 +74,13 @@ class Snapshot:
         """The passages of these kinds that the request may see, in the visible sessions."""
         sets = self._corpora.talk(self.index.words(), lookups, visible) if kinds & TALK else []
         if kinds & WORK and not (request.names_speaker or request.has_own_mask):
-            if self._work_version != (self._version, self._parts):
-                self._work.follow(index_folder(self._settings))
-                self._work_version = self._version, self._parts
             partly_visible = self.sessions.partly_visible(request.scope)
-            sets += self._corpora.work(self._work, request, kinds & WORK, visible, partly_visible)
+            sets += self._corpora.work(self._current_work(), request, kinds & WORK, visible, partly_visible)
         return Corpus([each for each in sets if each.passages.words.size], visible)
+
+    def block_owners(self) -> Numbers:
+        """By block of steps: the session that it counts under, or 0."""
+        return self._current_work().owners
 
     def distrust(self, damage: DamagedPart) -> None:
         self.index.distrust(damage)
@@ -89,6 +90,13 @@ class Snapshot:
     def close(self) -> None:
         self.index.close()
         self._work.close()
+
+    def _current_work(self) -> WorkView:
+        """Brought up to date only when it is needed, since most exact searches are of talk alone."""
+        if self._work_version != (self._version, self._parts):
+            self._work.follow(index_folder(self._settings))
+            self._work_version = self._version, self._parts
+        return self._work
 
     def _identify_parts(self) -> tuple[int, str]:
         return self.db.execute("SELECT epoch FROM index_state").fetchone()[0], self._settings.get(INDEX_FOLDER)

@@ -55,6 +55,11 @@ class StepSearch:
     def close(self) -> None:
         self._index.close()
 
+    def candidate_blocks(self, term: str) -> set[int]:
+        """Those that may hold the term."""
+        with self._database.reading() as connection:
+            return self._index.candidate_blocks(connection, index_folder(self._settings), [[term]])
+
     def blocks_by_session(self, alternatives: Sequence[Sequence[str]]) -> dict[int, list[int]]:
         """By session: the blocks that may hold all the terms of any one alternative."""
         found: dict[int, list[int]] = {}

@@ -12,7 +12,7 @@ from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snippets import passage_snippet
 from hindsift.sessions.index.passages import PassageKind
 from hindsift.sessions.index.work_words import work_text
-from hindsift.sessions.store.blocks import read_block
+from hindsift.sessions.store.blocks import StepContent, read_block
 from hindsift.sessions.store.schema import Role
 
 _REMEMBERED_CHARACTERS = 4 << 20
@@ -40,12 +40,15 @@ class WorkTexts:
         self._db = db
         self._texts: OrderedDict[_StepKey, str] = OrderedDict()
         self._size = 0
+        self._last_block: tuple[int, list[StepContent]] = (0, [])
 
     def text(self, passage: Passage) -> str:
         """Of the whole step, and not masked."""
         key = _StepKey(passage.owner, passage.slot)
         if key not in self._texts:
-            steps = read_block(self._db, key.block)
+            if self._last_block[0] != key.block:
+                self._last_block = key.block, read_block(self._db, key.block)
+            steps = self._last_block[1]
             self._texts[key] = work_text(steps[key.slot], passage.kind) if steps else ""
             self._size += len(self._texts[key])
         self._texts.move_to_end(key)

@@ -1,4 +1,4 @@
-"""A part's files never change once written. A seal records them, so that any change shows as damage."""
+"""A part's files never change once written. A manifest records them, so that any change shows as damage."""
 
 import os
 import zlib
@@ -6,28 +6,28 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-Seal = dict[str, list[int]]  # by file name: size, time of change, checksum
+Manifest = dict[str, list[int]]  # by file name: size, time of change, checksum
 
 _DAMAGE_MARK = "damaged"
 
 
-def seal_folder(folder: Path) -> Seal:
+def finish_folder(folder: Path) -> Manifest:
     """Make the files private and durable, and record them."""
-    seal = {}
+    manifest = {}
     for path in folder.iterdir():
         path.chmod(0o600)
         with path.open("r+b") as file:
             os.fsync(file.fileno())
         status = path.stat()
-        seal[path.name] = [status.st_size, status.st_mtime_ns, _checksum(str(path), status.st_mtime_ns)]
-    return seal
+        manifest[path.name] = [status.st_size, status.st_mtime_ns, _checksum(str(path), status.st_mtime_ns)]
+    return manifest
 
 
-def is_intact(folder: Path, seal: Seal) -> bool:
+def is_intact(folder: Path, manifest: Manifest) -> bool:
     """Cheap enough for every search: only a file whose time has changed, as in a copied folder, is read."""
     prefix = f"{folder}{os.sep}"
     try:
-        for name, (size, modified_ns, checksum) in seal.items():
+        for name, (size, modified_ns, checksum) in manifest.items():
             status = os.stat(prefix + name)
             if status.st_size != size:
                 return False
@@ -38,10 +38,10 @@ def is_intact(folder: Path, seal: Seal) -> bool:
     return not os.access(prefix + _DAMAGE_MARK, os.F_OK)
 
 
-def verify_part(folder: Path, seal: Seal) -> None:
+def verify_part(folder: Path, manifest: Manifest) -> None:
     """Read every file, since rot changes neither size nor time, and mark the part if one differs."""
     with suppress(OSError):  # a missing file is noticed by every search
-        if any(_read_checksum(str(folder / name)) != checksum for name, (_, _, checksum) in seal.items()):
+        if any(_read_checksum(str(folder / name)) != checksum for name, (_, _, checksum) in manifest.items()):
             mark_damaged(folder)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import unidata_version
 
 from hindsift.sessions.citations import digest
-from hindsift.sessions.index.manifest import Seal, is_intact
+from hindsift.sessions.index.manifest import Manifest, is_intact
 from hindsift.sessions.options import INDEX_FOLDER
 from hindsift.settings.store import Settings
 
@@ -27,7 +27,7 @@ CREATE TABLE index_parts (
     messages INTEGER NOT NULL,
     text_bytes INTEGER NOT NULL,
     full INTEGER NOT NULL,                    -- it is never merged with another
-    seal TEXT NOT NULL
+    manifest TEXT NOT NULL
 );
 CREATE TABLE step_parts (
     after INTEGER PRIMARY KEY,                -- it covers the blocks with ids above this one, up to `through`
@@ -36,7 +36,7 @@ CREATE TABLE step_parts (
     layout TEXT NOT NULL,
     blocks INTEGER NOT NULL,
     text_bytes INTEGER NOT NULL,
-    seal TEXT NOT NULL
+    manifest TEXT NOT NULL
 );
 CREATE TABLE index_tombstones (
     stamp INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -91,10 +91,10 @@ class PartRecord(NamedTuple):
     messages: int
     text_bytes: int
     full: bool
-    seal: Seal
+    manifest: Manifest
 
     def is_usable(self, folder: Path) -> bool:
-        return self.layout == LAYOUT and is_intact(folder / self.name, self.seal)
+        return self.layout == LAYOUT and is_intact(folder / self.name, self.manifest)
 
 
 class StepPartRecord(NamedTuple):
@@ -104,10 +104,10 @@ class StepPartRecord(NamedTuple):
     layout: str
     blocks: int
     text_bytes: int
-    seal: Seal
+    manifest: Manifest
 
     def is_usable(self, folder: Path) -> bool:
-        return self.layout == LAYOUT and is_intact(folder / self.name, self.seal)
+        return self.layout == LAYOUT and is_intact(folder / self.name, self.manifest)
 
 
 class Summary(NamedTuple):
@@ -127,12 +127,12 @@ def index_folder(settings: Settings) -> Path:
 
 def read_parts(db: sqlite3.Connection) -> list[PartRecord]:
     rows = db.execute("SELECT * FROM index_parts ORDER BY after")
-    return [PartRecord._make([*columns, json.loads(seal)]) for *columns, seal in rows]
+    return [PartRecord._make([*columns, json.loads(manifest)]) for *columns, manifest in rows]
 
 
 def read_step_parts(db: sqlite3.Connection) -> list[StepPartRecord]:
     rows = db.execute("SELECT * FROM step_parts ORDER BY after")
-    return [StepPartRecord._make([*columns, json.loads(seal)]) for *columns, seal in rows]
+    return [StepPartRecord._make([*columns, json.loads(manifest)]) for *columns, manifest in rows]
 
 
 def all_parts(db: sqlite3.Connection) -> list[PartRecord | StepPartRecord]:
@@ -169,7 +169,7 @@ def summary(db: sqlite3.Connection, folder: Path) -> Summary:
     return Summary(
         parts=len(usable),
         messages=sum(part.messages for part in usable),
-        bytes_on_disk=sum(size for part in sound for size, _, _ in part.seal.values()),
+        bytes_on_disk=sum(size for part in sound for size, _, _ in part.manifest.values()),
         backlog_messages=db.execute("SELECT count(session) FROM messages WHERE id > ?", (covered,)).fetchone()[0],
         damaged=len(sound) < len(all_parts(db)),
     )

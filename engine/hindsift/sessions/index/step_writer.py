@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hindsift.sessions.index.manifest import seal_folder
+from hindsift.sessions.index.manifest import finish_folder
 from hindsift.sessions.index.schema import LAYOUT, TOLERATED_STEP_BYTES, StepPartRecord, read_step_parts
 from hindsift.sessions.index.signatures import SIGNATURE_BITS, signatures_of
 from hindsift.sessions.index.step_part import write_step_part
@@ -103,13 +103,13 @@ class StepIndexWriter:
         folder = private_folder(private_folder(self._folder) / f"{_PREFIX}-{os.urandom(8).hex()}")
         write_step_part(folder, self._stretches(blocks, meter), meter.check)
         write_words(folder, collect_work(self._db, [block for block, _ in blocks], meter.check), meter.check)
-        size, seal = sum(size for _, size in blocks), json.dumps(seal_folder(folder))
+        size, manifest = sum(size for _, size in blocks), json.dumps(finish_folder(folder))
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             self._db.execute("DELETE FROM step_parts WHERE after >= ? AND through <= ?", (after, through))
             self._db.execute(
                 "INSERT INTO step_parts VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (after, through, folder.name, LAYOUT, len(blocks), size, seal),
+                (after, through, folder.name, LAYOUT, len(blocks), size, manifest),
             )
 
     def _stretches(self, blocks: list[tuple[int, int]], meter: Meter) -> Iterator[tuple[int, NDArray[np.bool_]]]:

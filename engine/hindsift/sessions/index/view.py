@@ -75,7 +75,7 @@ class IndexView:
             if isinstance(batch, UnindexedBatch):
                 continue
             folder = self._folder / record.name
-            if record.layout != LAYOUT or folder in self._broken or not is_intact(folder, record.seal):
+            if record.layout != LAYOUT or folder in self._broken or not is_intact(folder, record.manifest):
                 sound = False
                 self._broken.add(folder)
             elif batch is None:

@@ -1,7 +1,7 @@
 """Keeps the parts in step with the library. Only the process that holds the lock does this.
 
-A part is written aside, sealed, and then named in the library in one transaction, so a crash at any moment leaves
-either the old parts or the new ones. Merging, compacting and repairing all build a range of ids again.
+A part is written aside and then named in the library, with its manifest, in one transaction. So a crash at any moment
+leaves either the old parts or the new ones. Merging, compacting and repairing all build a range of ids again.
 """
 
 import json
@@ -25,7 +25,7 @@ from hindsift.sessions.index.batch import NO_END, Rows, by_session, read_rows, r
 from hindsift.sessions.index.damage import DamagedPart
 from hindsift.sessions.index.erasing import copy_without, rows_of
 from hindsift.sessions.index.grams import MOST_MESSAGES
-from hindsift.sessions.index.manifest import seal_folder
+from hindsift.sessions.index.manifest import finish_folder
 from hindsift.sessions.index.part import TooManyGrams, write_part
 from hindsift.sessions.index.passages import talk_kind
 from hindsift.sessions.index.schema import LAYOUT, PartRecord, read_parts
@@ -148,7 +148,7 @@ class IndexWriter:
                 copy = self._new_folder()
                 copy_without(folder, copy, erased, meter.check)
                 copy_words_without(folder, copy, erased, meter.check)
-                part = part._replace(name=copy.name, seal=seal_folder(copy))
+                part = part._replace(name=copy.name, manifest=finish_folder(copy))
                 meter.reach(meter.total)
         except DamagedPart:
             return False
@@ -179,7 +179,7 @@ class IndexWriter:
             self._db.execute("DELETE FROM index_parts WHERE after >= ? AND through <= ?", (after, through))
             self._db.executemany(
                 "INSERT INTO index_parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [(*part[:-1], json.dumps(part.seal)) for part in parts],
+                [(*part[:-1], json.dumps(part.manifest)) for part in parts],
             )
             self._db.execute("UPDATE index_state SET epoch = random()")
             yield
@@ -197,8 +197,8 @@ class IndexWriter:
         else:
             write_words(folder, self._words(grouped, meter), meter.check)
             meter.reach(done + text_bytes)
-            seal = seal_folder(folder)
-            yield PartRecord(job.after, job.through, folder.name, LAYOUT, len(rows), text_bytes, job.full, seal)
+            manifest = finish_folder(folder)
+            yield PartRecord(job.after, job.through, folder.name, LAYOUT, len(rows), text_bytes, job.full, manifest)
             return
         shutil.rmtree(folder)
         meter.done = done

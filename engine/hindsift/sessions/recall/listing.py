@@ -22,7 +22,7 @@ from hindsift.sessions.find.step_search import StepMatch, holds
 from hindsift.sessions.index.arrays import Flags, Numbers, Scores, flags_of, places_by
 from hindsift.sessions.index.batch import read_stored_texts
 from hindsift.sessions.index.passages import PassageKind, without_secrets
-from hindsift.sessions.recall.literals import WorkLiteral, literals_in_any_step, literals_in_work, sessions_with_word
+from hindsift.sessions.recall.literals import LiteralSearch, WorkLiteral, sessions_with_word
 from hindsift.sessions.recall.meaning import LEAST_SIMILARITY, SURE_SIMILARITY, Meaning
 from hindsift.sessions.recall.other_forms import add_other_forms
 from hindsift.sessions.recall.wording import Wording
@@ -81,6 +81,7 @@ class Listing:
         titled = self._table.title_test(self._search, self._visible) if self._has_talk else None
         self._relevance = Relevance(self._corpus, words, titled)
         self._meaning = None if vector is None else Meaning(snapshot.vectors, vector, self._lookups, self._visible)
+        self._literals = LiteralSearch(self._search, snapshot, finder.steps, self._corpus, self._relevance.scores)
         self._find_literals()
         self.scores = self._scores()
         self._places = places_by(self.scores, self._table.recency(self._search.workspace))
@@ -140,8 +141,10 @@ class Listing:
         search, wording, query = self._search, self._wording, self._search.query
         # An ordinary word is in too many commands to be worth reading them, but "Makefile" may be a file's name.
         if not wording.is_lone or wording.is_distinctive or not wording.text.islower() or not self._has_talk:
-            self._in_work = self._literals_in_work(wording.text, wording.literal)
-        is_unknown = wording.is_lone and len(wording.literal) >= _SHORTEST_UNKNOWN and not self._relevance.scores.any()
+            self._in_work = self._literals.in_work(wording.text, wording.literal)
+        is_unknown = (
+            wording.is_lone and len(wording.subject.strip()) >= _SHORTEST_UNKNOWN and not self._relevance.scores.any()
+        )
         if (wording.is_distinctive or is_unknown) and not self._in_work:
             self._in_steps = self._literals_in_steps(wording.literal)
         if not wording.is_lone and self._has_talk:
@@ -152,20 +155,16 @@ class Listing:
         for term, typed in zip(query.terms, query.typed, strict=True):
             self._extras.grant(term, [*self._in_work, *self._in_steps])
             if term in query.quoted and not wording.is_lone:
-                self._extras.grant(term, self._literals_in_work(typed, term) or self._literals_in_steps(term))
+                self._extras.grant(term, self._literals.in_work(typed, term) or self._literals_in_steps(term))
         for term in query.excluded if not search.names_speaker else ():
-            self._extras.grant(term, self._literals_in_work(term, term))
+            self._extras.grant(term, self._literals.in_work(term, term))
             if term.isalnum():
                 self._extras.grant(term, sessions_with_word(term, self._corpus))
-
-    def _literals_in_work(self, typed: str, term: str) -> dict[int, WorkLiteral]:
-        texts, scores = self._snapshot.work_texts, self._relevance.scores
-        return literals_in_work(self._search, typed, term, self._corpus, texts, scores)
 
     def _literals_in_steps(self, term: str) -> dict[int, StepMatch]:
         if PassageKind.FAILURE not in self._kinds or self._search.names_speaker:
             return {}
-        return literals_in_any_step(self._search, term, self._finder.steps, self._visible, self._relevance.scores)
+        return self._literals.in_any_step(term)
 
     def _scores(self) -> Scores:
         scores = self._relevance.scores * np.where(flags_of(self._in_talk, self._table.size), _PHRASE_BONUS, 1)

@@ -68,7 +68,7 @@ def check_everything(database: Database, settings: Settings) -> None:
     with database.connection() as connection:
         parts = all_parts(connection)
     for part in parts:
-        verify_part(index_folder(settings) / part.name, part.seal)
+        verify_part(index_folder(settings) / part.name, part.manifest)
     with suppress(StorageError):  # as on a read-only disk
         SafetyCopy(database).review(checksums=True)
 
