@@ -32,6 +32,15 @@ class AgentScope(Scope):
             self._is_own[cwd] = folder_parts(cwd) in self.folders or self._is_in_own_repository(cwd)
         return self._is_own[cwd]
 
+    def allows_turn(self, source: str, start: str | None, folder: str | None) -> bool:
+        """A plain folder's session that steps into a subfolder stays in its project, unless that is a repository."""
+        if self.allows(source, folder):
+            return True
+        if not (start and folder and self.allows(source, start) and is_within(folder, start)):
+            return False
+        # A folder that is gone may have been a repository.
+        return not self.repositories and os.path.isdir(folder) and repository_root(Path(folder)) is None
+
     def _is_in_own_repository(self, cwd: str) -> bool:
         """A worktree inside the repository is part of it. A clone or a submodule there is not."""
         own = next((root for root in self.repositories if is_within(cwd, root)), None)

@@ -46,7 +46,8 @@ if TYPE_CHECKING:
 _NUMBERED = re.compile(r"(.+)[:：](\d{1,15})", re.DOTALL)
 # A use that a fork only inherited counts under the session that it came from.
 _USES = """
-SELECT sessions.source, coalesce(places.cwd, sessions.cwd), number, url, fetched, links.position, key FROM links
+SELECT sessions.source, sessions.cwd, coalesce(places.cwd, sessions.cwd), number, url, fetched, links.position, key
+FROM links
 CROSS JOIN copies ON copies.id = links.copy
 CROSS JOIN sessions ON number = copies.session AND sessions.copy = copies.id
 CROSS JOIN entries ON entries.copy = links.copy AND entries.position = links.position
@@ -234,7 +235,11 @@ class Reader:
             return []
         with self._reading() as connection:
             rows = connection.execute(_USES, (page_digest(url),))
-            uses = {number: use for source, folder, number, *use in rows if self.scope.allows(source, folder)}
+            uses = {
+                number: use
+                for source, start, folder, number, *use in rows
+                if self.scope.allows_turn(source, start, folder)
+            }
             among = f"shown AND number IN ({', '.join(map(str, uses))})"
             sessions = list(select_sessions(connection, self.scope, among))
         links = []

@@ -27,6 +27,10 @@ class Scope:
             return False
         return self.projects is None or any(is_within(cwd, folder) for folder in self.projects)
 
+    def allows_turn(self, source: str, start: str | None, folder: str | None) -> bool:
+        """Whether an event is visible that happened in `folder`, in a session that began in `start`."""
+        return self.allows(source, folder)
+
     def heading(self, source: str, title: str, folders: Sequence[str | None]) -> tuple[str, str | None] | None:
         """The title and folder under which a session is shown, or None if it worked in no folder that is allowed.
 

@@ -23,7 +23,7 @@ PROJECT_COLUMN = "(SELECT project FROM folders WHERE path = sessions.cwd)"
 
 _COLUMNS = f"""
 number, id, source, title, cwd, later_folders, created_ms, updated_ms, parent_id, subagent, archived, kept, length, tag,
-branch, step_count, machine, titled, {MARKS_COLUMN}, {PROJECT_COLUMN}
+branch, step_count, machine, {MARKS_COLUMN}, {PROJECT_COLUMN}
 """
 _SHORTEST_PREFIX = 4
 _SHORTEST_ABBREVIATED_ID = 20  # "s-1" is another session than "s-10", not short for it
@@ -37,13 +37,13 @@ def select_sessions(
     query = f"SELECT {_COLUMNS} FROM sessions WHERE {condition} ORDER BY updated_ms DESC, number DESC"
     for number, id_, source, title, cwd, later_folders, *columns in connection.execute(query, values):
         created, updated, parent, subagent, archived, kept, length, tag, *columns = columns
-        branch, step_count, machine, titled, marked, project = columns
+        branch, step_count, machine, marked, project = columns
         marks = marks_from(marked, tag)
         folders = folders_of(cwd, later_folders)
         if heading := scope.heading(source, marks.title or title, folders):
-            is_all_visible = all(scope.allows(source, each) for each in folders)
+            is_all_visible = all(scope.allows_turn(source, cwd, each) for each in folders)
             title, folder = heading
-            if title and not (is_all_visible or titled or marks.title):
+            if title and not (is_all_visible or marks.title):
                 title = _title_within(connection, scope, number)
             yield Session(
                 *(number, id_, source, title, folder, created, updated, parent),
@@ -57,7 +57,7 @@ def select_sessions(
 
 
 def _title_within(connection: sqlite3.Connection, scope: Scope, session: int) -> str:
-    """The stored title may come from a prompt that was typed in another project."""
+    """The stored title may tell of turns in another project."""
     from hindsift.sessions.work.titles import title_from
 
     query = """
@@ -79,12 +79,12 @@ def hidden_places(connection: sqlite3.Connection, scope: Scope, session: int) ->
     if scope.projects is None:
         return []
     query = """
-        SELECT 0, source, cwd FROM sessions WHERE number = :session UNION ALL
-        SELECT places.id, sessions.source, coalesce(places.cwd, sessions.cwd) FROM sessions
+        SELECT 0, source, cwd, cwd FROM sessions WHERE number = :session UNION ALL
+        SELECT places.id, sessions.source, sessions.cwd, coalesce(places.cwd, sessions.cwd) FROM sessions
         CROSS JOIN copies ON session = number CROSS JOIN places ON places.copy = copies.id WHERE number = :session
     """
     places = connection.execute(query, {"session": session})
-    return [place for place, source, folder in places if not scope.allows(source, folder)]
+    return [place for place, *turn in places if not scope.allows_turn(*turn)]
 
 
 def hidden_messages(connection: sqlite3.Connection, scope: Scope, sessions: Iterable[int]) -> list[int]:

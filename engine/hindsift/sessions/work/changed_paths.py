@@ -19,8 +19,9 @@ from hindsift.sessions.work.steps import FURTHEST_RESULT
 
 _COLUMNS = """
 SELECT sessions.number, steps.key, steps.time_ms, position, steps.number, block, slot, sessions.created_ms, inherited,
-    changed_paths.path, sessions.source, coalesce(places.cwd, sessions.cwd), coalesce(own.root, sessions.cwd),
-    coalesce(there.root, places.cwd), coalesce(there.name, own.name), failed, steps.copy, call
+    changed_paths.path, sessions.source, sessions.cwd, coalesce(places.cwd, sessions.cwd),
+    coalesce(own.root, sessions.cwd), coalesce(there.root, places.cwd),
+    coalesce(there.name, own.name), failed, steps.copy, call
 """
 _PLACES = """
 LEFT JOIN places ON places.id = place LEFT JOIN folders AS own ON own.path = sessions.cwd
@@ -146,8 +147,10 @@ def _from_checkout(typed: str) -> str:
 
 def _path_changes(connection: sqlite3.Connection, rows: Iterator[Any], scope: Scope) -> list[PathChange]:
     @cache
-    def located(written: str, source: str, cwd: str | None, root: str, step_root: str, name: str) -> tuple[str, ...]:
-        if not scope.allows(source, cwd):
+    def located(
+        written: str, source: str, start: str | None, cwd: str | None, root: str, step_root: str, name: str
+    ) -> tuple[str, ...]:
+        if not scope.allows_turn(source, start, cwd):
             return ()
         path = absolute(scope.masked(written), cwd)
         return written, path, relative(path, root, step_root), project_name(name, cwd)
