@@ -40,8 +40,24 @@
       <translation>设为 0 则关闭缓存。</translation>
     </message>
     <message>
+      <source>1 change</source>
+      <translation>1 处改动</translation>
+    </message>
+    <message>
+      <source>1 edit failed</source>
+      <translation>1 次编辑失败</translation>
+    </message>
+    <message>
+      <source>1 file</source>
+      <translation>1 个文件</translation>
+    </message>
+    <message>
       <source>1 fork</source>
       <translation>1 个分支</translation>
+    </message>
+    <message>
+      <source>1 image</source>
+      <translation>1 张图片</translation>
     </message>
     <message>
       <source>1 match</source>
@@ -52,12 +68,16 @@
       <translation>1 条消息</translation>
     </message>
     <message>
+      <source>1 more line</source>
+      <translation>还有 1 行</translation>
+    </message>
+    <message>
       <source>1 session</source>
       <translation>1 个会话</translation>
     </message>
     <message>
-      <source>1 step</source>
-      <translation>1 个步骤</translation>
+      <source>1 step declined</source>
+      <translation>1 步被拒绝</translation>
     </message>
     <message>
       <source>A Quick search goes down this list until one answers. Open a provider for its key and address.</source>
@@ -66,6 +86,10 @@
     <message>
       <source>A User-Agent is one line of ASCII text.</source>
       <translation>User-Agent 必须是单行 ASCII 文本。</translation>
+    </message>
+    <message>
+      <source>A backup of this machine is restored, not added. Use Restore, or name another machine.</source>
+      <translation>本机的备份应当恢复，而不是添加。请使用“恢复”，或填写其他机器的名称。</translation>
     </message>
     <message>
       <source>A claim can have {limit} characters at most. Split this one.</source>
@@ -102,10 +126,6 @@
     <message>
       <source>A longer wait fails at once.</source>
       <translation>如需等待更久，则直接失败。</translation>
-    </message>
-    <message>
-      <source>A message in the library is damaged. Delete the index and refresh, so that it is read again.</source>
-      <translation>资料库中有一条消息已损坏。请删除索引后刷新，以重新读取。</translation>
     </message>
     <message>
       <source>A pattern can have at most {most} characters.</source>
@@ -148,6 +168,10 @@
       <translation>搜索需要付费</translation>
     </message>
     <message>
+      <source>A search is within “everything”, “talk”, “commands” or “files”, not “{within}”.</source>
+      <translation>搜索范围是“everything”、“talk”、“commands”或“files”，不能是“{within}”。</translation>
+    </message>
+    <message>
       <source>A search service for agents, free through its MCP server.</source>
       <translation>面向智能体的搜索服务，可通过其 MCP 服务器免费使用。</translation>
     </message>
@@ -164,12 +188,12 @@
       <translation>网站，例如 example.org</translation>
     </message>
     <message>
-      <source>A trail needs a title.</source>
-      <translation>研究记录需要有标题。</translation>
+      <source>A tag cannot be empty.</source>
+      <translation>标签不能为空。</translation>
     </message>
     <message>
-      <source>A verdict is about the page's words, not about the truth. Click one to see its passage.</source>
-      <translation>结论只反映网页的说法，不代表事实真伪。点击结论可查看原文。</translation>
+      <source>A trail needs a title.</source>
+      <translation>研究记录需要有标题。</translation>
     </message>
     <message>
       <source>A verdict is about this page’s words, not about the truth.</source>
@@ -180,8 +204,8 @@
       <translation>网络查询最多 {count} 个字符。</translation>
     </message>
     <message>
-      <source>A zip or JSON file from ChatGPT, Claude.ai or DeepSeek Harness.</source>
-      <translation>从 ChatGPT、Claude.ai 或 DeepSeek Harness 导出的 zip 或 JSON 文件。</translation>
+      <source>A zip or JSON file from ChatGPT, Claude.ai, DeepSeek or DeepSeek Harness.</source>
+      <translation>从 ChatGPT、Claude.ai、DeepSeek 或 DeepSeek Harness 导出的 zip 或 JSON 文件。</translation>
     </message>
     <message>
       <source>About Hindsift</source>
@@ -194,6 +218,10 @@
     <message>
       <source>Add</source>
       <translation>添加</translation>
+    </message>
+    <message>
+      <source>Add a backup</source>
+      <translation>添加备份</translation>
     </message>
     <message>
       <source>Add a claim</source>
@@ -214,6 +242,14 @@
     <message>
       <source>Add a folder…</source>
       <translation>添加文件夹…</translation>
+    </message>
+    <message>
+      <source>Add a home</source>
+      <translation>添加主文件夹</translation>
+    </message>
+    <message>
+      <source>Add a note…</source>
+      <translation>添加备注…</translation>
     </message>
     <message>
       <source>Add a query</source>
@@ -336,6 +372,10 @@
       <translation>同时共享这些项目</translation>
     </message>
     <message>
+      <source>Also take its sharing with agents, commands and addresses</source>
+      <translation>同时采用其中的智能体共享范围、命令和地址</translation>
+    </message>
+    <message>
       <source>An MCP server that you added.</source>
       <translation>你添加的 MCP 服务器。</translation>
     </message>
@@ -364,6 +404,14 @@
       <translation>导出文件</translation>
     </message>
     <message>
+      <source>An export is “markdown” or “html”, not “{form}”.</source>
+      <translation>导出格式是“markdown”或“html”，而不是“{form}”。</translation>
+    </message>
+    <message>
+      <source>An image that cannot be shown</source>
+      <translation>无法显示的图片</translation>
+    </message>
+    <message>
       <source>An independent index. It needs a key, and each search is billed.</source>
       <translation>拥有独立索引。需要密钥，按次计费。</translation>
     </message>
@@ -376,12 +424,28 @@
       <translation>另一个 Hindsift 正在安装模型。请等它完成后重试。</translation>
     </message>
     <message>
+      <source>Another machine’s backup</source>
+      <translation>其他机器的备份</translation>
+    </message>
+    <message>
+      <source>Another machine’s home folder</source>
+      <translation>其他机器的主文件夹</translation>
+    </message>
+    <message>
+      <source>Another session goes on here, and the file may have changed in between.</source>
+      <translation>从这里起是另一个会话，其间文件可能有过改动。</translation>
+    </message>
+    <message>
       <source>Another way to ask</source>
       <translation>换一种问法</translation>
     </message>
     <message>
       <source>Answers on {site} are written and voted on by its community.</source>
       <translation>{site} 上的回答由社区撰写并投票。</translation>
+    </message>
+    <message>
+      <source>Any OpenAI-compatible endpoint, such as https://api.deepseek.com or http://localhost:11434/v1.</source>
+      <translation>任何兼容 OpenAI 的接口，例如 https://api.deepseek.com 或 http://localhost:11434/v1。</translation>
     </message>
     <message>
       <source>Any language</source>
@@ -440,6 +504,18 @@
       <translation>正文</translation>
     </message>
     <message>
+      <source>Artifact</source>
+      <translation>作品</translation>
+    </message>
+    <message>
+      <source>As it stood at {time} in “{title}”.</source>
+      <translation>这是它在“{title}”中 {time} 时的内容。</translation>
+    </message>
+    <message>
+      <source>As the endpoint names it.</source>
+      <translation>按该接口中的名称填写。</translation>
+    </message>
+    <message>
       <source>Ask the providers again, even for a search that was just made.</source>
       <translation>即使刚刚搜索过，也重新向搜索源查询。</translation>
     </message>
@@ -450,6 +526,10 @@
     <message>
       <source>Ask {provider} later</source>
       <translation>下移 {provider}</translation>
+    </message>
+    <message>
+      <source>Asking the judge about an invented claim…</source>
+      <translation>正在用一条虚构的论断询问评判模型…</translation>
     </message>
     <message>
       <source>Asking {provider}…</source>
@@ -474,6 +554,10 @@
     <message>
       <source>Back to the default</source>
       <translation>恢复默认值</translation>
+    </message>
+    <message>
+      <source>Back to the parent session</source>
+      <translation>返回父会话</translation>
     </message>
     <message>
       <source>Back up the library</source>
@@ -502,6 +586,18 @@
     <message>
       <source>Blocked</source>
       <translation>被拦截</translation>
+    </message>
+    <message>
+      <source>Bookmark</source>
+      <translation>加书签</translation>
+    </message>
+    <message>
+      <source>Bookmark this message</source>
+      <translation>为这条消息加书签</translation>
+    </message>
+    <message>
+      <source>Bookmarks</source>
+      <translation>书签</translation>
     </message>
     <message>
       <source>Brief</source>
@@ -552,8 +648,16 @@
       <translation>无法读取此网页</translation>
     </message>
     <message>
+      <source>Cannot read {path}: {reason}</source>
+      <translation>无法读取 {path}：{reason}</translation>
+    </message>
+    <message>
       <source>Cannot read {path}: {reason}.</source>
       <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Cannot recover {name}</source>
+      <translation>无法找回 {name}</translation>
     </message>
     <message>
       <source>Cannot restore {name}</source>
@@ -582,6 +686,22 @@
     <message>
       <source>Cannot write {path}: {reason}.</source>
       <translation>无法写入 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Canvas</source>
+      <translation>画布</translation>
+    </message>
+    <message>
+      <source>Changed a file</source>
+      <translation>改过某个文件</translation>
+    </message>
+    <message>
+      <source>Changed files</source>
+      <translation>改动的文件</translation>
+    </message>
+    <message>
+      <source>Changed {files}</source>
+      <translation>改动了 {files}</translation>
     </message>
     <message>
       <source>Changed. The verdict was “{verdict}”, from {passage}</source>
@@ -632,12 +752,24 @@
       <translation>选择网站列表</translation>
     </message>
     <message>
+      <source>Choose dates</source>
+      <translation>选择日期</translation>
+    </message>
+    <message>
+      <source>Choose dates…</source>
+      <translation>选择日期…</translation>
+    </message>
+    <message>
       <source>Choose the folder that holds the models</source>
       <translation>选择模型所在的文件夹</translation>
     </message>
     <message>
       <source>Citation copied. Paste it in the search box, or give it to an agent.</source>
       <translation>已复制引用。可粘贴到搜索框，或交给智能体。</translation>
+    </message>
+    <message>
+      <source>Cite</source>
+      <translation>引用</translation>
     </message>
     <message>
       <source>Clear the filters</source>
@@ -672,8 +804,24 @@
       <translation>每分钟代码搜索次数</translation>
     </message>
     <message>
+      <source>Collapse all</source>
+      <translation>全部收起</translation>
+    </message>
+    <message>
       <source>Command or URL</source>
       <translation>命令或网址</translation>
+    </message>
+    <message>
+      <source>Commands</source>
+      <translation>命令</translation>
+    </message>
+    <message>
+      <source>Commands, edits, tool output, reasoning and images are not stored.</source>
+      <translation>不保存命令、编辑、工具输出、推理和图片。</translation>
+    </message>
+    <message>
+      <source>Commits</source>
+      <translation>提交</translation>
     </message>
     <message>
       <source>Connect</source>
@@ -690,6 +838,22 @@
     <message>
       <source>Connection</source>
       <translation>连接</translation>
+    </message>
+    <message>
+      <source>Contents</source>
+      <translation>目录</translation>
+    </message>
+    <message>
+      <source>Context</source>
+      <translation>上下文</translation>
+    </message>
+    <message>
+      <source>Context compacted</source>
+      <translation>上下文已压缩</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续</translation>
     </message>
     <message>
       <source>Contradicted</source>
@@ -720,12 +884,24 @@
 {address}</translation>
     </message>
     <message>
+      <source>Copied. This session is on {machine}: run the command there.</source>
+      <translation>已复制。此会话在 {machine} 上，请在那里运行该命令。</translation>
+    </message>
+    <message>
       <source>Copy</source>
       <translation>复制</translation>
     </message>
     <message>
       <source>Copy citation</source>
       <translation>复制引用</translation>
+    </message>
+    <message>
+      <source>Copy for the agent</source>
+      <translation>复制给智能体</translation>
+    </message>
+    <message>
+      <source>Copy its command</source>
+      <translation>复制启动命令</translation>
     </message>
     <message>
       <source>Copy link</source>
@@ -742,6 +918,14 @@
     <message>
       <source>Copy the message</source>
       <translation>复制消息</translation>
+    </message>
+    <message>
+      <source>Copy the path</source>
+      <translation>复制路径</translation>
+    </message>
+    <message>
+      <source>Copy this block</source>
+      <translation>复制这一块</translation>
     </message>
     <message>
       <source>Costs money</source>
@@ -770,6 +954,10 @@
     <message>
       <source>Deep search</source>
       <translation>深度搜索</translation>
+    </message>
+    <message>
+      <source>Delete</source>
+      <translation>删除</translation>
     </message>
     <message>
       <source>Delete index</source>
@@ -812,6 +1000,14 @@
       <translation>松开即可添加到资料库</translation>
     </message>
     <message>
+      <source>Drop to see which sessions changed it</source>
+      <translation>松开即可查看哪些会话改过它</translation>
+    </message>
+    <message>
+      <source>Each check then sends the claim and up to eight passages of the cited page, with their section names, to the address below. Secrets are masked first. Nothing else of the session is sent.</source>
+      <translation>开启后，每次核查都会把论断和所引网页的至多八个段落（含章节名）发送到下面的地址。机密信息会先被遮盖，会话中的其他内容不会发送。</translation>
+    </message>
+    <message>
       <source>Each kind is one request. Code needs a token.</source>
       <translation>每种类型各需一次请求。搜索代码需要令牌。</translation>
     </message>
@@ -832,6 +1028,14 @@
       <translation>环境变量</translation>
     </message>
     <message>
+      <source>Erase</source>
+      <translation>清除</translation>
+    </message>
+    <message>
+      <source>Erasing sessions: {done} of {total}</source>
+      <translation>正在清除会话：{done} / {total}</translation>
+    </message>
+    <message>
       <source>Every line is a quotation</source>
       <translation>每一条均摘自原文</translation>
     </message>
@@ -844,8 +1048,8 @@
       <translation>所有结果都来自你已屏蔽的网站</translation>
     </message>
     <message>
-      <source>Every word must appear somewhere in a session. Try fewer, or a part of one.</source>
-      <translation>每个词都须在同一会话中出现。请减少关键词，或只输入词的一部分。</translation>
+      <source>Everything</source>
+      <translation>全部</translation>
     </message>
     <message>
       <source>Everything is up to date.</source>
@@ -860,16 +1064,28 @@
       <translation>排除的会话</translation>
     </message>
     <message>
-      <source>Export as Markdown</source>
-      <translation>导出为 Markdown</translation>
+      <source>Expand all</source>
+      <translation>全部展开</translation>
     </message>
     <message>
-      <source>Export as Markdown…</source>
-      <translation>导出为 Markdown…</translation>
+      <source>Expand or collapse all</source>
+      <translation>全部展开或收起</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export the selection…</source>
+      <translation>导出所选内容…</translation>
     </message>
     <message>
       <source>Exports and logs</source>
       <translation>导出文件和日志</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
     </message>
     <message>
       <source>Failed</source>
@@ -892,8 +1108,16 @@
       <translation>抓取时会将其发送到 {hosts}，一次性链接可能因此失效。无论如何选择，其他链接都会照常核查。</translation>
     </message>
     <message>
+      <source>Files</source>
+      <translation>文件</translation>
+    </message>
+    <message>
       <source>Files of type:</source>
       <translation>文件类型：</translation>
+    </message>
+    <message>
+      <source>Filter projects</source>
+      <translation>筛选项目</translation>
     </message>
     <message>
       <source>Find here</source>
@@ -906,6 +1130,10 @@
     <message>
       <source>Find on this page</source>
       <translation>在网页中查找</translation>
+    </message>
+    <message>
+      <source>Find sessions by meaning too</source>
+      <translation>也按意思查找会话</translation>
     </message>
     <message>
       <source>Find what you and your AI agents said, research the web from there, and check what a page supports.
@@ -922,6 +1150,14 @@ Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, vers
     <message>
       <source>Finding sessions</source>
       <translation>查找会话</translation>
+    </message>
+    <message>
+      <source>Finds texts of similar meaning</source>
+      <translation>查找意思相近的文本</translation>
+    </message>
+    <message>
+      <source>First day</source>
+      <translation>开始日期</translation>
     </message>
     <message>
       <source>Folders, or * for all. An agent always sees the project that it is working in.</source>
@@ -946,6 +1182,10 @@ Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, vers
     <message>
       <source>Forgotten</source>
       <translation>已抹除</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>格式</translation>
     </message>
     <message>
       <source>Forward</source>
@@ -1024,12 +1264,28 @@ Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, vers
       <translation>请输入要查找的文本。</translation>
     </message>
     <message>
+      <source>Give the judge’s address first: a key is kept for one address.</source>
+      <translation>请先填写评判模型的地址：每个密钥只对应一个地址。</translation>
+    </message>
+    <message>
       <source>Give the page’s address, such as https://example.org/docs.</source>
       <translation>请填写网址，例如 https://example.org/docs。</translation>
     </message>
     <message>
+      <source>Give the path of a file.</source>
+      <translation>请提供文件的路径。</translation>
+    </message>
+    <message>
       <source>Go to where it was cited</source>
       <translation>转到引用处</translation>
+    </message>
+    <message>
+      <source>Hand off to another agent</source>
+      <translation>交接给另一个智能体</translation>
+    </message>
+    <message>
+      <source>Hand off to another agent…</source>
+      <translation>交接给另一个智能体…</translation>
     </message>
     <message>
       <source>High</source>
@@ -1052,16 +1308,16 @@ Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, vers
       <translation>Hindsift 会将其永久抹除，且不再读取。智能体自己的文件保持不变。</translation>
     </message>
     <message>
+      <source>Hindsift finds the history of Claude Code, Codex, Cursor, DeepSeek Harness and many other agents by itself. Add a folder if yours is elsewhere, or drop a ChatGPT, Claude.ai or DeepSeek export here. Your conversations stay on this computer.</source>
+      <translation>Hindsift 会自动查找 Claude Code、Codex、Cursor、DeepSeek Harness 等众多智能体的历史记录。如果你的记录在别处，请添加文件夹，或把 ChatGPT、Claude.ai、DeepSeek 的导出文件拖到这里。你的对话只保存在这台电脑上。</translation>
+    </message>
+    <message>
       <source>Hindsift is already running, but does not answer. Close it and try again.</source>
       <translation>Hindsift 已在运行，但没有响应。请将其关闭后重试。</translation>
     </message>
     <message>
       <source>Hindsift keeps to this provider's rate limit. Try again in {seconds} s.</source>
       <translation>Hindsift 会遵守此搜索源的频率限制。请在 {seconds} 秒后重试。</translation>
-    </message>
-    <message>
-      <source>Hindsift looks for DeepSeek Harness, Claude Code, Codex, Gemini CLI and OpenCode by itself. Add a folder if yours is elsewhere, or drop a ChatGPT or Claude.ai export here. Your conversations stay on this computer.</source>
-      <translation>Hindsift 会自动查找 DeepSeek Harness、Claude Code、Codex、Gemini CLI 和 OpenCode 的会话。如果你的会话在别处，请添加文件夹，或把 ChatGPT、Claude.ai 的导出文件拖到这里。你的对话只保留在本机。</translation>
     </message>
     <message>
       <source>Hindsift makes no request that you did not cause.</source>
@@ -1094,6 +1350,22 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
 在其他系统上，请安装 Qt 6 在 X11 下所需的软件包。`hindsift` 命令不依赖这些库。</translation>
     </message>
     <message>
+      <source>History of a file</source>
+      <translation>文件的历史</translation>
+    </message>
+    <message>
+      <source>History of a file…</source>
+      <translation>文件的历史…</translation>
+    </message>
+    <message>
+      <source>History of this file</source>
+      <translation>此文件的历史</translation>
+    </message>
+    <message>
+      <source>History of {name}</source>
+      <translation>{name} 的历史</translation>
+    </message>
+    <message>
       <source>Hits for each query and provider</source>
       <translation>每条查询从每个搜索源获取的结果数</translation>
     </message>
@@ -1106,8 +1378,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>视为本人输入的来源类型</translation>
     </message>
     <message>
+      <source>I checked your answer against the pages that it cites. Please look at these claims again.</source>
+      <translation>我对照所引用的网页核查了你的回答。请重新检查以下论断。</translation>
+    </message>
+    <message>
       <source>Ids of sessions that are neither read nor shown, with their subagents.</source>
       <translation>填写会话 ID。这些会话及其子智能体既不读取也不显示。</translation>
+    </message>
+    <message>
+      <source>Image</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Image: {description}</source>
+      <translation>图片：{description}</translation>
     </message>
     <message>
       <source>Import an export</source>
@@ -1126,6 +1410,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>搜索语法</translation>
     </message>
     <message>
+      <source>In use: {tags}</source>
+      <translation>已有标签：{tags}</translation>
+    </message>
+    <message>
       <source>Index</source>
       <translation>索引</translation>
     </message>
@@ -1138,20 +1426,32 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>建立索引</translation>
     </message>
     <message>
+      <source>Indexing failed with an unexpected {kind}, and is tried again later. {path} says where.</source>
+      <translation>索引因意外的 {kind} 而失败，稍后会重试。出错位置见 {path}。</translation>
+    </message>
+    <message>
+      <source>Indexing has failed, and is tried again later</source>
+      <translation>索引失败，稍后会重试</translation>
+    </message>
+    <message>
       <source>Indexing is paused</source>
       <translation>索引已暂停</translation>
     </message>
     <message>
-      <source>Indexing is paused, and all text that can be read again from your agents’ files is removed. Kept copies and trails stay.</source>
-      <translation>索引将暂停，凡是能从智能体文件中重新读取的文本都会被移除。留存副本和研究记录不受影响。</translation>
-    </message>
-    <message>
-      <source>Indexing messages: {done} of {total}</source>
-      <translation>正在为消息建立索引：{done} / {total}</translation>
+      <source>Indexing is paused, and the index is erased with all text that can always be read again from your agents’ files. Sessions whose logs may expire, kept copies and trails stay.</source>
+      <translation>索引将暂停并被清除，随时能从智能体文件中重新读取的文本也一并清除。日志可能过期的会话、留存副本和研究记录不受影响。</translation>
     </message>
     <message>
       <source>Indexing progress</source>
       <translation>索引进度</translation>
+    </message>
+    <message>
+      <source>Indexing sessions by meaning: {done} of {total}</source>
+      <translation>正在按语义索引会话：{done} / {total}</translation>
+    </message>
+    <message>
+      <source>Indexing text: {done} of {total}</source>
+      <translation>正在索引文本：{done} / {total}</translation>
     </message>
     <message>
       <source>Indexing was cancelled.</source>
@@ -1186,12 +1486,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>返回了重定向（{status}）。请在“设置”中检查此搜索源的地址。</translation>
     </message>
     <message>
+      <source>It answered with status {status}. Check the address and the model’s name.</source>
+      <translation>它返回了状态码 {status}。请检查地址和模型名称。</translation>
+    </message>
+    <message>
       <source>It answered, and found nothing.</source>
       <translation>已响应，但没有找到结果。</translation>
     </message>
     <message>
       <source>It answers without a key.</source>
       <translation>无需密钥即可使用。</translation>
+    </message>
+    <message>
+      <source>It answers, but got an easy example wrong. Choose a larger model.</source>
+      <translation>它能回答，但答错了一个简单的例子。请选择更大的模型。</translation>
     </message>
     <message>
       <source>It asked for a human check instead of searching. Use another provider for a while.</source>
@@ -1202,8 +1510,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>对方要求暂停请求。</translation>
     </message>
     <message>
-      <source>It cannot be read as an OpenCode database ({reason}).</source>
-      <translation>无法作为 OpenCode 数据库读取（{reason}）。</translation>
+      <source>It cannot be read as a database of {agent} ({reason}).</source>
+      <translation>无法将其作为 {agent} 的数据库读取（{reason}）。</translation>
     </message>
     <message>
       <source>It cannot be read: {reason}.</source>
@@ -1214,8 +1522,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>此搜索源不支持按语言筛选。</translation>
     </message>
     <message>
+      <source>It cannot filter by this language.</source>
+      <translation>它无法按这种语言筛选。</translation>
+    </message>
+    <message>
       <source>It cannot filter by time.</source>
       <translation>此搜索源不支持按时间筛选。</translation>
+    </message>
+    <message>
+      <source>It declined to answer: {reason}</source>
+      <translation>它拒绝回答：{reason}</translation>
+    </message>
+    <message>
+      <source>It did not answer in time.</source>
+      <translation>它没有及时回答。</translation>
     </message>
     <message>
       <source>It did not answer within {seconds} s. Check your connection, or try again.</source>
@@ -1238,10 +1558,6 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>尚未填写地址。请设置 providers.{name}.base_url。</translation>
     </message>
     <message>
-      <source>It is in the agents' own files, so this takes longer.</source>
-      <translation>这些内容在智能体自己的文件中，因此耗时较长。</translation>
-    </message>
-    <message>
       <source>It is limiting requests ({status}). Try again later.</source>
       <translation>请求被限流（{status}）。请稍后重试。</translation>
     </message>
@@ -1258,6 +1574,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>需要密钥。请在“设置”中添加。</translation>
     </message>
     <message>
+      <source>It needs an address and a model’s name in Settings.</source>
+      <translation>请先在设置中填写地址和模型名称。</translation>
+    </message>
+    <message>
+      <source>It refused the key.</source>
+      <translation>它拒绝了该密钥。</translation>
+    </message>
+    <message>
       <source>It refuses requests from this network (403). Use another provider, or a proxy.</source>
       <translation>此搜索源拒绝来自当前网络的请求（403）。请换用其他搜索源，或使用代理。</translation>
     </message>
@@ -1268,6 +1592,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>It reported an error ({status}: {words}). Try again, or use another provider.</source>
       <translation>返回了错误（{status}：{words}）。请重试，或换用其他搜索源。</translation>
+    </message>
+    <message>
+      <source>It reports no credit, or too many requests.</source>
+      <translation>它提示余额不足或请求过多。</translation>
     </message>
     <message>
       <source>It wants a key or a sign-in (401). Check this provider in Settings.</source>
@@ -1284,6 +1612,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>It works.</source>
       <translation>可以正常使用。</translation>
+    </message>
+    <message>
+      <source>Its answer was not in the form asked for.</source>
+      <translation>它的回答不符合要求的格式。</translation>
     </message>
     <message>
       <source>Its arguments</source>
@@ -1306,24 +1638,48 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>它自己的会话，以及你另外共享的内容。</translation>
     </message>
     <message>
+      <source>Its quotation is not on the page.</source>
+      <translation>它的引文不在网页中。</translation>
+    </message>
+    <message>
+      <source>Its reply holds no chat message. Check the address.</source>
+      <translation>它的回复中没有对话消息。请检查地址。</translation>
+    </message>
+    <message>
       <source>Its results had little to do with the query, as happens when it suspects a robot.</source>
       <translation>返回的结果与查询几乎无关，通常是因为请求被怀疑来自机器人。</translation>
+    </message>
+    <message>
+      <source>Its search timed out before finding anything. Try again, or use fewer words.</source>
+      <translation>它的搜索在找到结果前超时。请重试，或减少关键词。</translation>
     </message>
     <message>
       <source>Its secrets are removed from the keyring too.</source>
       <translation>其机密项也会从密钥环中移除。</translation>
     </message>
     <message>
-      <source>Its sessions and trails are added to your library, and its settings take the place of yours.</source>
-      <translation>其中的会话和研究记录会添加到你的资料库，其中的设置会取代当前设置。</translation>
+      <source>Its sessions and trails are added to your library, and its settings take the place of yours. What you excluded or forgot stays so.</source>
+      <translation>其中的会话和研究记录会加入你的资料库，其设置会取代你的设置。已排除或已抹除的内容保持不变。</translation>
     </message>
     <message>
       <source>Its sessions leave Hindsift. The files in {path} are not touched.</source>
       <translation>其会话将从 Hindsift 中移除，{path} 中的文件不受影响。</translation>
     </message>
     <message>
+      <source>Its stored commands, edits and tool output are erased. Those of kept copies cannot be read again.</source>
+      <translation>已保存的命令、编辑和工具输出将被清除。留存副本中的这些内容无法重新读取。</translation>
+    </message>
+    <message>
       <source>Its turn did not come within {seconds} s.</source>
       <translation>排队 {seconds} 秒后仍未轮到此搜索源。</translation>
+    </message>
+    <message>
+      <source>Judge</source>
+      <translation>评判模型</translation>
+    </message>
+    <message>
+      <source>Judged by {model}, whose quotation is on the page.</source>
+      <translation>由 {model} 判定，其引文确在网页中。</translation>
     </message>
     <message>
       <source>Judges whether a passage supports a claim</source>
@@ -1332,6 +1688,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Keep copies</source>
       <translation>留存副本</translation>
+    </message>
+    <message>
+      <source>Keep only the talk of {name}?</source>
+      <translation>只保留 {name} 的对话？</translation>
+    </message>
+    <message>
+      <source>Keep secrets</source>
+      <translation>保留机密信息</translation>
     </message>
     <message>
       <source>Kept copies and trails are never lost.</source>
@@ -1354,12 +1718,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>关键数据</translation>
     </message>
     <message>
+      <source>Key for the judge</source>
+      <translation>评判模型的密钥</translation>
+    </message>
+    <message>
       <source>Key for {provider}</source>
       <translation>{provider} 的密钥</translation>
     </message>
     <message>
       <source>Key points</source>
       <translation>要点</translation>
+    </message>
+    <message>
+      <source>Keys, tokens and passwords are masked unless you keep them.</source>
+      <translation>除非选择保留，密钥、令牌和密码都会被遮盖。</translation>
     </message>
     <message>
       <source>Kind of search</source>
@@ -1378,12 +1750,44 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>网页大小上限（MB）</translation>
     </message>
     <message>
+      <source>Last day</source>
+      <translation>结束日期</translation>
+    </message>
+    <message>
       <source>Last error: {error}</source>
       <translation>最近的错误：{error}</translation>
     </message>
     <message>
+      <source>Last repair</source>
+      <translation>上次修复</translation>
+    </message>
+    <message>
       <source>Last sync at {time}, in {seconds} s. Files: {files}; read: {read}; unreadable: {unreadable}; messages added: {added}; sessions removed: {removed}; damaged lines skipped: {bad}.</source>
       <translation>上次同步于 {time}，用时 {seconds} 秒。共 {files} 个文件，读取 {read} 个，{unreadable} 个无法读取；新增 {added} 条消息，移除 {removed} 个会话，跳过 {bad} 行损坏内容。</translation>
+    </message>
+    <message>
+      <source>Last week, Monday to Sunday</source>
+      <translation>上周（周一至周日）</translation>
+    </message>
+    <message>
+      <source>Leave it empty for this computer. Agents here are not given another machine’s sessions by default.</source>
+      <translation>留空表示本机。默认情况下，本机的智能体读不到其他机器的会话。</translation>
+    </message>
+    <message>
+      <source>Leave it empty to bring back the session's own title.</source>
+      <translation>留空则恢复会话原来的标题。</translation>
+    </message>
+    <message>
+      <source>Let my language model judge claims</source>
+      <translation>让我的语言模型评判论断</translation>
+    </message>
+    <message>
+      <source>Let {agent} also read your sessions with {others}, in its project and in those that you have shared?</source>
+      <translation>是否允许 {agent} 在它的项目和你已共享的项目中，也读取你与 {others} 的会话？</translation>
+    </message>
+    <message>
+      <source>Let {agent} also read your sessions with {others}, in the project that it is working in?</source>
+      <translation>是否允许 {agent} 在它正在处理的项目中，也读取你与 {others} 的会话？</translation>
     </message>
     <message>
       <source>Light</source>
@@ -1482,8 +1886,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>yyyy年M月</translation>
     </message>
     <message>
-      <source>Makes searching commands and their output instant, and the library much larger.</source>
-      <translation>可即时搜索命令及其输出，但资料库会大很多。</translation>
+      <source>Makes searching commands and their output instant. Without it they are still searched, but slowly.</source>
+      <translation>让命令及其输出的搜索即时完成。关闭后仍可搜索，但会较慢。</translation>
     </message>
     <message>
       <source>Mark search terms</source>
@@ -1510,6 +1914,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>匹配的消息</translation>
     </message>
     <message>
+      <source>Model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
       <source>Model for the Messages route</source>
       <translation>Messages 接口使用的模型</translation>
     </message>
@@ -1526,12 +1934,12 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>更多筛选</translation>
     </message>
     <message>
-      <source>More than {count} sessions</source>
-      <translation>超过 {count} 个会话</translation>
-    </message>
-    <message>
       <source>Most claims in one check</source>
       <translation>每次核查的论断数上限</translation>
+    </message>
+    <message>
+      <source>Most matches</source>
+      <translation>匹配最多</translation>
     </message>
     <message>
       <source>Most queries in one search</source>
@@ -1546,6 +1954,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>每次查询的关键词数上限</translation>
     </message>
     <message>
+      <source>Mounted, synced or copied. All the agents in it are added.</source>
+      <translation>挂载、同步或复制而来的均可，其中的所有智能体都会添加。</translation>
+    </message>
+    <message>
+      <source>Move</source>
+      <translation>移动</translation>
+    </message>
+    <message>
       <source>Move through results</source>
       <translation>在结果间移动</translation>
     </message>
@@ -1556,6 +1972,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>Name the machine of {name}</source>
+      <translation>设置 {name} 所在机器的名称</translation>
     </message>
     <message>
       <source>Name the variable or header that each secret goes in.</source>
@@ -1598,12 +2018,12 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>无引用 · 查找出处</translation>
     </message>
     <message>
-      <source>No command resumes this session. Export it to carry it to another.</source>
-      <translation>没有可继续此会话的命令。可将其导出，再带入其他会话。</translation>
+      <source>No command resumes this session. Hand it off to carry it to another.</source>
+      <translation>没有命令能继续此会话。可以把它交接到另一个会话。</translation>
     </message>
     <message>
-      <source>No conversations were recognised in {path}. Expected the folder or a log of DeepSeek Harness, Claude Code, Codex, Gemini CLI or OpenCode, a dsh export zip, or a ChatGPT or Claude.ai export (zip, folder or conversations.json).</source>
-      <translation>未在 {path} 中识别出对话。支持 DeepSeek Harness、Claude Code、Codex、Gemini CLI 或 OpenCode 的文件夹或日志，dsh 导出的 zip，以及 ChatGPT 或 Claude.ai 的导出文件（zip、文件夹或 conversations.json）。</translation>
+      <source>No conversations were recognised in {path}. Expected a home folder, the folder or a log of an agent that Hindsift reads, or a ChatGPT, Claude.ai or DeepSeek export (zip, folder or conversations.json).</source>
+      <translation>未在 {path} 中识别出对话。支持主文件夹、Hindsift 能读取的智能体的文件夹或日志，以及 ChatGPT、Claude.ai 或 DeepSeek 的导出文件（zip、文件夹或 conversations.json）。</translation>
     </message>
     <message>
       <source>No key.</source>
@@ -1626,8 +2046,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>未打开网页</translation>
     </message>
     <message>
+      <source>No passage matches the query. These are the pages’ own main points.</source>
+      <translation>没有段落与查询相符。以下是各网页自身的要点。</translation>
+    </message>
+    <message>
+      <source>No passage says this. Here is the nearest.</source>
+      <translation>没有段落这样说。这是最接近的一段。</translation>
+    </message>
+    <message>
       <source>No provider could answer</source>
       <translation>所有搜索源均未能给出结果</translation>
+    </message>
+    <message>
+      <source>No recorded change wrote this line.</source>
+      <translation>记录中没有写下这一行的改动。</translation>
     </message>
     <message>
       <source>No requests yet</source>
@@ -1642,8 +2074,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>未找到安全的系统密钥环。请安装 GNOME Keyring 或 KWallet，或改用环境变量。</translation>
     </message>
     <message>
+      <source>No session changed {name}</source>
+      <translation>没有会话改过 {name}</translation>
+    </message>
+    <message>
+      <source>No session is known to have read or written {path}.</source>
+      <translation>记录中没有会话读取或写入过 {path}。</translation>
+    </message>
+    <message>
       <source>No session passes these filters.</source>
       <translation>没有符合筛选条件的会话。</translation>
+    </message>
+    <message>
+      <source>No session recorded all of {path}, only parts. Its history shows each change.</source>
+      <translation>没有会话记录过 {path} 的全文，只有片段。可以在它的历史中查看每处改动。</translation>
     </message>
     <message>
       <source>No session that may be read refers to {path}.</source>
@@ -1706,6 +2150,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>暂不</translation>
     </message>
     <message>
+      <source>Note</source>
+      <translation>备注</translation>
+    </message>
+    <message>
+      <source>Note…</source>
+      <translation>备注…</translation>
+    </message>
+    <message>
       <source>Nothing else in Hindsift was affected.</source>
       <translation>Hindsift 的其他部分未受影响。</translation>
     </message>
@@ -1740,6 +2192,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Once it shows in Live, choose “Read this page”.</source>
       <translation>原网页显示出来后，请选择“读取此页”。</translation>
+    </message>
+    <message>
+      <source>One HTML page</source>
+      <translation>单个 HTML 页面</translation>
     </message>
     <message>
       <source>One agent</source>
@@ -1786,6 +2242,18 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>仅限它自己在当前项目中的会话。</translation>
     </message>
     <message>
+      <source>Only its sessions are added, and none of them twice.</source>
+      <translation>只添加其中的会话，不会重复添加。</translation>
+    </message>
+    <message>
+      <source>Only starred sessions</source>
+      <translation>只列出加星标的会话</translation>
+    </message>
+    <message>
+      <source>Only the selected messages</source>
+      <translation>仅所选消息</translation>
+    </message>
+    <message>
       <source>Only when you choose a session as context. The words are shown before they are sent.</source>
       <translation>仅在你选择会话作为上下文时生效。补充词会在发送前显示。</translation>
     </message>
@@ -1814,6 +2282,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>打开会话时定位到匹配处</translation>
     </message>
     <message>
+      <source>Open tasks</source>
+      <translation>未完成的任务</translation>
+    </message>
+    <message>
       <source>Open the link</source>
       <translation>打开链接</translation>
     </message>
@@ -1824,6 +2296,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Open the passage</source>
       <translation>查看原文</translation>
+    </message>
+    <message>
+      <source>Open the subagent's conversation</source>
+      <translation>打开子智能体的对话</translation>
     </message>
     <message>
       <source>Opened in your browser</source>
@@ -1854,7 +2330,15 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>提问大纲</translation>
     </message>
     <message>
+      <source>Overview</source>
+      <translation>概览</translation>
+    </message>
+    <message>
       <source>Page</source>
+      <translation>网页</translation>
+    </message>
+    <message>
+      <source>Pages</source>
       <translation>网页</translation>
     </message>
     <message>
@@ -1874,8 +2358,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>此会话用到的网页</translation>
     </message>
     <message>
-      <source>Partial</source>
-      <translation>部分有依据</translation>
+      <source>Parent session</source>
+      <translation>父会话</translation>
     </message>
     <message>
       <source>Past day</source>
@@ -1924,6 +2408,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Plain search</source>
       <translation>普通搜索</translation>
+    </message>
+    <message>
+      <source>Plan</source>
+      <translation>计划</translation>
     </message>
     <message>
       <source>Prefixes of injected text</source>
@@ -2062,6 +2550,18 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>可信度：{level} · {rules} 条规则 · 跳过 {skipped} 行 · 更新于 {time}</translation>
     </message>
     <message>
+      <source>Read</source>
+      <translation>读取</translation>
+    </message>
+    <message>
+      <source>Read the passage. Comparing the words does not settle it.</source>
+      <translation>请阅读原文。仅比较字词无法判定。</translation>
+    </message>
+    <message>
+      <source>Read the passage. It does not have these words of the claim: {words}.</source>
+      <translation>请阅读原文。其中没有论断的这些词：{words}。</translation>
+    </message>
+    <message>
       <source>Read this page</source>
       <translation>读取此页</translation>
     </message>
@@ -2114,16 +2614,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>正在读取 {site}…</translation>
     </message>
     <message>
-      <source>Reasoning</source>
-      <translation>思考过程</translation>
-    </message>
-    <message>
       <source>Rebuild</source>
       <translation>重建</translation>
     </message>
     <message>
-      <source>Recent</source>
-      <translation>最近</translation>
+      <source>Recover</source>
+      <translation>找回</translation>
+    </message>
+    <message>
+      <source>Recover as of here…</source>
+      <translation>找回此时的文件…</translation>
+    </message>
+    <message>
+      <source>Recover {name}</source>
+      <translation>找回 {name}</translation>
+    </message>
+    <message>
+      <source>Recover…</source>
+      <translation>找回…</translation>
     </message>
     <message>
       <source>Refresh</source>
@@ -2138,12 +2646,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>移除</translation>
     </message>
     <message>
+      <source>Remove bookmark</source>
+      <translation>移除书签</translation>
+    </message>
+    <message>
       <source>Remove the filters</source>
       <translation>清除筛选</translation>
     </message>
     <message>
       <source>Remove the local models?</source>
       <translation>要移除本地模型吗？</translation>
+    </message>
+    <message>
+      <source>Remove the star</source>
+      <translation>取消星标</translation>
     </message>
     <message>
       <source>Remove this claim</source>
@@ -2174,8 +2690,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>重命名</translation>
     </message>
     <message>
-      <source>Rename this trail</source>
-      <translation>重命名研究记录</translation>
+      <source>Rename this session</source>
+      <translation>重命名此会话</translation>
     </message>
     <message>
       <source>Rename…</source>
@@ -2184,6 +2700,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Replace</source>
       <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replace {name}?</source>
+      <translation>替换 {name}？</translation>
+    </message>
+    <message>
+      <source>Report</source>
+      <translation>报告</translation>
     </message>
     <message>
       <source>Repositories</source>
@@ -2254,10 +2778,6 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>已恢复</translation>
     </message>
     <message>
-      <source>Result</source>
-      <translation>结果</translation>
-    </message>
-    <message>
       <source>Results</source>
       <translation>结果</translation>
     </message>
@@ -2266,8 +2786,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>结果会陆续显示。按 Esc 键停止。</translation>
     </message>
     <message>
-      <source>Results are sorted by “relevance” or “date”, not “{sort}”.</source>
-      <translation>结果只能按“relevance”或“date”排序，不能按“{sort}”排序。</translation>
+      <source>Results are sorted by “relevance”, “matches” or “date”, not “{sort}”.</source>
+      <translation>结果按“relevance”、“matches”或“date”排序，不能是“{sort}”。</translation>
     </message>
     <message>
       <source>Results of a Deep search</source>
@@ -2298,6 +2818,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>接口</translation>
     </message>
     <message>
+      <source>Run</source>
+      <translation>运行</translation>
+    </message>
+    <message>
       <source>Run again</source>
       <translation>重新核查</translation>
     </message>
@@ -2316,6 +2840,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Save as Markdown</source>
       <translation>存为 Markdown</translation>
+    </message>
+    <message>
+      <source>Save as…</source>
+      <translation>另存为…</translation>
     </message>
     <message>
       <source>Save the brief</source>
@@ -2338,8 +2866,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>已保存 {path}</translation>
     </message>
     <message>
-      <source>Saved {path}. It holds your conversations, but no keys.</source>
-      <translation>已保存 {path}。其中包含你的对话，但不含密钥。</translation>
+      <source>Saved {path}. It is not encrypted, and holds any secret in your conversations.</source>
+      <translation>已保存 {path}。文件未加密，对话中出现过的机密都在其中。</translation>
     </message>
     <message>
       <source>Saved {time}</source>
@@ -2358,12 +2886,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>重新搜索</translation>
     </message>
     <message>
+      <source>Search all tool output</source>
+      <translation>搜索所有工具输出</translation>
+    </message>
+    <message>
       <source>Search by meaning. Free up to a daily cap without a key; with a key, each search is billed.</source>
       <translation>按语义搜索。无密钥时每日有免费额度，使用密钥则按次计费。</translation>
     </message>
     <message>
-      <source>Search commands and tool output</source>
-      <translation>搜索命令和工具输出</translation>
+      <source>Search everything</source>
+      <translation>搜索全部</translation>
     </message>
     <message>
       <source>Search from here</source>
@@ -2422,6 +2954,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>不保存搜索、网页、简报和核查。</translation>
     </message>
     <message>
+      <source>Searching finds the session by its note too.</source>
+      <translation>搜索备注里的文字也能找到此会话。</translation>
+    </message>
+    <message>
       <source>Searching, briefs and checks</source>
       <translation>搜索、简报与核查</translation>
     </message>
@@ -2466,12 +3002,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>限流时最长等待（秒）</translation>
     </message>
     <message>
+      <source>Seconds to wait for a verdict</source>
+      <translation>等待结论的秒数</translation>
+    </message>
+    <message>
       <source>Secrets</source>
       <translation>机密项</translation>
     </message>
     <message>
       <source>Select all</source>
       <translation>全选</translation>
+    </message>
+    <message>
+      <source>Separate them with commas.</source>
+      <translation>用逗号分隔。</translation>
+    </message>
+    <message>
+      <source>Session</source>
+      <translation>会话</translation>
     </message>
     <message>
       <source>Sessions</source>
@@ -2518,12 +3066,40 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>快捷键与搜索语法</translation>
     </message>
     <message>
+      <source>Show</source>
+      <translation>显示</translation>
+    </message>
+    <message>
+      <source>Show all {count} lines</source>
+      <translation>显示全部 {count} 行</translation>
+    </message>
+    <message>
       <source>Show credibility badges</source>
       <translation>显示可信度标记</translation>
     </message>
     <message>
+      <source>Show in its session</source>
+      <translation>在会话中显示</translation>
+    </message>
+    <message>
+      <source>Show less</source>
+      <translation>收起</translation>
+    </message>
+    <message>
+      <source>Show the image</source>
+      <translation>查看图片</translation>
+    </message>
+    <message>
       <source>Show the state of the index</source>
       <translation>查看索引状态</translation>
+    </message>
+    <message>
+      <source>Show where it was used</source>
+      <translation>显示用到它的位置</translation>
+    </message>
+    <message>
+      <source>Showing results for “{query}”.</source>
+      <translation>以下是“{query}”的结果。</translation>
     </message>
     <message>
       <source>Sidebar</source>
@@ -2570,16 +3146,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>发言者</translation>
     </message>
     <message>
+      <source>Star</source>
+      <translation>加星标</translation>
+    </message>
+    <message>
+      <source>Star or unstar</source>
+      <translation>添加或取消星标</translation>
+    </message>
+    <message>
+      <source>Starred</source>
+      <translation>已加星标</translation>
+    </message>
+    <message>
       <source>Starting the web engine…</source>
       <translation>正在启动网页引擎…</translation>
     </message>
     <message>
       <source>Starting…</source>
       <translation>正在启动…</translation>
-    </message>
-    <message>
-      <source>Steps</source>
-      <translation>步骤</translation>
     </message>
     <message>
       <source>Stop</source>
@@ -2600,6 +3184,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Strong in Chinese. It takes your DeepSeek key, and each search is billed.</source>
       <translation>擅长中文。使用你的 DeepSeek 密钥，按次计费。</translation>
+    </message>
+    <message>
+      <source>Subagent</source>
+      <translation>子智能体</translation>
     </message>
     <message>
       <source>Subagents</source>
@@ -2626,16 +3214,32 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>例如正在使用的编程语言和库。智能体会看到实际发送的查询。</translation>
     </message>
     <message>
-      <source>Summary</source>
-      <translation>摘要</translation>
-    </message>
-    <message>
       <source>Supported</source>
       <translation>有依据</translation>
     </message>
     <message>
+      <source>Tags</source>
+      <translation>标签</translation>
+    </message>
+    <message>
+      <source>Tags…</source>
+      <translation>标签…</translation>
+    </message>
+    <message>
       <source>Taken from the environment variable {variable}.</source>
       <translation>取自环境变量 {variable}。</translation>
+    </message>
+    <message>
+      <source>Talk</source>
+      <translation>对话</translation>
+    </message>
+    <message>
+      <source>Talk only</source>
+      <translation>仅对话</translation>
+    </message>
+    <message>
+      <source>Tasks</source>
+      <translation>任务</translation>
     </message>
     <message>
       <source>Test</source>
@@ -2686,6 +3290,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{host} 或代理的地址无效。</translation>
     </message>
     <message>
+      <source>The backup is damaged. Text that failed its checksum was left out.</source>
+      <translation>备份已损坏。未通过校验的文本已略去。</translation>
+    </message>
+    <message>
       <source>The brief was copied as Markdown.</source>
       <translation>已将简报复制为 Markdown。</translation>
     </message>
@@ -2696,6 +3304,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>The change</source>
       <translation>改动内容</translation>
+    </message>
+    <message>
+      <source>The change that wrote this line, likeliest first</source>
+      <translation>写下这一行的改动，最可能的在前</translation>
     </message>
     <message>
       <source>The channel {name} has an unknown field, “{field}”.</source>
@@ -2718,12 +3330,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>核查已停止。</translation>
     </message>
     <message>
-      <source>The claim denies what the page states.</source>
-      <translation>论断否定了网页的说法。</translation>
+      <source>The claim and the page are in different languages, which were not compared. Read the passage.</source>
+      <translation>论断与网页的语言不同，未作比较。请阅读原文。</translation>
     </message>
     <message>
-      <source>The claim says too little to check.</source>
-      <translation>论断的信息太少，无法核查。</translation>
+      <source>The claim and the page differ by a “not” at “{word}”.</source>
+      <translation>论断与网页在“{word}”处一个肯定、一个否定。</translation>
+    </message>
+    <message>
+      <source>The claim says “{word}”, and the passage does not.</source>
+      <translation>论断中有“{word}”，而原文没有。</translation>
     </message>
     <message>
       <source>The compressed data is damaged ({reason}).</source>
@@ -2732,6 +3348,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>The disk that holds {path} is full. Nothing was lost; free some space.</source>
       <translation>{path} 所在的磁盘已满。数据没有丢失，请释放一些空间。</translation>
+    </message>
+    <message>
+      <source>The doubtful claims, with the pages’ passages</source>
+      <translation>存疑的论断，附网页原文</translation>
     </message>
     <message>
       <source>The file is empty.</source>
@@ -2782,8 +3402,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>无法读取资料库</translation>
     </message>
     <message>
+      <source>The library is damaged. Hindsift repairs it; try again in a moment.</source>
+      <translation>资料库已损坏。Hindsift 会自行修复，请稍后再试。</translation>
+    </message>
+    <message>
+      <source>The library was damaged and has been repaired. Messages and steps that could not be saved: {events}, in {sessions}. Restoring a backup brings them back.</source>
+      <translation>资料库曾损坏，现已修复。未能挽回的消息和步骤：{events} 条，位于 {sessions}。恢复备份即可找回。</translation>
+    </message>
+    <message>
+      <source>The library was damaged and has been repaired. Nothing is known to be lost.</source>
+      <translation>资料库曾损坏，现已修复。未发现任何丢失。</translation>
+    </message>
+    <message>
       <source>The list's regular expressions are too large, or more than {most}.</source>
       <translation>列表中的正则表达式过大，或超过 {most} 条。</translation>
+    </message>
+    <message>
+      <source>The log does not say whether this change was made.</source>
+      <translation>日志没有记录这处改动是否完成。</translation>
     </message>
     <message>
       <source>The model answered without searching.</source>
@@ -2806,6 +3442,18 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>模型已移除。</translation>
     </message>
     <message>
+      <source>The nearest passage is about another entry.</source>
+      <translation>最接近的段落讲的是另一个条目。</translation>
+    </message>
+    <message>
+      <source>The nearest passage is an example, not a statement.</source>
+      <translation>最接近的段落是示例，而非陈述。</translation>
+    </message>
+    <message>
+      <source>The nearest sentence does not say “{word}”.</source>
+      <translation>最接近的句子中没有“{word}”。</translation>
+    </message>
+    <message>
       <source>The newest come first. You can search already.</source>
       <translation>先读取最新的会话，现在就可以搜索。</translation>
     </message>
@@ -2818,20 +3466,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>用于搜索的工具</translation>
     </message>
     <message>
+      <source>The other agent starts from these quotations. Secrets are masked.</source>
+      <translation>另一个智能体将从这些引文开始。机密信息已遮盖。</translation>
+    </message>
+    <message>
       <source>The page as its site serves it, in a private browser.</source>
       <translation>在无痕浏览器中显示网站提供的原始网页。</translation>
     </message>
     <message>
-      <source>The page denies what the claim states.</source>
-      <translation>网页否定了论断的说法。</translation>
-    </message>
-    <message>
       <source>The page did not arrive in time.</source>
       <translation>获取网页超时。</translation>
-    </message>
-    <message>
-      <source>The page does not say this.</source>
-      <translation>网页中没有此说法。</translation>
     </message>
     <message>
       <source>The page from {host} took longer than {seconds} s.</source>
@@ -2842,28 +3486,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>网页中没有文字。</translation>
     </message>
     <message>
-      <source>The page has these words, but does not clearly say this.</source>
-      <translation>网页中出现了这些词语，但没有明确这样说。</translation>
-    </message>
-    <message>
-      <source>The page has “{claimed}” and “{stated}” the other way round.</source>
-      <translation>网页中“{claimed}”与“{stated}”的关系正好相反。</translation>
+      <source>The page has “{one}” and “{other}” the other way round.</source>
+      <translation>网页中“{one}”与“{other}”的位置正好相反。</translation>
     </message>
     <message>
       <source>The page is larger than the limit of {size} MB.</source>
       <translation>网页超过了 {size} MB 的上限。</translation>
     </message>
     <message>
+      <source>The page never names “{name}”.</source>
+      <translation>网页从未提到“{name}”。</translation>
+    </message>
+    <message>
+      <source>The page only asks this.</source>
+      <translation>网页只是提出了这个问题。</translation>
+    </message>
+    <message>
       <source>The page says only part of this.</source>
       <translation>网页只提到了其中一部分。</translation>
-    </message>
-    <message>
-      <source>The page says otherwise.</source>
-      <translation>网页的说法与此不同。</translation>
-    </message>
-    <message>
-      <source>The page says part of this, but not “{words}”.</source>
-      <translation>网页提到了其中一部分，但没有提到“{words}”。</translation>
     </message>
     <message>
       <source>The page says this.</source>
@@ -2872,6 +3512,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>The page says “{stated}” where the claim says “{claimed}”.</source>
       <translation>网页说的是“{stated}”，而论断说的是“{claimed}”。</translation>
+    </message>
+    <message>
+      <source>The page says “{word}”, and the claim does not.</source>
+      <translation>网页中有“{word}”，而论断没有。</translation>
+    </message>
+    <message>
+      <source>The page sets a condition that the claim leaves out.</source>
+      <translation>网页附有条件，而论断没有提到。</translation>
     </message>
     <message>
       <source>The page that it cites</source>
@@ -2886,6 +3534,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>已保存网页正文。</translation>
     </message>
     <message>
+      <source>The passage does not give “{word}” as the default.</source>
+      <translation>原文没有说默认值是“{word}”。</translation>
+    </message>
+    <message>
+      <source>The passage has “{word}”, but perhaps about something else.</source>
+      <translation>原文中有“{word}”，但可能另有所指。</translation>
+    </message>
+    <message>
       <source>The passage is no longer on this page. The page may have changed.</source>
       <translation>网页上已找不到这段原文，内容可能已有改动。</translation>
     </message>
@@ -2898,6 +3554,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>代理拒绝连接到 {host}。请在“设置”中检查代理。</translation>
     </message>
     <message>
+      <source>The record has gaps, so this may differ from the real file:</source>
+      <translation>记录不完整，因此可能与真实文件不同：</translation>
+    </message>
+    <message>
       <source>The reply could not be read. Check this provider's address in Settings.</source>
       <translation>无法解析响应。请在“设置”中检查此搜索源的地址。</translation>
     </message>
@@ -2908,6 +3568,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>The reply is compressed as {encoding}, which was not asked for.</source>
       <translation>响应使用了未请求的压缩格式 {encoding}。</translation>
+    </message>
+    <message>
+      <source>The reply of {endpoint} could not be read. Check this provider's address in Settings.</source>
+      <translation>无法解析 {endpoint} 的响应。请在“设置”中检查此搜索源的地址。</translation>
     </message>
     <message>
       <source>The same verdict, from other words. The passage was {passage}</source>
@@ -2930,8 +3594,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>服务器不允许 JSON 格式（403）。请在其 settings.yml 的 search.formats 中添加 json。</translation>
     </message>
     <message>
-      <source>The server's bot limiter turned the search away. Use a server of your own.</source>
-      <translation>搜索被服务器的防机器人机制拒绝。请使用自建服务器。</translation>
+      <source>The server's bot limiter turned the search away ({status}). Add this machine's address to pass_ip in its limiter.toml, or use a server of your own.</source>
+      <translation>服务器的机器人限制器拒绝了这次搜索（{status}）。请把本机地址加入其 limiter.toml 的 pass_ip，或使用自己的服务器。</translation>
     </message>
     <message>
       <source>The server's search engines did not answer it ({engines}).</source>
@@ -2962,8 +3626,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>系统密钥环已锁定。请解锁后重试。</translation>
     </message>
     <message>
-      <source>The system keyring is not answering. If it is asking for a password, unlock it and try again.</source>
-      <translation>系统密钥环没有响应。如果它正在要求输入密码，请解锁后重试。</translation>
+      <source>The system keyring is not answering. If it is locked, unlock it and try again.</source>
+      <translation>系统密钥环没有响应。如果它已锁定，请解锁后重试。</translation>
     </message>
     <message>
       <source>The test is free.</source>
@@ -2992,6 +3656,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>The tool's reply holds no links: {words}</source>
       <translation>工具的响应中没有链接：{words}</translation>
+    </message>
+    <message>
+      <source>The user went back to before this change, which may have undone it.</source>
+      <translation>用户回退到了这处改动之前，它可能已被撤销。</translation>
     </message>
     <message>
       <source>The web</source>
@@ -3026,12 +3694,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>还有更多。运行 `hindsift status` 可查看全部。</translation>
     </message>
     <message>
+      <source>There is a lot of it, so this takes longer.</source>
+      <translation>内容很多，所以需要更长时间。</translation>
+    </message>
+    <message>
       <source>There is already a channel named {name}.</source>
       <translation>已存在名为 {name} 的通道。</translation>
     </message>
     <message>
       <source>There is no brief</source>
       <translation>未能生成简报</translation>
+    </message>
+    <message>
+      <source>There is no file {path}, so its line cannot be read.</source>
+      <translation>文件 {path} 不存在，无法读取该行。</translation>
     </message>
     <message>
       <source>There is no folder {path}.</source>
@@ -3070,8 +3746,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>这些结果来自刚才的搜索。选择“跳过缓存”可重新搜索。</translation>
     </message>
     <message>
-      <source>These steps were only in the agent's own file, which is gone.</source>
-      <translation>这些步骤只保存在智能体自己的文件中，而该文件已不存在。</translation>
+      <source>These settings were left as they are: {keys}.</source>
+      <translation>以下设置保持不变：{keys}。</translation>
     </message>
     <message>
       <source>These still hold some of its text. Forget them too to erase it all.
@@ -3090,8 +3766,12 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>同时适用于子域名，并优先于所有列表和规则。</translation>
     </message>
     <message>
-      <source>They rank results and check claims better, in English, on this computer.</source>
-      <translation>在本机运行，可改善英文内容的结果排序和论断核查。</translation>
+      <source>They find sessions by meaning, rank results and check claims, on this computer.</source>
+      <translation>它们在本机上按含义查找会话、为结果排序并核查论断。</translation>
+    </message>
+    <message>
+      <source>Thinking</source>
+      <translation>思考</translation>
     </message>
     <message>
       <source>This address is private</source>
@@ -3110,8 +3790,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>此论断没有引用任何来源。可上网查找出处。</translation>
     </message>
     <message>
+      <source>This command may have changed the file: {command}</source>
+      <translation>这条命令可能改动了该文件：{command}</translation>
+    </message>
+    <message>
       <source>This conversation stays on your computer. Only the words shown here are sent.</source>
       <translation>此对话只保留在本机，仅发送这里显示的词语。</translation>
+    </message>
+    <message>
+      <source>This edit does not fit the recorded text, and was left out.</source>
+      <translation>这次编辑与记录的文本对不上，已略过。</translation>
     </message>
     <message>
       <source>This is a file of type {type}. Only web pages, text, Markdown and PDF can be read.</source>
@@ -3126,8 +3814,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>这不是网址，因此没有评级。</translation>
     </message>
     <message>
+      <source>This is the local verdict, because the judge gave none. {reason}</source>
+      <translation>评判模型没有给出结论，这是本地的结论。{reason}</translation>
+    </message>
+    <message>
       <source>This is the whole change. The file is backed up first.</source>
       <translation>以下是全部改动。修改前会先备份文件。</translation>
+    </message>
+    <message>
+      <source>This line was written in {path}</source>
+      <translation>这一行最初写在 {path} 中</translation>
     </message>
     <message>
       <source>This link is a file</source>
@@ -3136,6 +3832,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>This message is gone: the session's log was rewritten.</source>
       <translation>此消息已不存在：会话日志已被重写。</translation>
+    </message>
+    <message>
+      <source>This only indented or moved the line. Who wrote it is not known.</source>
+      <translation>这处改动只是缩进或移动了该行，不知道它最初是谁写的。</translation>
     </message>
     <message>
       <source>This only lists the downloads of a Claude.ai export. Add conversations-000.zip from that list.</source>
@@ -3166,6 +3866,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>此网页需要运行脚本才能显示正文。请切换到“原网页”，再从那里读取。</translation>
     </message>
     <message>
+      <source>This read may have cut very long lines.</source>
+      <translation>这次读取可能截断了很长的行。</translation>
+    </message>
+    <message>
+      <source>This read shows other lines than the recorded text has.</source>
+      <translation>这次读取显示的行与记录的文本不符。</translation>
+    </message>
+    <message>
       <source>This regular expression cannot be used ({reason}). Look-around and back-references are not supported.</source>
       <translation>无法使用此正则表达式（{reason}）。不支持环视和反向引用。</translation>
     </message>
@@ -3182,8 +3890,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>此会话的内容刚被缩减。</translation>
     </message>
     <message>
+      <source>This text can have at most {most} characters.</source>
+      <translation>这段文字最多可有 {most} 个字符。</translation>
+    </message>
+    <message>
       <source>This trail holds no checks. Make one with “Check this answer”.</source>
       <translation>这份研究记录中没有核查。可通过“核查此回答”发起。</translation>
+    </message>
+    <message>
+      <source>This version of Hindsift cannot read it. Its stored sessions stay searchable. Update Hindsift.</source>
+      <translation>此版本的 Hindsift 无法读取它。已保存的会话仍可搜索。请更新 Hindsift。</translation>
     </message>
     <message>
       <source>Time</source>
@@ -3214,10 +3930,6 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>工具调用</translation>
     </message>
     <message>
-      <source>Tool calls and reasoning</source>
-      <translation>工具调用和思考过程</translation>
-    </message>
-    <message>
       <source>Tool result</source>
       <translation>工具结果</translation>
     </message>
@@ -3236,6 +3948,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Try fewer or more common words.</source>
       <translation>请减少关键词，或换用更常见的词。</translation>
+    </message>
+    <message>
+      <source>Try other words, or a part of one.</source>
+      <translation>换几个词，或只输入词的一部分试试。</translation>
     </message>
     <message>
       <source>Try the samples</source>
@@ -3271,8 +3987,20 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>保持不变</translation>
     </message>
     <message>
+      <source>Unclear</source>
+      <translation>无法判定</translation>
+    </message>
+    <message>
+      <source>Undated</source>
+      <translation>日期不明</translation>
+    </message>
+    <message>
       <source>Undo</source>
       <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Unrated</source>
+      <translation>未评级</translation>
     </message>
     <message>
       <source>Unreachable</source>
@@ -3371,6 +4099,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>正在监测新消息</translation>
     </message>
     <message>
+      <source>Weaker matches</source>
+      <translation>较弱的匹配</translation>
+    </message>
+    <message>
       <source>Web</source>
       <translation>网络</translation>
     </message>
@@ -3393,6 +4125,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>What it may read</source>
       <translation>可读取的内容</translation>
+    </message>
+    <message>
+      <source>What it reads goes to its model provider, with secrets masked.</source>
+      <translation>它读到的内容会在遮蔽机密信息后发送给其模型服务商。</translation>
     </message>
     <message>
       <source>What to search</source>
@@ -3419,8 +4155,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>搜索索引的存放位置。留空则与资料库放在一起。</translation>
     </message>
     <message>
+      <source>Which machine is it from?</source>
+      <translation>它来自哪台机器？</translation>
+    </message>
+    <message>
       <source>Which query went to which provider, and what came of it.</source>
       <translation>查看哪条查询发给了哪个搜索源，以及结果如何。</translation>
+    </message>
+    <message>
+      <source>Which session wrote a line? Type its number, or paste it</source>
+      <translation>哪个会话写了某一行？输入行号，或粘贴该行</translation>
     </message>
     <message>
       <source>Why this rating?</source>
@@ -3429,6 +4173,18 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>With a key, the test is one billed search.</source>
       <translation>使用密钥时，测试会按一次搜索计费。</translation>
+    </message>
+    <message>
+      <source>With a star</source>
+      <translation>已加星标</translation>
+    </message>
+    <message>
+      <source>With a tag</source>
+      <translation>带某个标签</translation>
+    </message>
+    <message>
+      <source>With steps: commands, edits and their output</source>
+      <translation>包含步骤：命令、编辑及其输出</translation>
     </message>
     <message>
       <source>With your providers, and words from its conversation unless you switch that off.</source>
@@ -3443,6 +4199,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>正在处理…</translation>
     </message>
     <message>
+      <source>Write</source>
+      <translation>写入</translation>
+    </message>
+    <message>
       <source>Write each environment variable as NAME=value.</source>
       <translation>请按 NAME=value 的格式填写每个环境变量。</translation>
     </message>
@@ -3453,6 +4213,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Written by members of the community at {site}. Quality varies.</source>
       <translation>由 {site} 的社区成员撰写，质量参差不齐。</translation>
+    </message>
+    <message>
+      <source>Yes, share them</source>
+      <translation>是，共享这些会话</translation>
+    </message>
+    <message>
+      <source>Yesterday</source>
+      <translation>昨天</translation>
     </message>
     <message>
       <source>You</source>
@@ -3495,6 +4263,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>自定义网站评级</translation>
     </message>
     <message>
+      <source>Your library records no edit of this file by an agent.</source>
+      <translation>资料库中没有智能体编辑此文件的记录。</translation>
+    </message>
+    <message>
+      <source>Your own language model can settle near misses. Its verdict counts only if it quotes the page.</source>
+      <translation>你自己的语言模型可以判定似是而非的论断。只有引用了网页原文，它的结论才算数。</translation>
+    </message>
+    <message>
       <source>Your own metasearch server. It is used once it has an address.</source>
       <translation>你自建的元搜索服务器，填写地址后即可使用。</translation>
     </message>
@@ -3509,6 +4285,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Zoom out</source>
       <translation>缩小</translation>
+    </message>
+    <message>
+      <source>[In a project that is not shared]</source>
+      <translation>[位于未共享的项目中]</translation>
+    </message>
+    <message>
+      <source>[{count} characters left out]</source>
+      <translation>［省略了 {count} 个字符］</translation>
     </message>
     <message>
       <source>a JSON object</source>
@@ -3547,8 +4331,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{low} 到 {high} 之间的整数</translation>
     </message>
     <message>
+      <source>answering a question</source>
+      <translation>回答提问</translation>
+    </message>
+    <message>
       <source>archived</source>
       <translation>已归档</translation>
+    </message>
+    <message>
+      <source>bookmarked</source>
+      <translation>已加书签</translation>
     </message>
     <message>
       <source>cited in 1 session</source>
@@ -3559,8 +4351,52 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>被 {count} 个会话引用</translation>
     </message>
     <message>
+      <source>compacted the context</source>
+      <translation>压缩了上下文</translation>
+    </message>
+    <message>
+      <source>declined</source>
+      <translation>已拒绝</translation>
+    </message>
+    <message>
+      <source>declining the step above</source>
+      <translation>拒绝了上一步</translation>
+    </message>
+    <message>
+      <source>edited 1 file</source>
+      <translation>编辑了 1 个文件</translation>
+    </message>
+    <message>
+      <source>edited {count} files</source>
+      <translation>编辑了 {count} 个文件</translation>
+    </message>
+    <message>
+      <source>exit {status}</source>
+      <translation>退出码 {status}</translation>
+    </message>
+    <message>
+      <source>failed</source>
+      <translation>失败</translation>
+    </message>
+    <message>
+      <source>fetched 1 page</source>
+      <translation>获取了 1 个网页</translation>
+    </message>
+    <message>
+      <source>fetched {count} pages</source>
+      <translation>获取了 {count} 个网页</translation>
+    </message>
+    <message>
       <source>from the parent session</source>
       <translation>来自父会话</translation>
+    </message>
+    <message>
+      <source>gone from disk ·</source>
+      <translation>已不在磁盘上 ·</translation>
+    </message>
+    <message>
+      <source>hide summary</source>
+      <translation>隐藏摘要</translation>
     </message>
     <message>
       <source>huggingface.co or a mirror of it.</source>
@@ -3569,6 +4405,30 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>image</source>
       <translation>图片</translation>
+    </message>
+    <message>
+      <source>in a changed file's name</source>
+      <translation>在改动的文件名中</translation>
+    </message>
+    <message>
+      <source>in a command</source>
+      <translation>在命令中</translation>
+    </message>
+    <message>
+      <source>in a command's output</source>
+      <translation>在命令的输出中</translation>
+    </message>
+    <message>
+      <source>in a tool's input or output</source>
+      <translation>在工具的输入或输出中</translation>
+    </message>
+    <message>
+      <source>in your note</source>
+      <translation>在你的备注中</translation>
+    </message>
+    <message>
+      <source>indexing has failed</source>
+      <translation>索引失败</translation>
     </message>
     <message>
       <source>indexing is paused</source>
@@ -3587,20 +4447,84 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>留存副本</translation>
     </message>
     <message>
+      <source>more</source>
+      <translation>更多</translation>
+    </message>
+    <message>
       <source>no folder added</source>
       <translation>未添加文件夹</translation>
+    </message>
+    <message>
+      <source>no longer in the agent's log</source>
+      <translation>已不在智能体的日志中</translation>
     </message>
     <message>
       <source>now</source>
       <translation>刚刚</translation>
     </message>
     <message>
+      <source>on {machine}</source>
+      <translation>在 {machine} 上</translation>
+    </message>
+    <message>
       <source>one of the lines that mark Hindsift's part is missing</source>
       <translation>用于标记 Hindsift 所写部分的行缺失了一行</translation>
     </message>
     <message>
+      <source>only in another copy of the log</source>
+      <translation>仅见于日志的另一份副本</translation>
+    </message>
+    <message>
+      <source>ran 1 command</source>
+      <translation>运行了 1 条命令</translation>
+    </message>
+    <message>
+      <source>ran 1 subagent</source>
+      <translation>运行了 1 个子智能体</translation>
+    </message>
+    <message>
+      <source>ran {count} commands</source>
+      <translation>运行了 {count} 条命令</translation>
+    </message>
+    <message>
+      <source>ran {count} subagents</source>
+      <translation>运行了 {count} 个子智能体</translation>
+    </message>
+    <message>
+      <source>read 1 file</source>
+      <translation>读取了 1 个文件</translation>
+    </message>
+    <message>
+      <source>read {count} files</source>
+      <translation>读取了 {count} 个文件</translation>
+    </message>
+    <message>
       <source>reading…</source>
       <translation>正在读取…</translation>
+    </message>
+    <message>
+      <source>searched once</source>
+      <translation>搜索了 1 次</translation>
+    </message>
+    <message>
+      <source>searched twice</source>
+      <translation>搜索了 2 次</translation>
+    </message>
+    <message>
+      <source>searched {count} times</source>
+      <translation>搜索了 {count} 次</translation>
+    </message>
+    <message>
+      <source>show summary</source>
+      <translation>显示摘要</translation>
+    </message>
+    <message>
+      <source>similar meaning</source>
+      <translation>意思相近</translation>
+    </message>
+    <message>
+      <source>starred</source>
+      <translation>已加星标</translation>
     </message>
     <message>
       <source>subagent</source>
@@ -3627,6 +4551,38 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>已是最新</translation>
     </message>
     <message>
+      <source>updated the tasks</source>
+      <translation>更新了任务</translation>
+    </message>
+    <message>
+      <source>used 1 other tool</source>
+      <translation>使用了 1 个其他工具</translation>
+    </message>
+    <message>
+      <source>used {count} other tools</source>
+      <translation>使用了 {count} 个其他工具</translation>
+    </message>
+    <message>
+      <source>used {tools}</source>
+      <translation>使用了 {tools}</translation>
+    </message>
+    <message>
+      <source>while the agent worked</source>
+      <translation>在智能体工作时输入</translation>
+    </message>
+    <message>
+      <source>withdrawn</source>
+      <translation>已撤回</translation>
+    </message>
+    <message>
+      <source>without “{words}”</source>
+      <translation>不含“{words}”</translation>
+    </message>
+    <message>
+      <source>{agent} on {machine}</source>
+      <translation>{machine} 上的 {agent}</translation>
+    </message>
+    <message>
       <source>{command} does not start Hindsift's server: {reason}</source>
       <translation>{command} 无法启动 Hindsift 的服务器：{reason}</translation>
     </message>
@@ -3639,6 +4595,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{count} 条正在核查…</translation>
     </message>
     <message>
+      <source>{count} changes in {sessions}, newest first</source>
+      <translation>{sessions}中共 {count} 处改动，最新的在前</translation>
+    </message>
+    <message>
       <source>{count} claims are too many: the limit is {most} (research.most_claims).</source>
       <translation>论断过多（{count} 条），上限为 {most} 条（research.most_claims）。</translation>
     </message>
@@ -3647,8 +4607,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{count} 条相矛盾</translation>
     </message>
     <message>
+      <source>{count} edits failed</source>
+      <translation>{count} 次编辑失败</translation>
+    </message>
+    <message>
+      <source>{count} files</source>
+      <translation>{count} 个文件</translation>
+    </message>
+    <message>
       <source>{count} forks</source>
       <translation>{count} 个分支</translation>
+    </message>
+    <message>
+      <source>{count} images</source>
+      <translation>{count} 张图片</translation>
+    </message>
+    <message>
+      <source>{count} lines</source>
+      <translation>{count} 行</translation>
     </message>
     <message>
       <source>{count} matches</source>
@@ -3659,6 +4635,18 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{count} 条消息</translation>
     </message>
     <message>
+      <source>{count} min</source>
+      <translation>{count} 分钟</translation>
+    </message>
+    <message>
+      <source>{count} more</source>
+      <translation>还有 {count} 项</translation>
+    </message>
+    <message>
+      <source>{count} more lines</source>
+      <translation>还有 {count} 行</translation>
+    </message>
+    <message>
       <source>{count} not checked</source>
       <translation>{count} 条未核查</translation>
     </message>
@@ -3667,20 +4655,24 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{count} 条未提及</translation>
     </message>
     <message>
-      <source>{count} partly supported</source>
-      <translation>{count} 条部分有依据</translation>
+      <source>{count} s</source>
+      <translation>{count} 秒</translation>
     </message>
     <message>
       <source>{count} sessions</source>
       <translation>{count} 个会话</translation>
     </message>
     <message>
-      <source>{count} steps</source>
-      <translation>{count} 个步骤</translation>
+      <source>{count} steps declined</source>
+      <translation>{count} 步被拒绝</translation>
     </message>
     <message>
       <source>{count} supported</source>
       <translation>{count} 条有依据</translation>
+    </message>
+    <message>
+      <source>{count} unclear</source>
+      <translation>{count} 条无法判定</translation>
     </message>
     <message>
       <source>{count} unreachable</source>
@@ -3693,6 +4685,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>{current} of {total}</source>
       <translation>{current} / {total}</translation>
+    </message>
+    <message>
+      <source>{done} of {count} done</source>
+      <translation>已完成 {done} 项，共 {count} 项</translation>
     </message>
     <message>
       <source>{done} of {total}</source>
@@ -3755,6 +4751,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{minutes} 分钟前</translation>
     </message>
     <message>
+      <source>{name} (deleted)</source>
+      <translation>{name}（已删除）</translation>
+    </message>
+    <message>
       <source>{name} is not complete JSON ({reason}).</source>
       <translation>{name} 不是完整的 JSON（{reason}）。</translation>
     </message>
@@ -3771,12 +4771,32 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{path} 中没有 {repository}（版本 {revision}）的 {file}。</translation>
     </message>
     <message>
+      <source>{path} exists already, and was left as it is.</source>
+      <translation>{path} 已存在，未作改动。</translation>
+    </message>
+    <message>
+      <source>{path} exists already. What it holds now would be lost.</source>
+      <translation>{path} 已存在，它现在的内容将会丢失。</translation>
+    </message>
+    <message>
       <source>{path} exists and is not an earlier backup. Name a new file.</source>
       <translation>{path} 已存在，且不是之前的备份。请换一个文件名。</translation>
     </message>
     <message>
+      <source>{path} has no line {line}: it has {count}.</source>
+      <translation>{path} 没有第 {line} 行，它共有 {count} 行。</translation>
+    </message>
+    <message>
+      <source>{path} is a folder. Give the path of a file.</source>
+      <translation>{path} 是文件夹。请提供文件的路径。</translation>
+    </message>
+    <message>
       <source>{path} is damaged or is not a Hindsift library. Move it away, and Hindsift starts a new one, into which you can restore a backup.</source>
       <translation>{path} 已损坏，或不是 Hindsift 的资料库。将其移走后，Hindsift 会新建资料库，届时可从备份恢复。</translation>
+    </message>
+    <message>
+      <source>{path} is larger than {most} MB.</source>
+      <translation>{path} 超过了 {most} MB。</translation>
     </message>
     <message>
       <source>{path} is missing, or a drive in it is not mounted. Its sessions are kept meanwhile.</source>
@@ -3785,6 +4805,14 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>{path} is not a Hindsift backup, or is damaged. Nothing was changed.</source>
       <translation>{path} 不是 Hindsift 的备份，或已损坏。未做任何更改。</translation>
+    </message>
+    <message>
+      <source>{path} is outside the projects that are shared. Give the line's text instead.</source>
+      <translation>{path} 不在已共享的项目中。请改为提供该行的文字。</translation>
+    </message>
+    <message>
+      <source>{path} may hold text that the library has lost to damage. Restore it first, or name a new file.</source>
+      <translation>{path} 可能含有资料库因损坏而丢失的文本。请先恢复它，或另选一个文件名。</translation>
     </message>
     <message>
       <source>{path} was made by a newer Hindsift. Update Hindsift to restore it.</source>
@@ -3915,12 +4943,28 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>只需从 {host} 下载一次，共 {size}。也可在“设置”中安装。</translation>
     </message>
     <message>
+      <source>{start} to {end}</source>
+      <translation>{start} 至 {end}</translation>
+    </message>
+    <message>
+      <source>{steps}, {count} failed</source>
+      <translation>{steps}，{count} 次失败</translation>
+    </message>
+    <message>
       <source>{url} (fetched)</source>
       <translation>{url}（已抓取）</translation>
     </message>
     <message>
       <source>“{name}” cannot name a channel. Use one lower-case word that no provider has already.</source>
       <translation>“{name}”不能用作通道名称。请使用一个小写英文单词，且不要与现有搜索源重名。</translation>
+    </message>
+    <message>
+      <source>“{name}” cannot name a machine. Use 2 to 63 letters, digits, dots or hyphens, as in laptop.</source>
+      <translation>“{name}”不能用作机器名。请使用 2 到 63 个字母、数字、点或连字符，例如 laptop。</translation>
+    </message>
+    <message>
+      <source>“{name}” names several files: {candidates}.</source>
+      <translation>“{name}”对应多个文件：{candidates}。</translation>
     </message>
     <message>
       <source>“{name}” names several sessions: {candidates}.</source>
