@@ -28,7 +28,8 @@ class _Sessions(RewrittenFormat):
 
     def recognises(self, path: Path) -> bool:
         with path.open("rb") as file:
-            return bool(_AGENT.search(head(file, 400)))
+            start = head(file, 1 << 16)
+        return bool(_AGENT.search(start)) and b'"messages"' in start
 
     def annotations(self, root: Path) -> dict[str, Annotation]:
         folders = self.log_folders(root)[0].glob("*")

@@ -17,7 +17,8 @@ from hindsift.sessions.sources.sidecars import path_of_uri, workspace_folder
 from hindsift.sessions.sources.tools import action_of
 
 _WHOLE, _SET, _PUSH, _DELETE = range(4)
-_OPENING = re.compile(rb'\W*kind"\s*:\s*0\s*,\s*"v"|\W*version"\s*:\s*\d.*"requests"\s*:\s*\[', re.DOTALL)
+_REQUESTS = re.compile(rb'"requests"\s*:\s*\[')
+_OWN_FIELD = re.compile(rb'"(?:creationDate|initialLocation|re\w+erUsername)"\s*:')
 _STORAGES = ("workspaceStorage", "globalStorage")
 
 
@@ -40,7 +41,8 @@ class CopilotChat(RewrittenFormat):
 
     def recognises(self, path: Path) -> bool:
         with path.open("rb") as file:
-            return bool(_OPENING.match(head(file, 1 << 14)))
+            start = head(file, 1 << 16)
+        return bool(_REQUESTS.search(start) and (_OWN_FIELD.search(start) or path.parent.name == "chatSessions"))
 
     def load(self, found: Collector, path: Path) -> Row | None:
         try:

@@ -40,6 +40,8 @@ def _read_file(found: Collector, file: Row, call_id: object = None) -> None:
 
 def _read_tool(found: Collector, part: Row) -> None:
     state, call_id, tool = part["state"], part.get("callID") or part.get("id"), part.get("tool") or part.get("name")
+    if tool == "execute" and "tools.hindsift." in as_text(state.get("input")):
+        tool = "hindsift__execute"  # what the script prints may be Hindsift's own reply, which is told by the name
     found.add_call(call_id, tool, state.get("input"))
     if state.get("status") in ("pending", "running", "streaming"):
         return
