@@ -78,10 +78,11 @@ SAMPLES = {
         "pi", recorded("pi", "*340d.jsonl"), [*MENDED, *CRANES, "Ask about puffins", "Puffins dive.", "!echo own"]
     ),
     "qwen": Sample("qwen", recorded("qwen", "chats/*.jsonl"), [*MENDED, *IBISES, *CRANES, "/rename Greeting"]),
+    "qwen rewound": Sample("qwen", recorded("qwen-rewound", "*.jsonl"), MENDED + CRANES, IBISES, works=False),
     "kimi": Sample("kimi", recorded("kimi", "main/wire.jsonl"), MENDED + CRANES, IBISES),
     "copilot-cli": Sample("copilot-cli", recorded("copilot-cli", "events.jsonl"), MENDED + CRANES),
     "codebuddy": Sample("codebuddy", recorded("codebuddy", "app/*.jsonl"), MENDED + CRANES, IBISES),
-    "cline": Sample("cline", recorded("cline", "1*.messages.json"), MENDED),
+    "cline": Sample("cline", recorded("cline", "1*.messages.json"), MENDED + IBISES + CRANES),
     "hermes": Sample("hermes", database("hermes.sql", "state.db"), MENDED + CRANES, IBISES),
     "openclaw": Sample(
         "openclaw", database("openclaw.sql", "agents/main/agent/openclaw-agent.sqlite"), MENDED + CRANES

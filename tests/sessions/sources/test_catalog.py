@@ -95,12 +95,10 @@ def test_titles(tmp_path, name, title):
     assert (noted.title if noted else facts.title) == title
 
 
-def test_a_rewind_in_qwen_withdraws_the_turn(tmp_path):
-    path = SAMPLES["qwen"].write(tmp_path)
-    rows = [json.loads(line) for line in path.read_bytes().splitlines()]
-    [prompt] = [row for row in rows if row["type"] == "user" and "cranes" in str(row)]
-    rewind = {"type": "system", "subtype": "rewind", "parentUuid": prompt["parentUuid"]}
-    assert spoken(write(path, json_lines([*rows, rewind])))[-1] == "Ibises wade."
+@pytest.mark.parametrize("name", ["pi", "qwen", "kimi", "copilot-cli", "codebuddy", "cline", "hermes"])
+def test_a_compaction_is_one_summary(tmp_path, name):
+    [(_, events)] = sessions_in(SAMPLES[name].write(tmp_path)).values()
+    assert [event.kind for event in events].count("summary") == 1
 
 
 def test_what_a_channel_adds_to_an_openclaw_prompt_is_not_the_users(tmp_path):

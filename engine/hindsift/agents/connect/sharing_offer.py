@@ -17,7 +17,9 @@ class SharingOffer:
 
     @property
     def question(self) -> str:
-        agent, others = CATALOG[self.agent].label, ", ".join(CATALOG[name].label for name in self.others)
+        agent = CATALOG[self.agent].label
+        *some, last = (CATALOG[name].label for name in self.others)
+        others = tr("{some} and {last}", some=", ".join(some), last=last) if some else last
         if self.settings.get(SHARED_PROJECTS[self.agent]):
             return tr(
                 "Let {agent} also read your sessions with {others}, in its project and in those that you have shared?",

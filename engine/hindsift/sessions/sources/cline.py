@@ -44,10 +44,14 @@ class _Sessions(RewrittenFormat):
         found.note_place(manifest.get("cwd") or manifest.get("workspace_root"))
         if not facts.subagent:
             found.note_time(manifest.get("started_at"))
+        compaction = path.with_name(path.name.removesuffix(_SUFFIX) + ".compaction.json")
+        summarised, summary = read_sidecar(compaction, _summary) or (0, "")
         for seq, message in enumerate(document["messages"]):
             with found.record():
                 found.begin(seq, message.get("ts"), found.unique(message.get("id")))
                 _read_message(found, message)
+                if seq + 1 == summarised:
+                    found.add(EventKind.SUMMARY, summary)
 
 
 class Cline(CombinedFormat):
@@ -69,13 +73,24 @@ def _title(manifest: bytes) -> str:
     return clean(lines.decode(manifest)["metadata"]["title"])
 
 
+def _is_summary(message: Row) -> bool:
+    return (message.get("metadata") or {}).get("kind") == "compaction_summary"
+
+
+def _summary(compaction: bytes) -> tuple[int, str]:
+    """Of the latest compaction, which leaves the messages as they are: how many there were, and its text."""
+    state = lines.decode(compaction)
+    summaries = list(filter(_is_summary, state["messages"]))
+    return state["source_message_count"], text_in(summaries[-1]["content"], "text")
+
+
 def _read_message(found: Collector, message: Row) -> None:
     content = message["content"]
     blocks, text = [] if isinstance(content, str) else content, text_in(content, "text")
     if message["role"] == "assistant":
         found.add(EventKind.REASONING, text_in(blocks, "thinking", field="thinking"))
         found.add(EventKind.ASSISTANT, text)
-    elif (message.get("metadata") or {}).get("kind") == "compaction_summary":
+    elif _is_summary(message):
         found.add(EventKind.SUMMARY, text)
     else:
         found.add(EventKind.INJECTED, "".join(added[0] for added in _ADDED.finditer(text)))

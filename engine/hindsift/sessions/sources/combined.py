@@ -20,6 +20,7 @@ class CombinedFormat(Format):
     def __init__(self, listing: Listing) -> None:
         super().__init__(listing)
         self._stores = [store(listing) for store in self.stores]
+        self.version = sum(store.version for store in self._stores)
         self.folders = tuple(dict.fromkeys(folder for store in self._stores for folder in store.folders))
 
     def watched(self, root: Path) -> list[Path]:
