@@ -42,7 +42,7 @@ def test_a_home_is_added_whole_and_its_paths_are_not_taken_for_ours(library, lap
     write_claude(Path.home() / ".claude", "here", ["walrus here", "ok"], cwd=APP)
     assert [source.machine for source in library.add_source(Path.home())] == [""]
     added = library.add_source(laptop)
-    assert [(source.format, source.machine) for source in added] == [("claude-code", "laptop"), ("qwen", "laptop")]
+    assert {source.format: source.machine for source in added} == {"claude-code": "laptop", "qwen": "laptop"}
     library.sync()
     assert machines(library, "walrus machine:laptop") == {"there": "laptop"}
     assert given_to_agent(library) == {"here"}

@@ -164,3 +164,10 @@ def test_older_folders_and_cowork_are_found(tmp_path):
     write(tmp_path / cowork / "audit.jsonl", json_lines([user("x")]))
     roots = [root for root in CLAUDE.default_roots({}, tmp_path) if root.exists()]
     assert [log.path.name for root in roots for log in CLAUDE.logs(root)] == ["a.jsonl", "b.jsonl"]
+
+
+def test_an_error_is_shown_without_its_tags(tmp_path):
+    result = {"type": "tool_result", "is_error": True, "content": "<tool_use_error>No such file.</tool_use_error>"}
+    row = {"type": "user", "sessionId": "s", "message": {"content": [result]}}
+    [(_, [event])] = sessions_in(write(tmp_path / "s.jsonl", json_lines([row]))).values()
+    assert (event.text, event.outcome.failed) == ("No such file.", True)

@@ -16,6 +16,7 @@ _FEEDBACK = re.compile(
 )
 _CANNED_FEEDBACK = "The user wants to clarify these questions."
 _EXIT_STATUS = re.compile(r"Exit code (-?\d{1,10})\b")
+_TOOL_ERROR = re.compile(r"<tool_use_error>(.*)</tool_use_error>\s*", re.DOTALL)
 _UNIQUE_AGENT = re.compile(r"agent-.*[0-9a-f]{12}")
 
 
@@ -50,7 +51,8 @@ def _read_call(found: Collector, block: Row) -> None:
 
 
 def _read_result(found: Collector, block: Row, row: Row) -> None:
-    call_id, output = block.get("tool_use_id"), text_in(block.get("content"), "text")
+    call_id, recorded = block.get("tool_use_id"), text_in(block.get("content"), "text")
+    output = error[1] if (error := _TOOL_ERROR.fullmatch(recorded)) else recorded
     details = row["toolUseResult"] if isinstance(row.get("toolUseResult"), dict) else {}
     tool = found.tool_of(call_id)
     outcome = _failure(output) if block.get("is_error") else _success(found, tool, details)
@@ -59,7 +61,7 @@ def _read_result(found: Collector, block: Row, row: Row) -> None:
         outcome = replace(outcome, refused=True)
     elif not feedback and outcome.refused and (said := _FEEDBACK.search(output)):
         feedback = None if said[1].startswith(_CANNED_FEEDBACK) else said[1]
-    found.add_result(call_id, output, outcome)
+    found.add_result(call_id, output, outcome, keyed_as=recorded)
     read_images(found, block.get("content"), call_id)
     found.add_response(feedback, Response("refusal", tool))
     if tool == "TaskCreate":
