@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from hindsift import __version__
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
-from hindsift.sessions.library import Library
+from hindsift.service.served_library import ServedLibrary
 from hindsift.settings.window import LANGUAGE, THEME
 from hindsift.system.state_folder import state_folder
 from hindsift.system.threads import off_loop
@@ -56,7 +56,7 @@ class Application(QObject):
 
     def open(self, demo: bool) -> None:
         """A window on the user's library or on the samples, in place of any other."""
-        library = open_demo_library(self._home) if demo else Library.open(self._home)
+        library = open_demo_library(self._home) if demo else ServedLibrary.open(self._home)
         previous = self.window
         if previous:
             previous.save_state()

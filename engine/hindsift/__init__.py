@@ -1,9 +1,8 @@
 """Find what you and your AI agents said."""
 
-from typing import TYPE_CHECKING
-
 from hindsift.system.lazy_exports import exporter
 
+TYPE_CHECKING = False  # importing `typing` takes longer than a search through the service
 if TYPE_CHECKING:
     from hindsift.errors import HindsiftError
     from hindsift.sessions.library import Library

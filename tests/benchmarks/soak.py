@@ -74,7 +74,7 @@ def footprints(window):
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             line = " ".join(process.cmdline())
-            signs = {"indexer": "worker", "web engine": "QtWebEngine", "MCP": "hindsift mcp"}
+            signs = {"indexer": "worker", "service": "service run", "web engine": "QtWebEngine", "MCP": "hindsift mcp"}
             part = "window" if process.pid == window else next((p for p, sign in signs.items() if sign in line), None)
             handles = process.num_handles() if sys.platform == "win32" else process.num_fds()
             memory = process.memory_info()

@@ -20,6 +20,7 @@ def scratch_environment(environment, folder):
         "HOME": str(user),
         "USERPROFILE": str(user),
         "HINDSIFT_HOME": str(folder / "state"),
+        "HINDSIFT_SERVICE": "0",  # tests of the service switch it on, and stop it
         "HINDSIFT_TEST_ESCAPES": str(folder / "escapes"),
         "PYTHONPATH": str(CHILD_SITE),
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from hindsift.agents.options import ALL, CONTEXT_WORDS, SHARED_PROJECTS, SHARED_SOURCES
 from hindsift.cli import terminal
 from hindsift.errors import Cancelled, InputError
-from hindsift.sessions.library import Library
 from hindsift.settings.store import Settings
 
 if TYPE_CHECKING:
@@ -25,11 +24,12 @@ def mcp(options: Namespace) -> int:
 
     BaseModel.model_config["defer_build"] = True  # `mcp` defines hundreds of models, of which a server uses a few
     from hindsift.agents.mcp.server import serve
+    from hindsift.service.served_library import ServedLibrary
 
     gc.freeze()  # what was imported stays, so no collection need ever walk it
     gc.set_threshold(2000)
     gc.enable()
-    with Library.open() as library:
+    with ServedLibrary(Settings(), waits_for_start=True) as library:
         serve(library, options.agent, options.search_port)
     return 0
 

@@ -28,7 +28,7 @@ class Diagnosis(NamedTuple):
 
 def doctor(options: Namespace) -> int:
     settings, listed = Settings(), []
-    for check in (_settings, _library, _sources, _index, _keyring, _display, _web_engine, _models, _agents):
+    for check in (_settings, _library, _sources, _index, _service, _keyring, _display, _web_engine, _models, _agents):
         name = check.__name__.strip("_").replace("_", " ")
         try:
             findings = list(check(settings))
@@ -95,6 +95,20 @@ def _index(settings: Settings) -> Iterator[Diagnosis]:
         )
     for file in state.unreadable:
         yield Diagnosis("note", f"{file.path}: {file.reason}", "It is tried again when it changes.")
+
+
+def _service(settings: Settings) -> Iterator[Diagnosis]:
+    from hindsift.cli.service import described
+    from hindsift.service import control, login
+
+    is_unattended = login.IS_AVAILABLE and not login.starts_at_login(settings.home)
+    with Library(settings) as library:
+        is_at_risk = is_unattended and login.expiring_agents(library)
+    remedy = "Logs that expire are kept only if Hindsift runs in time: `hindsift service start --at-login` sees to it."
+    if control.obstacle(settings):
+        yield Diagnosis("note", described(settings))
+    else:
+        yield Diagnosis("note" if is_at_risk else "ok", described(settings), remedy if is_at_risk else "")
 
 
 def _keyring(settings: Settings) -> Iterator[Diagnosis]:

@@ -1,80 +1,52 @@
-"""The entry point. Exit status: 0 done, 1 nothing found, 2 error."""
+"""The entry point. Exit status: 0 done, 1 nothing found, 2 error.
 
-import errno
-import gc
-import io
+A search is first offered to the service. Until that has failed, only what Python has loaded anyway may be imported.
+"""
+
 import os
 import sys
-import time
-from argparse import Namespace
-from collections.abc import Callable, Sequence
-from importlib import import_module
 
-from hindsift.cli import terminal
-from hindsift.cli.arguments.parser import parse
-from hindsift.errors import HindsiftError, InputError, NotFoundError
-from hindsift.sessions.repairs import last_repair
-from hindsift.sessions.store.damage import DamagedLibrary
-from hindsift.system.state_folder import state_folder
+from hindsift.service import connection
+
+SERVED_COMMANDS = ("find", "recall")
+_LONGEST_COMMAND_SECONDS = 120
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+def main(argv: "list[str] | tuple[str, ...] | None" = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
+    command = next((word for word in words[:2] if word != "--json"), None)
+    is_served = command in SERVED_COMMANDS and connection.is_allowed()
     try:
-        options = parse(words)
-    except InputError as error:
-        terminal.fail(error.message, "--json" in words)
-        return 2
-    module = options.module
-    # Start-up makes many objects and no garbage, and NumPy's idle threads take time to start: together, a
-    # quarter of a short command's time.
-    gc.set_threshold(200_000)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # httpx would load its own command line, with rich, click and Pygments.
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    try:
-        status = _run(getattr(import_module(f"hindsift.cli.{module}"), options.command), options)
-        sys.stdout.flush()
-    except HindsiftError as error:
-        terminal.fail(error.message, options.json)
-        return 1 if isinstance(error, NotFoundError) and module in ("search", "sessions", "work", "marks") else 2
-    except OSError as error:
-        if _is_closed_pipe(error):  # such as `| head`; Python would report it again when it flushes at exit
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 0
-        terminal.fail(str(error), options.json)
-        return 2
+        if is_served and (status := _ask_service(words)) is not None:
+            return status
     except KeyboardInterrupt:
         return 130
-    except Exception as error:
-        import traceback
+    from hindsift.cli.running import run_alone
 
-        from hindsift.system.error_log import log_error
+    status = run_alone(words)
+    if is_served and status in (0, 1):
+        from hindsift.service.control import start_for_later
 
-        log_error(state_folder(), error, options.command)
-        traceback.print_exc()
-        terminal.fail(f"An unexpected {type(error).__name__}. Please report it with the lines above.", options.json)
-        return 2  # Python's own 1 would read as "nothing found"
-    finally:
-        gc.freeze()  # spares the collections at exit
+        start_for_later()
     return status
 
 
-def _run(command: Callable[[Namespace], int], options: Namespace) -> int:
-    """A command that meets damage is run again, since opening the library then repairs it."""
-    begun_ms = time.time_ns() // 1_000_000
+def _ask_service(words: list[str]) -> int | None:
+    """None if the command is to be run here. Nothing has been printed then."""
     try:
-        try:
-            return command(options)
-        except DamagedLibrary:
-            return command(options)
-    finally:
-        if (repair := last_repair(state_folder())) and begun_ms <= repair.time_ms <= time.time_ns() // 1_000_000:
-            terminal.note(repair.summary())
-
-
-def _is_closed_pipe(error: OSError) -> bool:
-    return error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)
+        request = words, dict(os.environ), os.getcwd(), sys.stdout.isatty(), sys.stderr.isatty()
+        with connection.Connection(connection.usual_state_folder()) as service:
+            status, output, notes = service.ask("command", request, _LONGEST_COMMAND_SECONDS)
+    except OSError:
+        return None
+    try:
+        for stream, content in ((sys.stdout, output), (sys.stderr, notes)):
+            stream.buffer.write(content)
+            stream.buffer.flush()
+    except BrokenPipeError:  # such as `| head`; Python would report it again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        print("hindsift:", error, file=sys.stderr)
+        return 2
+    return int(status)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from hindsift.cli import terminal
-from hindsift.cli.open_library import catch_up
+from hindsift.cli.open_library import catch_up, open_library
 from hindsift.cli.terminal import counted, facts, local_time, marked, styled
 from hindsift.serialize.hits import of_hit
 from hindsift.sessions.find.filters import Filters
@@ -23,7 +23,7 @@ def find(options: Namespace) -> int:
 
 
 def _search(search: Callable[..., Hits], options: Namespace) -> int:
-    with Library.open() as library:
+    with open_library() as library:
         complete = catch_up(library)
         hits = search(
             library,

@@ -35,7 +35,7 @@ from hindsift.sessions.store.excluding import follow_exclusions
 from hindsift.sessions.store.lookup import find_session, select_sessions
 from hindsift.sessions.store.schema import ERASURE_DUE
 from hindsift.sessions.upkeep.monitor import Task, published_progress
-from hindsift.sessions.upkeep.scan import needs_upkeep, scan_sources
+from hindsift.sessions.upkeep.scan import SourceScan, needs_upkeep, scan_sources
 from hindsift.settings.store import Settings
 from hindsift.system.state_folder import StrPath
 
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from hindsift.sessions.backup import Restored
     from hindsift.sessions.find.finder import Finder
     from hindsift.sessions.find.hits import Hits
-    from hindsift.sessions.upkeep.worker import Worker
+    from hindsift.sessions.upkeep.daemon import Daemon
 
 T = TypeVar("T")
 
@@ -59,7 +59,8 @@ class Library(MarkingReader):
         self._closed = self._is_checked = False
         self._finder_file: FileIdentity | None = None
         self._made_finder: Finder | None = None
-        self._worker: Worker | None = None
+        self._daemon: Daemon | None = None
+        self._works_in_child = False  # an interface is running, whose interpreter long tasks must leave alone
 
     @classmethod
     def open(cls, home: StrPath | None = None) -> Self:
@@ -67,11 +68,10 @@ class Library(MarkingReader):
         return cls(Settings(home))
 
     def close(self) -> None:
-        """Stops the background process, and cancels tasks that other threads are waiting for."""
+        """Stops watching, and cancels tasks that other threads are waiting for."""
         with self._lock:
             self._closed = True
-        if self._worker:
-            self._worker.stop()
+        self._stop_watching()
         if self._made_finder:
             self._made_finder.close()
         self._database.close()
@@ -198,7 +198,7 @@ class Library(MarkingReader):
 
     def _catch_up(self, until: float, progress: OnProgress | None) -> bool:
         follow_exclusions(self._database, self.settings)
-        scan = scan_sources(self._database)
+        scan = self._scan()
         with self._database.connection() as connection:
             is_first, erasing = not read_note(connection, "imported"), read_note(connection, ERASURE_DUE)
         try:
@@ -208,19 +208,31 @@ class Library(MarkingReader):
                 return True
             if is_first:
                 return self._perform(Task.SYNC, progress)
-            return self._perform(Task.CATCH_UP, progress, until=until)
+            if self._perform(Task.CATCH_UP, progress, until=until):
+                return True
+            return not self._scan().changed  # whoever has the lock reads live logs meanwhile
         except StorageError:
             if is_first and not self.count():
                 raise
             return not scan.changed  # what is stored can still be searched, and the status has the error
 
+    def _scan(self) -> SourceScan:
+        return scan_sources(self._database)
+
     def watch(self) -> None:
-        """Follow the sources in a background process until `close`. Returns at once."""
-        from hindsift.sessions.upkeep.worker import Worker
+        """Follow the sources in the background until `close`. Returns at once."""
+        from hindsift.sessions.upkeep.daemon import Daemon
 
         with self._lock:
-            if not (self._worker or self._closed):
-                self._worker = Worker(self.home)
+            self._works_in_child = True
+            if not (self._daemon or self._closed):
+                self._daemon = Daemon(self._database, self.settings)
+
+    def _stop_watching(self) -> None:
+        with self._lock:
+            daemon, self._daemon = self._daemon, None
+        if daemon:
+            daemon.stop()
 
     def forget(self, ref: SessionRef, progress: OnProgress | None = None) -> Forgotten:
         """Erase a session and its subagents for good, and never read them again. Agents' files are left alone."""
@@ -289,19 +301,17 @@ class Library(MarkingReader):
     def _perform(
         self, task: Task, progress: OnProgress | None = None, cancel: Cancel | None = None, until: float = math.inf
     ) -> bool:
-        from hindsift.sessions.upkeep.task_queue import perform
+        from hindsift.sessions.upkeep.performing import Performer
 
-        return self._surviving_damage(
-            lambda: perform(
-                self._database,
-                self.settings,
-                task,
-                on_progress=progress,
-                is_cancelled=lambda: self._closed or bool(cancel and cancel.is_set()),
-                has_worker=lambda: bool(self._worker and self._worker.is_running()),
-                until=until,
-            )
+        performer = Performer(
+            self._database, self.settings, lambda: self._closed or bool(cancel and cancel.is_set()), progress
         )
+        if self._works_in_child and until == math.inf:
+            from hindsift.sessions.upkeep.worker import perform_in_child
+
+            perform_in_child(performer, task)
+            return True
+        return self._surviving_damage(lambda: performer.perform(task, until))
 
     def _surviving_damage(self, work: Callable[[], T]) -> T:
         """Work that meets damage is done again after a repair."""

@@ -10,6 +10,7 @@ from hindsift.settings.store import Setting
 _DECLARING_MODULES = (
     "hindsift.settings.window",
     "hindsift.sessions.options",
+    "hindsift.service.options",
     "hindsift.web.options",
     "hindsift.research.options",
     "hindsift.models.options",

@@ -1,9 +1,12 @@
 """Where Hindsift keeps its own files, and how they are written."""
 
+import errno
 import os
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hindsift.errors import StorageError, os_reason
 from hindsift.i18n import tr
@@ -27,6 +30,16 @@ def private_folder(folder: Path) -> Path:
     except OSError as error:
         raise write_failure(folder, error) from error
     return folder
+
+
+def never_make_again(home: Path) -> None:
+    """For a background process: once the folder is deleted, neither this code nor a library's brings it back."""
+
+    def refuse(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "os.mkdir" and home.is_relative_to(os.fsdecode(arguments[0])):
+            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM), str(home))
+
+    sys.addaudithook(refuse)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

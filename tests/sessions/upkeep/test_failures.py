@@ -1,6 +1,7 @@
 """The machine or the program fails, and searching goes on."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from hindsift import Library
 from hindsift.errors import StorageError
-from hindsift.sessions.upkeep import worker
+from hindsift.sessions.upkeep import daemon
 from hindsift.sessions.upkeep.log_import import LogImport
 from tests.support.libraries import eventually, found, script, texts
 from tests.support.logs import append_claude, json_lines, write_claude
@@ -35,17 +36,16 @@ def test_an_unexpected_error_is_shown_and_logged_without_its_words(library, read
     assert library.last_error() is None
 
 
-def test_an_indexer_that_cannot_start_is_tried_ever_less_often(home, monkeypatch):
-    def start(_):
-        return subprocess.Popen([sys.executable, "-SI", "-c", "raise SystemExit(1)"], stdin=subprocess.PIPE)
-
+@pytest.mark.skipif(os.name == "nt", reason="needs a program that fails")
+def test_an_indexer_that_cannot_start_is_shown_and_tried_ever_less_often(library, home, monkeypatch):
     waits = []
-    monkeypatch.setattr(worker.Worker, "_start", start)
-    monkeypatch.setattr(worker.threading.Thread, "start", lambda _: None)
-    indexer = worker.Worker(home)
-    indexer._stopped.wait = lambda seconds: waits.append(seconds) or (len(waits) == 10 and indexer._stopped.set())
-    indexer._supervise()
-    assert waits == [2, 4, 8, 16, 32, 64, 128, 256, 512, 600]
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    monkeypatch.setattr(daemon.Daemon, "_rest", lambda _, seconds: waits.append(seconds))
+    library.watch()
+    eventually(lambda: len(waits) >= 8)
+    library.close()
+    assert waits[:8] == [10, 20, 40, 80, 160, 320, 600, 600]
+    assert "ChildProcessError" in (home / "errors.log").read_text()
 
 
 def test_the_indexers_own_failure_is_logged_and_shown(library, home, settings):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -15,22 +16,16 @@ from hindsift import Library
 from hindsift.errors import Cancelled, StorageError
 from hindsift.sessions import options
 from hindsift.sessions.store.database import Database
-from hindsift.sessions.upkeep import ingest
+from hindsift.sessions.upkeep import daemon, ingest
+from hindsift.sessions.upkeep.locks import is_erasure_waiting, upkeep_lock
 from hindsift.sessions.upkeep.monitor import Monitor, Task
-from hindsift.sessions.upkeep.task_queue import try_to_acquire, upkeep_lock
+from hindsift.sessions.upkeep.performing import Performer
 from hindsift.sessions.upkeep.tasks import Upkeep
 from tests.support.libraries import contents, eventually, files_holding, found, indexers, is_alive, script, texts
 from tests.support.logs import START_MS, append_dsh, write_claude, write_dsh
 
 TALK = ["walrus one", "walrus two"]
 QUERIES = ["walrus", "海象 7", '"s1 says"', "e"]
-
-
-def is_locked(home):
-    lock = upkeep_lock(home)
-    if free := try_to_acquire(lock):
-        lock.release()
-    return not free
 
 
 def write_history(dsh, claude, sessions=12, turns=12):
@@ -59,13 +54,13 @@ def test_watching_follows_logs_sources_and_settings(library, dsh, claude, settin
     eventually(lambda: found(library, "walrus") == {"s2": 2, "s3": 1})
 
 
-def test_tasks_are_handed_to_the_holder(library, dsh, home, settings):
+def test_tasks_take_turns_with_a_window_that_is_watching(library, dsh, home, settings, monkeypatch):
+    monkeypatch.setattr(daemon, "_REVIEW_SECONDS", 0)
     write_dsh(dsh, "s1", ["quokka"])
     write_dsh(dsh, "s2", TALK)
     library.add_source(dsh)
     with Library.open(home) as window:
         window.watch()
-        eventually(lambda: is_locked(home))
         library.sync()
         assert (library.count(), library.status().unindexed) == (2, 0)
         library.forget("s1")
@@ -75,7 +70,7 @@ def test_tasks_are_handed_to_the_holder(library, dsh, home, settings):
         eventually(lambda: not library.status().index_damaged)
         library.clear_index()
         write_dsh(dsh, "s3", TALK)
-        library.forget(library.create_trail("any task shows that the holder has been awake"))
+        window.forget(library.create_trail("a task of the window reads nothing while indexing is paused"))
         assert library.count() == 0
         settings.set(options.PAUSED, False)
         eventually(lambda: library.count() == 2)
@@ -102,7 +97,7 @@ def test_live_logs_are_read_in_the_midst_of_a_long_import(library, dsh, home, se
     assert sum(found(library, "walrus").values()) == 100
 
 
-def test_the_holders_error_reaches_the_caller(library, dsh, home, settings, tmp_path):
+def test_a_childs_error_reaches_the_caller(library, dsh, home, settings, tmp_path):
     write_dsh(dsh, "s1", TALK)
     library.add_source(dsh)
     (tmp_path / "a file").touch()
@@ -130,29 +125,43 @@ def test_waiting_for_the_holder_can_be_cancelled_or_cut_short(library, read, dsh
     assert library.catch_up(60)
 
 
-def test_the_indexer_dies_with_its_parent_and_another_takes_over(library, dsh, home):
-    log = write_dsh(dsh, "s1", TALK)
-    library.add_source(dsh)
-    with script("library.watch(); sys.stdin.read()", stdin=subprocess.PIPE) as window:
-        eventually(library.count)
-        [first] = indexers(window.pid)
-        library.watch()
+def test_a_long_task_gives_way_to_forget_and_begins_again(library, read, dsh, home, settings):
+    write_dsh(dsh, "s1", ["quokka"])
+    write_dsh(dsh, "s2", TALK)
+    read(dsh)
+    forgetting = threading.Thread(target=library.forget, args=("s1",))
+    erased_first = []
+
+    def on_progress(_):
+        if forgetting.ident is None:
+            forgetting.start()
+            eventually(lambda: is_erasure_waiting(home))
+            time.sleep(0.1)
+        else:
+            erased_first.append(not files_holding(home, "quokka"))
+
+    with closing(Database(home)) as database:
+        assert Performer(database, settings, bool, on_progress).perform(Task.REBUILD)
+    forgetting.join()
+    assert erased_first[0]
+    assert found(library, "walrus") == {"s2": 2}
+
+
+def test_the_indexer_dies_with_its_parent(library, home):
+    with upkeep_lock(home), script("library.watch(); library.sync()") as window:
+        [indexer, *_] = eventually(lambda: indexers(window.pid))
         window.kill()
-    eventually(lambda: not is_alive(first))
-    append_dsh(log, ["walrus three"])
-    eventually(lambda: found(library, "walrus") == {"s1": 3})
+        eventually(lambda: not is_alive(indexer))
 
 
-def test_a_killed_indexer_is_started_again_and_closing_leaves_none(library, dsh):
-    log = write_dsh(dsh, "s1", TALK)
+def test_heavy_reading_goes_to_a_child_which_closing_ends(library, dsh, home):
+    write_dsh(dsh, "s1", TALK)
     library.add_source(dsh)
-    library.watch()
-    eventually(library.count)
-    indexers()[0].kill()
-    append_dsh(log, ["walrus three"])
-    eventually(lambda: found(library, "walrus") == {"s1": 3} and indexers())
-    library.close()
-    assert indexers() == []
+    with upkeep_lock(home):
+        library.watch()
+        eventually(indexers)
+        library.close()
+        assert indexers() == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in for the frozen program is a script")
@@ -165,7 +174,7 @@ def test_a_frozen_program_is_its_own_indexer(library, dsh, tmp_path, monkeypatch
     write_dsh(dsh, "s1", TALK)
     library.add_source(dsh)
     library.watch()
-    eventually(library.count)
+    assert library.sync().files == 1
 
 
 def test_a_window_and_three_commands_share_a_new_library(home, dsh, claude, tmp_path):

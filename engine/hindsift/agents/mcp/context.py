@@ -109,6 +109,6 @@ class ServerContext:
 
     def _settle_in(self) -> None:
         """Load the index and its libraries before the first search needs them."""
+        self.library.watch()
         with suppress(HindsiftError):
             self.library.scoped(self._scope(self._cwd)).recall("warm up", 1)
-        self.library.watch()

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
+from functools import cache
 from typing import NoReturn
 
 from hindsift import __version__
-from hindsift.cli.arguments import agents, config, marks, research, search, sessions, upkeep, work
+from hindsift.cli.arguments import agents, config, marks, research, search, service, sessions, upkeep, work
 from hindsift.cli.arguments.shared import Adder
 from hindsift.errors import InputError
 
@@ -36,6 +37,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     return options
 
 
+@cache
 def build() -> argparse.ArgumentParser:
     parser = _ArgumentParser(
         "hindsift",
@@ -55,6 +57,6 @@ def build() -> argparse.ArgumentParser:
         one.add_argument("--json", action="store_true", help="print JSON")
         return one.add_argument
 
-    for group in (search, sessions, work, marks, research, upkeep, config, agents):
+    for group in (search, sessions, work, marks, research, upkeep, service, config, agents):
         group.declare(command)
     return parser

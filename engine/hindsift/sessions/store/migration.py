@@ -16,7 +16,7 @@ from hindsift.sessions.store.schema import VERSION, Role
 from hindsift.sessions.store.texts import pack
 from hindsift.sessions.work.titles import retitle_copies
 
-# The index is built again, and requests were for processes of the old version.
+# The index is built again.
 _CARRIED_TABLES = (
     *("state", "notes", "sources", "logs", "sessions", "forgotten", "delegations", "copies"),
     *("entries", "messages", "details", "links"),

@@ -251,12 +251,4 @@ CREATE TABLE links (
     PRIMARY KEY (copy, position, page, fetched)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_page ON links (page);
-
--- Work for whichever process holds the lock. Deleting a row cancels it.
-CREATE TABLE requests (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    task TEXT NOT NULL,
-    finished INTEGER NOT NULL DEFAULT 0,
-    problem TEXT
-);
 """

@@ -11,11 +11,21 @@ import watchfiles
 
 from hindsift.sessions.store.database import Database
 
-_SETTLE_MS = 150  # also how often the watcher wakes while nothing happens
-_LONGEST_DELAY_MS = 250
-_FIRST_BATCH_MS = 500
+_SETTLE_MS = 200  # also how often the watcher wakes while nothing happens
+_LONGEST_DELAY_MS = 150
+_FIRST_BATCH_MS = 1000
 _MOST_POLLED = 50
 _RECENT_NS = 3600 * 10**9
+
+
+def library_stamp(database: Database) -> list[tuple[int, int, int]]:
+    """Changes whenever any process writes to the library. Far cheaper than a query."""
+    stamp = []
+    for suffix in ("", "-wal"):
+        with suppress(OSError):
+            status = os.stat(f"{database.path}{suffix}")
+            stamp.append((status.st_ino, status.st_size, status.st_mtime_ns))
+    return stamp
 
 
 class Changes:
@@ -26,6 +36,7 @@ class Changes:
         self._lock = threading.Lock()
         self._watched: frozenset[Path] = frozenset()
         self._stop = threading.Event()
+        self._threads: list[threading.Thread] = []
         self._polled: dict[bytes, tuple[int, int]] = {}
 
     def follow(self, roots: Iterable[Path]) -> bool:
@@ -36,8 +47,15 @@ class Changes:
         self._stop.set()
         self._watched, self._stop, self.failed = present, threading.Event(), False
         if present:
-            threading.Thread(target=self._watch, args=(present, self._stop), daemon=True).start()
+            thread = threading.Thread(target=self._watch, args=(present, self._stop), daemon=True)
+            thread.start()
+            self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         return True
+
+    def close(self) -> None:
+        self._stop.set()
+        for thread in self._threads:
+            thread.join()
 
     def poll_recent_logs(self, database: Database) -> None:
         """Network drives report nothing, and Windows and macOS may be silent about a file until it is closed."""

@@ -13,15 +13,18 @@ _ABANDONED_SECONDS = 15
 
 
 class Task(StrEnum):
-    """In order of urgency."""
-
     ERASE = "erase"
     REMOVE = "remove"
     CLEAR = "clear"
     REBUILD = "rebuild"
     SYNC = "sync"
     CATCH_UP = "catch_up"
+    READ = "read"  # the light part of catching up, without the index
     EMBED = "embed"
+    CHECK = "check"  # every checksum; it needs no lock
+
+
+ERASING = (Task.ERASE, Task.REMOVE, Task.CLEAR)
 
 
 class Monitor:

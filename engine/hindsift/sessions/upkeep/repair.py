@@ -34,8 +34,8 @@ from hindsift.sessions.store.safety_copy import SafetyCopy, SafetyFiles, has_los
 from hindsift.sessions.store.salvage import FormerSession, Salvage
 from hindsift.sessions.store.schema import VERSION
 from hindsift.sessions.upkeep.ingest import Ingest
+from hindsift.sessions.upkeep.locks import try_to_acquire, upkeep_lock
 from hindsift.sessions.upkeep.scan import scan_sources
-from hindsift.sessions.upkeep.task_queue import try_to_acquire, upkeep_lock
 from hindsift.settings.store import Settings
 from hindsift.system.state_folder import write_failure
 

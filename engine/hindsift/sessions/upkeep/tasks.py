@@ -26,6 +26,7 @@ from hindsift.sessions.store.writer import writing_library
 from hindsift.sessions.upkeep.dropping import drop_excluded_text, drop_lasting_logs
 from hindsift.sessions.upkeep.failures import note_error, record_failure
 from hindsift.sessions.upkeep.ingest import Ingest
+from hindsift.sessions.upkeep.locks import embedding_lock
 from hindsift.sessions.upkeep.monitor import Monitor, Task
 from hindsift.sessions.upkeep.scan import SourceScan, index_needs_work, scan_sources
 from hindsift.settings.store import Settings
@@ -46,8 +47,14 @@ class Upkeep:
     ) -> bool:
         """False if it had not caught up by the monotonic time `until`."""
         with self._recording(task, monitor):
+            if task is Task.EMBED:
+                return self._embed(monitor, until)
             self._follow_settings()
             match task:
+                case Task.READ:
+                    is_read = self._read(scan_sources(self._database, touched), monitor, until)
+                    self._safety.save_irreplaceable(monitor.check, until)
+                    return is_read
                 case Task.CATCH_UP:
                     if not self._read(scan_sources(self._database, touched), monitor, until):
                         return False
@@ -62,8 +69,6 @@ class Upkeep:
                 case Task.CLEAR:
                     self._clear_texts(monitor)
                     self._clear_index()
-                case Task.EMBED:
-                    return self._embed(monitor, until)
                 case Task.REMOVE:
                     self._retire_removed_sources(monitor)
             self._erase(monitor)
@@ -143,7 +148,7 @@ class Upkeep:
         from hindsift.sessions.index.step_writer import StepIndexWriter
         from hindsift.sessions.index.writer import IndexWriter
 
-        with self._database.connection() as connection:
+        with embedding_lock(self._settings.home), self._database.connection() as connection:
             IndexWriter(connection, index_folder(self._settings)).clear()
             StepIndexWriter(connection, index_folder(self._settings)).clear()
             clear_vectors(connection)
@@ -195,7 +200,8 @@ class Upkeep:
             discard_repair_leftovers(self._settings.home)
             self._safety.save_all(monitor.check)
             self._index(monitor, whole_backlog=False)
-            scrub(self._database, demand)
+            with embedding_lock(self._settings.home):
+                scrub(self._database, demand)
 
     def _save(self, task: Task, monitor: Monitor, until: float) -> None:
         with self._database.connection() as connection:
@@ -230,7 +236,7 @@ class Upkeep:
         """Keeps the last error until a task that had work to do succeeds."""
         try:
             yield
-            if monitor.reported or task is not Task.CATCH_UP:
+            if monitor.reported or task not in (Task.CATCH_UP, Task.READ):
                 note_error(self._database, None)
         except (Cancelled, DamagedLibrary):
             raise
