@@ -46,7 +46,7 @@ def test_one_that_is_kept_reads_logs_without_a_client_until_it_is_stopped(log, h
     with Library.open(home) as library:
         append_claude(log, ["walrus three"])
         eventually(lambda: found(library, "walrus") == {"s1": 2})
-    assert hindsift("service", "status", "--json").json["pid"] == state["pid"]
+    assert hindsift("status", "--json").json["service"]["pid"] == state["pid"]
     assert not hindsift("service", "stop", "--json").json["running"]
     eventually(lambda: not services())
 

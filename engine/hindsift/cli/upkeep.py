@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hindsift.cli import terminal
 from hindsift.cli.open_library import RESUME_HINT, catch_up, library_progress
+from hindsift.cli.service import described, of_service
 from hindsift.cli.terminal import counted, megabytes, report
 from hindsift.errors import InputError
 from hindsift.serialize.sessions import of_session
@@ -68,15 +69,17 @@ def status(options: Namespace) -> int:
     with Library.open() as library:
         complete = catch_up(library)
         state, repair = library.status(), library.last_repair()
+    service = of_service(library.settings)
     sources = [f"  {_source(source)}" for source in state.sources] or ["  none: add one with `hindsift add PATH`"]
     last = (
         state.last_sync and f"Last sync {terminal.local_time(state.last_sync.finished_ms)}: {_counts(state.last_sync)}"
     )
     return report(
         options.json,
-        asdict(state) | {"complete": complete, "last_repair": repair and _of_repair(repair)},
+        asdict(state) | {"complete": complete, "last_repair": repair and _of_repair(repair), "service": service},
         f"Library: {state.location} ({megabytes(state.library_bytes)})",
         f"Index: {state.index_folder} ({megabytes(state.index_bytes)})",
+        described(library.settings),
         "Sources:",
         *sources,
         last or "",

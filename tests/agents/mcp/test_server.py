@@ -44,7 +44,8 @@ def test_nothing_is_left_when_the_client_goes_in_the_middle_of_a_call(tmp_path, 
         assert json.loads(process.stdout.readline())["id"] == 1
         send("notifications/initialized")
         send("tools/call", id=2, params={"name": "deep_search", "arguments": {"queries": ["slow"]}})
-        children = until(lambda: server.requests and psutil.Process(process.pid).children(recursive=True))
+        until(lambda: server.requests)
+        children = psutil.Process(process.pid).children(recursive=True)
         if killed:
             process.kill()
         out, err = process.communicate(timeout=20)
