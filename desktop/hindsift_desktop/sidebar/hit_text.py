@@ -51,7 +51,7 @@ def facts_of(hit: Hit, fits: Callable[[str], bool] = lambda _: True, counts_matc
         "states": " · ".join(states_of(hit)),
     }
     # A long branch is cut short before it is dropped.
-    short_branch = branch and branch.rpartition("/")[2]
+    short_branch = "…/" + branch.rpartition("/")[2] if branch and "/" in branch else branch
     shorter = [
         ("forks", ""),
         ("place", " ⎇ ".join(filter(None, (hit.project, short_branch)))),

@@ -151,6 +151,7 @@ def test_pages_are_slices_of_one_list(shop, sort):
 def test_the_transcript_marks_what_the_list_matched(shop):
     query = shop.library.recall("hanging fixtures").query
     assert shop.library.matching_positions("stuck", query) == [1]
+    assert match_spans("It changed", shop.library.recall("tests hang").query) == []
     assert match_spans("It hung; change the Fixture", query) == [(3, 7), (20, 27)]
 
 

@@ -60,7 +60,8 @@ def _around(text: str, match: Span, length: int, one_paragraph: bool) -> str:
     room = max(min(length // 6, length - 2 - matched), 0)
     if len(lead) > room + 1 or not opens:
         lead = lead[max(len(lead) - room, 0) :]
-        lead = "…" + lead[lead.find(" ", 0, _LONGEST_WORD) + 1 :]
+        # Chinese has few spaces, and can be cut anywhere.
+        lead = "…" + lead[lead.find(" ", 0, len(lead) if lead.isascii() else _LONGEST_WORD) + 1 :]
     line = lead + body
     if len(line) <= length - (not closes):
         return line if closes else line + "…"

@@ -256,8 +256,9 @@ class Listing:
         stems = frozenset(
             term for word in major for term in word.forms if self._corpus.frequency(term) or word.is_major
         )
-        known = {word.typed.lower() for word in major if self._corpus.frequency(word.term)}
-        unknown = {word.typed.lower() for word in major if not word.is_chinese} - known
+        known = {word.typed.lower() for word in major if any(map(self._corpus.frequency, word.forms))}
+        # An exact hit may hold such a word inside another.
+        unknown = {word.typed.lower() for word in major if not word.is_chinese and len(self._exact.leaders)} - known
         terms = [
             term for term in query.terms if wording.is_lone or not major or term in query.quoted or term in unknown
         ]
