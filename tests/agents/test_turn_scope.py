@@ -19,3 +19,6 @@ def test_a_subfolder_is_part_of_a_plain_folders_session_but_a_repository_is_not(
         assert [event.text for event in reader.events("moving")] == ["walrus at the top", "walrus in notes"]
         assert found(reader, "walrus") == {"moving": 2}
         assert reader.session("moving").title == "walrus at the top"
+        for search in (reader.find, reader.recall):
+            assert list(search("payroll")) == list(search("payrol")) == []
+            assert [hit.title for hit in search("walrus")] == ["walrus at the top"]

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from hindsift.i18n import tr
 from hindsift.sessions.find import Hit
+from hindsift.text.words import is_chinese
 from hindsift_desktop.sidebar.hit_model import HitModel, Index
-from hindsift_desktop.sidebar.hit_text import Summary, facts_of, summary_of
+from hindsift_desktop.sidebar.hit_text import RowSummary, facts_of, summary_of
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import CAPTION, UI, font, mono
 from hindsift_desktop.theme.icons import pixmap
@@ -25,7 +26,7 @@ _CODE_WIDTH = 1.15  # of fixed-width text, beside the same in the usual font
 
 
 class _Excerpt(NamedTuple):
-    summary: Summary
+    summary: RowSummary
     lines: int
 
 
@@ -136,13 +137,13 @@ class HitDelegate(QStyledItemDelegate):
         )
 
 
-def _fitted(summary: Summary, room: float, may_wrap: bool, fixed_lines: int | None) -> _Excerpt:
+def _fitted(summary: RowSummary, room: float, may_wrap: bool, fixed_lines: int | None) -> _Excerpt:
     """What a row has room for. Widths are guessed, since shaping every row would take longer than the search did."""
     text, marks, _ = summary
     reach = room * (0.7 if fixed_lines == 1 else 1.3)
     if marks and _rough_width(text[: marks[0][1]]) > reach:  # the start gives way until the match is in sight
         lead = text[max(0, marks[0][0] - _LEAD_CHARACTERS) : marks[0][0]]
-        kept = lead.partition(" ")[2] or lead if lead.isascii() else lead[-_CHINESE_LEAD_CHARACTERS:].lstrip()
+        kept = lead[-_CHINESE_LEAD_CHARACTERS:].lstrip() if is_chinese(lead) else lead[lead.find(" ") + 1 :]
         if start := marks[0][0] - len(kept):
             text, marks = "…" + text[start:], [(left - start + 1, right - start + 1) for left, right in marks]
     summary = summary._replace(text=text, marks=marks)

@@ -18,24 +18,24 @@ _NAMED_FILES = 6
 _DAYS_BY_NAME = 7
 
 
-class Summary(NamedTuple):
+class RowSummary(NamedTuple):
     text: str
     marks: list[Span]
     is_code: bool = False
 
 
-def summary_of(hit: Hit, is_recent: bool) -> Summary:
+def summary_of(hit: Hit, is_recent: bool) -> RowSummary:
     """The line under the title: the matched text or, in a list of recents, what the session changed."""
     if hit.source == TRAIL_SOURCE and not (hit.marks or hit.similar):
         counted = tr("Research · {count} pages read", count=number(hit.pages))
-        return Summary({0: tr("Research"), 1: tr("Research · 1 page read")}.get(hit.pages, counted), [])
+        return RowSummary({0: tr("Research"), 1: tr("Research · 1 page read")}.get(hit.pages, counted), [])
     if is_recent and hit.files:
         names = dict.fromkeys(PureWindowsPath(path).name for path in hit.files[:_NAMED_FILES])
-        return Summary(tr("Changed {files}", files=", ".join(names)), [])
+        return RowSummary(tr("Changed {files}", files=", ".join(names)), [])
     if hit.role.startswith("tool"):
         lead = "✗ " if hit.failed else ""
-        return Summary(lead + hit.snippet, [(start + len(lead), end + len(lead)) for start, end in hit.marks], True)
-    return Summary(*without_markdown(hit.snippet, hit.marks))
+        return RowSummary(lead + hit.snippet, [(start + len(lead), end + len(lead)) for start, end in hit.marks], True)
+    return RowSummary(*without_markdown(hit.snippet, hit.marks))
 
 
 def facts_of(hit: Hit, fits: Callable[[str], bool] = lambda _: True, counts_matches: bool = True) -> list[str]:

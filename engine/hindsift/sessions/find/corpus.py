@@ -20,7 +20,7 @@ KIND_WEIGHTS = {
 _WEIGHT_OF_KIND = np.array([KIND_WEIGHTS[kind] for kind in PassageKind], np.float32)
 
 
-class Passage(NamedTuple):
+class IndexedPassage(NamedTuple):
     kind: PassageKind
     owner: int  # its message's id, or its step's block
     slot: int
@@ -43,9 +43,9 @@ class PassageSet:
         self.session_terms = np.bincount(self.sessions, self.lengths)
         self.session_passages = np.bincount(self.sessions)
 
-    def passage(self, number: int) -> Passage:
+    def passage(self, number: int) -> IndexedPassage:
         kind, slot, start, size = (self.words.column(name).item(number) for name in ("kind", "slot", "start", "size"))
-        return Passage(PassageKind(kind), self.owners.item(number), slot, start, start + size)
+        return IndexedPassage(PassageKind(kind), self.owners.item(number), slot, start, start + size)
 
 
 class VisibleSet(NamedTuple):

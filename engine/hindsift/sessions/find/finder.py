@@ -15,7 +15,7 @@ from hindsift.sessions.find.extra_matches import ExtraMatch, ExtraMatches, Recor
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.find.hits import Hits, Sort
 from hindsift.sessions.find.lookup import Lookup
-from hindsift.sessions.find.page import Choice, read_page
+from hindsift.sessions.find.page import HitChoice, read_page
 from hindsift.sessions.find.query import Query, parse_query
 from hindsift.sessions.find.query_words import query_words
 from hindsift.sessions.find.ranking import Ranking
@@ -144,7 +144,7 @@ class Finder:
             return None if numbered else Hits([], request.query, gone=error.message)
         number, message = cited.session.number, cited.message
         opening = snippet(message.text, (), request.snippet_length)
-        choice = Choice(1, ExtraMatch(message.kind, opening, message.citation, message.aside))
+        choice = HitChoice(1, ExtraMatch(message.kind, opening, message.citation, message.aside))
         request = replace(request, query=Query(request.query.text))
         hits = self.snapshots.read(lambda snapshot: read_page(snapshot, request, {number: choice}))
         return Hits(hits[request.offset : request.offset + request.limit], request.query)
@@ -192,13 +192,13 @@ def _order(
     return places_by(scores * snapshot.sessions.priors(), recency)
 
 
-def _choices(ranking: Ranking, extras: ExtraMatches, sessions: Numbers) -> dict[int, Choice]:
+def _choices(ranking: Ranking, extras: ExtraMatches, sessions: Numbers) -> dict[int, HitChoice]:
     """Each session shows its best message, unless a step holds more of the terms."""
     messages, choices = ranking.best_messages(sessions), {}
     for session, matches in zip(sessions.tolist(), ranking.matches[sessions].tolist(), strict=True):
         best = messages.get(session)
         step = extras.best_step(session, more_terms_than=best.terms if best else 0)
-        choices[session] = Choice(matches, step, best.id if best else None, link=extras.links.get(session))
+        choices[session] = HitChoice(matches, step, best.id if best else None, link=extras.links.get(session))
     return choices
 
 

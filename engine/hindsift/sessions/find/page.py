@@ -38,7 +38,7 @@ LEFT JOIN messages ON messages.id = ifnull(json_extract(choice.value, '$[1]'), (
 """
 
 
-class Choice(NamedTuple):
+class HitChoice(NamedTuple):
     """What a session's hit is to show: the first of these that is given, or else its note or a message at its edge."""
 
     matches: int
@@ -57,7 +57,7 @@ class _Stored(NamedTuple):
     aside: str | None
 
 
-def read_page(snapshot: Snapshot, request: SearchRequest, choices: Mapping[int, Choice]) -> list[Hit]:
+def read_page(snapshot: Snapshot, request: SearchRequest, choices: Mapping[int, HitChoice]) -> list[Hit]:
     """A hit for each session in `choices`, in that order."""
     db, query, scope = snapshot.db, request.query, request.scope
     among = "number IN (SELECT value FROM json_each(?))"
@@ -104,7 +104,7 @@ def read_page(snapshot: Snapshot, request: SearchRequest, choices: Mapping[int, 
     return [hits[number] for number in choices if number in hits]
 
 
-def _message_shown(request: SearchRequest, session: Session, choice: Choice, stored: _Stored) -> ExtraMatch:
+def _message_shown(request: SearchRequest, session: Session, choice: HitChoice, stored: _Stored) -> ExtraMatch:
     if stored.text is None:
         return ExtraMatch("", "", cite(session.tag, 0))
     query, length, note = request.query, request.snippet_length, session.marks.note

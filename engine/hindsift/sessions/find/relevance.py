@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hindsift.sessions.find.corpus import Corpus, Passage, PassageSet
+from hindsift.sessions.find.corpus import Corpus, IndexedPassage, PassageSet
 from hindsift.sessions.find.query_words import QueryWord
 from hindsift.sessions.index.arrays import Flags, Numbers, Scores, distinct
 from hindsift.sessions.index.word_index import Postings
@@ -75,7 +75,7 @@ class Relevance:
             self.coverage /= self._asked
             self.nearness /= self._asked
 
-    def best_passage(self, session: int) -> Passage | None:
+    def best_passage(self, session: int) -> IndexedPassage | None:
         number = self._best_sets[session]
         return self._corpus.sets[number].passage(self._best_passages[session]) if number >= 0 else None
 

@@ -23,22 +23,9 @@ from hindsift.sessions.work.projects import project_name
 from hindsift.text.folding import fold
 
 Folders = tuple[str | None, ...]
-FolderTest = Callable[[str, str | None], bool]  # takes an agent and a folder
 
 _REMEMBERED_TESTS = 64
 _UNATTENDED_PRIOR = 0.3
-
-
-def _in_first_folder(test: FolderTest, source: str, folders: Folders) -> bool:
-    return test(source, folders[0])
-
-
-def _in_any_folder(test: FolderTest, source: str, folders: Folders) -> bool:
-    return any(test(source, folder) for folder in folders)
-
-
-def _in_every_folder(test: FolderTest, source: str, folders: Folders) -> bool:
-    return all(test(source, folder) for folder in folders)
 
 
 class _Place(NamedTuple):
@@ -119,7 +106,7 @@ class SessionTable:
             visible &= ~self.facts["subagent"]
         scope = request.scope
         if scope.sources is not None or scope.projects is not None:
-            visible &= self._passing(scope, scope.allows, _in_any_folder)
+            visible &= self._partly_shared(scope)
         for filters in request.filters:
             if filters.picks_places:
                 visible &= self._in_places(
@@ -153,15 +140,14 @@ class SessionTable:
         """The sessions that worked both in folders that the scope allows and in others."""
         if scope.projects is None:
             return []
-        some, every = (self._passing(scope, scope.allows, where) for where in (_in_any_folder, _in_every_folder))
-        sessions: list[int] = (some & ~every).nonzero()[0].tolist()
+        sessions: list[int] = (self._partly_shared(scope) & ~self._wholly_shared(scope)).nonzero()[0].tolist()
         return sessions
 
     def titled(self, term: str, scope: Scope, among: Flags) -> Flags:
         """Whose title holds the term, as the scope shows it. For the library's owner, tags and notes count too."""
         mask = scope.mask
         if scope.projects is not None:
-            among = among & self._passing(scope, scope.allows)
+            among = among & self._wholly_shared(scope)  # a title may tell of any turn
         self._title_text = self._title_text or _TitleText(self._folded_titles)
         titled = self._title_text.holding(term.encode()) & among
         if scope.is_user and self._notes:
@@ -194,7 +180,7 @@ class SessionTable:
     def recency(self, workspace: str | None) -> Numbers:
         """A different number for each session: higher if it was active later, and then if it is in the workspace."""
         if self._recency is None or self._recency[0] != workspace:
-            here = self._passing(workspace, lambda _, cwd: is_within(cwd, workspace or ""))
+            here = self._in_places(workspace, lambda place: is_within(place.folders[0], workspace or ""))
             ranks = np.empty(self.size, np.int64)
             ranks[(self.facts["updated"] * 2 + here).argsort(kind="stable")] = np.arange(self.size)
             self._recency = (workspace, ranks)
@@ -220,10 +206,18 @@ class SessionTable:
             for masked in self._masked_titles.values():
                 masked.pop(number, None)
 
-    def _passing(
-        self, name: Hashable, test: FolderTest, where: Callable[[FolderTest, str, Folders], bool] = _in_first_folder
-    ) -> Flags:
-        return self._in_places((name, where), lambda place: where(test, place.source, place.folders))
+    def _partly_shared(self, scope: Scope) -> Flags:
+        """The sessions that worked in any folder that the scope allows."""
+        return self._in_places(
+            ("any", scope), lambda place: any(scope.allows(place.source, each) for each in place.folders)
+        )
+
+    def _wholly_shared(self, scope: Scope) -> Flags:
+        """The sessions of which the scope allows every turn."""
+        return self._in_places(
+            ("all", scope),
+            lambda place: all(scope.allows_turn(place.source, place.folders[0], each) for each in place.folders),
+        )
 
     def _in_places(self, name: Hashable, test: Callable[[_Place], bool]) -> Flags:
         """There are far fewer places than sessions, and the answers of the test with this name never change."""

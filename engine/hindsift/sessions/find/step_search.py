@@ -18,7 +18,7 @@ from hindsift.text.folding import fold_characters
 # A step is in one row for each session that holds it.
 _HOLDERS = f"""
 SELECT slot, sessions.number, tag, sessions.created_ms, key, role, time_ms, aside, failed, sessions.source,
-    coalesce(places.cwd, sessions.cwd)
+    sessions.cwd, coalesce(places.cwd, sessions.cwd)
 FROM steps INDEXED BY steps_by_block CROSS JOIN copies ON copies.id = steps.copy
 CROSS JOIN sessions ON sessions.number = copies.session AND sessions.copy = copies.id
 LEFT JOIN places ON places.id = place
@@ -85,8 +85,8 @@ class StepSearch:
                     if (found := _held(step.text, terms, scope)) and not is_own_tool(step.tool)
                 }
                 rows = connection.execute(_HOLDERS, (block, json.dumps(list(holding)))).fetchall() if holding else []
-            for slot, *columns, source, folder in rows:
-                if scope.allows(source, folder):
+            for slot, *columns, source, start, folder in rows:
+                if scope.allows_turn(source, start, folder):
                     yield StepMatch._make([*columns, *holding[slot]])
 
 

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from hindsift.sessions.citations import cite
-from hindsift.sessions.find.corpus import Passage
+from hindsift.sessions.find.corpus import IndexedPassage
 from hindsift.sessions.find.extra_matches import ExtraMatch
 from hindsift.sessions.find.hits import FoundIn
 from hindsift.sessions.find.request import SearchRequest
@@ -22,7 +22,7 @@ _FOUND_IN: dict[PassageKind, FoundIn] = {
     PassageKind.FILE: "file",
 }
 _STEP = """
-SELECT tag, key, role, aside, failed, source, coalesce(places.cwd, sessions.cwd) FROM sessions
+SELECT tag, key, role, aside, failed, source, sessions.cwd, coalesce(places.cwd, sessions.cwd) FROM sessions
 CROSS JOIN steps INDEXED BY steps_by_block ON block = ? AND slot = ? AND steps.copy = sessions.copy
 LEFT JOIN places ON places.id = place WHERE sessions.number = ?
 """
@@ -42,7 +42,7 @@ class WorkTexts:
         self._size = 0
         self._last_block: tuple[int, list[StepContent]] = (0, [])
 
-    def text(self, passage: Passage) -> str:
+    def text(self, passage: IndexedPassage) -> str:
         """Of the whole step, and not masked."""
         key = _StepKey(passage.owner, passage.slot)
         if key not in self._texts:
@@ -57,10 +57,10 @@ class WorkTexts:
             self._size -= len(self._texts.popitem(last=False)[1])
         return text
 
-    def shown(self, request: SearchRequest, session: int, passage: Passage) -> ExtraMatch | None:
+    def shown(self, request: SearchRequest, session: int, passage: IndexedPassage) -> ExtraMatch | None:
         """None if the session does not hold the step where the request may see it."""
         for tag, key, role, aside, failed, *place in self._db.execute(_STEP, (passage.owner, passage.slot, session)):
-            if request.scope.allows(*place):
+            if request.scope.allows_turn(*place):
                 original = self.text(passage)
                 text = request.scope.masked(original)
                 span = (passage.start, passage.end) if text == original else (0, len(text))

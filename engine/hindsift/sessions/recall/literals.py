@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hindsift.sessions.find.corpus import Corpus, Passage, PassageSet
+from hindsift.sessions.find.corpus import Corpus, IndexedPassage, PassageSet
 from hindsift.sessions.find.query_words import query_words
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.secret_filter import matchable
@@ -28,7 +28,7 @@ _SLOT_BITS = 32
 
 
 class WorkLiteral(NamedTuple):
-    passage: Passage  # the place of the text in its step
+    passage: IndexedPassage  # the place of the text in its step
     opens_line: bool
 
 
@@ -82,7 +82,7 @@ class LiteralSearch:
         for turn in zip_longest(*map(by_session.__getitem__, sessions)):
             yield from ((session, block) for session, block in zip(sessions, turn, strict=True) if block)
 
-    def _literal_in(self, passage: Passage, term: str) -> WorkLiteral | None:
+    def _literal_in(self, passage: IndexedPassage, term: str) -> WorkLiteral | None:
         text, mask = self._snapshot.work_texts.text(passage), self._request.scope.mask
         if not holds(fold_characters(text), term) or (mask and term not in matchable(mask(text))):
             return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from hindsift.models import CrossEncoder
-from hindsift.sessions.find.corpus import Passage
+from hindsift.sessions.find.corpus import IndexedPassage
 from hindsift.sessions.find.hits import Hit
 from hindsift.sessions.find.lookup import Lookup
 from hindsift.sessions.index.arrays import Flags, Scores
@@ -37,14 +37,14 @@ class Meaning:
         ]
         found.sort(reverse=True)
         floor = found[-1][0] if found else 0.0
-        self.passages: dict[int, Passage] = {}  # each session's most similar
+        self.passages: dict[int, IndexedPassage] = {}  # each session's most similar
         self.similarity: Scores = np.zeros(len(visible))  # of that passage
         second = np.full(len(visible), floor)
         for similarity, kind, neighbour in found:
             if (session := sessions.item(neighbour.message)) in self.passages:
                 second[session] = max(second[session], similarity)
             else:
-                self.passages[session] = Passage(kind, neighbour.message, 0, neighbour.start, neighbour.end)
+                self.passages[session] = IndexedPassage(kind, neighbour.message, 0, neighbour.start, neighbour.end)
                 self.similarity[session] = similarity
         self.scores: Scores = np.maximum(self.similarity, floor) * (1 - _SECOND_SHARE) + second * _SECOND_SHARE
 

@@ -20,8 +20,10 @@ from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snapshot import Snapshot
 from hindsift.sessions.index.arrays import Scores
 from hindsift.sessions.index.passages import PassageKind
-from hindsift.sessions.recall.listing import Listing, RecallRequest
+from hindsift.sessions.recall.explaining import Explainer
 from hindsift.sessions.recall.meaning import RERANKED, reranked
+from hindsift.sessions.recall.ordering import Ordering
+from hindsift.sessions.recall.signals import RecallRequest, Signals
 from hindsift.sessions.recall.wording import Wording, wording_of
 from hindsift.sessions.records import Cancel
 from hindsift.sessions.scope import EVERYTHING, Scope
@@ -109,10 +111,11 @@ def _session_named(records: Records, wording: Wording) -> int | None:
 
 
 def _by_words(finder: Finder, request: RecallRequest, snapshot: Snapshot) -> Hits:
-    listing, search = Listing(finder, request, None, snapshot), request.search
+    signals, search = Signals(finder, request, None, snapshot), request.search
+    ordering = Ordering(signals)
     has_meaning = len(request.wording.subject.strip().encode()) >= _SHORTEST_MEANT and bool(request.kinds & TALK)
-    hits = listing.page(search.offset, search.offset + search.limit)
-    return replace(hits, meaning_could_help=has_meaning and not listing.is_settled)
+    hits = Explainer(signals, ordering).page(search.offset, search.offset + search.limit)
+    return replace(hits, meaning_could_help=has_meaning and not ordering.is_settled)
 
 
 def _with_meaning(finder: Finder, request: RecallRequest) -> Hits | None:
@@ -135,11 +138,12 @@ def _with_meaning(finder: Finder, request: RecallRequest) -> Hits | None:
 
 
 def _rerankable(finder: Finder, request: RecallRequest, vector: Scores, start: int, snapshot: Snapshot) -> _Rerankable:
-    listing, search = Listing(finder, request, vector, snapshot), request.search
-    hits = listing.page(start, search.offset + search.limit)
+    signals, search = Signals(finder, request, vector, snapshot), request.search
+    ordering = Ordering(signals)
+    hits = Explainer(signals, ordering).page(start, search.offset + search.limit)
     leading = [hit.session for hit in hits[:RERANKED]] if not start and search.sort == "relevance" else []
-    guesses = [session for session in leading if listing.is_guess(session)]
-    scores = [listing.scores.item(session) for session in guesses]
+    guesses = [session for session in leading if ordering.is_guess(session)]
+    scores = [signals.scores.item(session) for session in guesses]
     titles = {hit.session: hit.title for hit in hits}
-    texts = [listing.texts_of(session) or [titles[session]] for session in guesses]
+    texts = [signals.texts_of(session) or [titles[session]] for session in guesses]
     return _Rerankable(hits, len(leading) - len(guesses), scores, texts)
