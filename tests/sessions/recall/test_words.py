@@ -41,7 +41,8 @@ def test_a_slip_is_mended_and_the_result_says_so(shop):
     hits = shop.library.recall("ruonding invoces")
     assert (hits[0].session_id, marked(hits[0])) == ("invoice", ["rounding", "invoices"])
     assert hits.notes == ("Showing results for “rounding invoices”.",)
-    assert shop.ids('"ruonding"') == []
+    assert shop.ids('"ruonding"') == shop.ids("pounding") == shop.ids("rounking") == []
+    assert shop.ids("rounfing") == shop.ids("invoeces") == ["invoice"]  # the next key; another vowel
     assert not shop.library.recall("rounding invoices").notes
 
 

@@ -15,6 +15,7 @@ class QueryWord:
     typed: str  # the whole word that it comes from
     weight: float = 1.0
     other_forms: dict[str, float] = field(default_factory=dict)  # terms that stand for it, and what each is worth
+    trust: float = 1.0  # how far finding it shows that a session has what was asked for
 
     @property
     def is_major(self) -> bool:

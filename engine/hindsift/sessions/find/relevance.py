@@ -119,11 +119,12 @@ class Relevance:
             return
         if word.is_chinese and not counts.any():
             rarity *= _UNKNOWN_CHINESE_SHARE
-        for occurrences, shares in zip(found, self._passage_shares, strict=True):
-            np.add.at(shares, occurrences.passages, np.float32(rarity))
         self._asked += rarity
-        self._title_shares += rarity * in_title
-        self.coverage += rarity * (counts > 0)
+        share = rarity * word.trust
+        for occurrences, shares in zip(found, self._passage_shares, strict=True):
+            np.add.at(shares, occurrences.passages, np.float32(share))
+        self._title_shares += share * in_title
+        self.coverage += share * (counts > 0)
         self._holders.append((rarity, word.typed, counts > 0))
 
     def _add_best_passages(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _NEIGHBOURS = 200
 _ANSWER_PENALTY = 0.05  # an answer touches on more subjects than the prompt that it answers
 _SECOND_SHARE = 0.3  # of a session's similarity that comes from its second best passage
 _LOGIT_WEIGHT = 0.05
-_SURE_LOGIT = 0.0
+_SURE_LOGIT, _UNRELATED_LOGIT = 0.0, -5.0
 _RERANKED_TOKENS = 128
 
 
@@ -51,15 +52,16 @@ class Meaning:
 
 def reranked(
     reranker: CrossEncoder, query: str, hits: Sequence[Hit], scores: Sequence[float], texts: Sequence[Sequence[str]]
-) -> list[Hit]:
-    """The hits in a better order, after reading the query beside each one's texts. Weak ones stay last."""
+) -> tuple[list[Hit], bool]:
+    """The hits in a better order, weak ones still last, and whether any of their texts bears on the query at all."""
     pairs = [(query, text) for own in texts for text in own]
-    logits = iter(reranker.score(pairs, max_tokens=_RERANKED_TOKENS)[:, 0].tolist())
-    judged = []
+    logits = reranker.score(pairs, max_tokens=_RERANKED_TOKENS)[:, 0].tolist()
+    judged, in_turn = [], iter(logits)
     for hit, score, own in zip(hits, scores, texts, strict=True):
-        logit = max(next(logits) for _ in own)
+        logit = max(islice(in_turn, len(own)))
         judged.append((replace(hit, weak=hit.weak and logit < _SURE_LOGIT), score + _LOGIT_WEIGHT * logit))
-    return [hit for hit, _ in sorted(judged, key=lambda each: (each[0].weak, -each[1]))]
+    judged.sort(key=lambda each: (each[0].weak, -each[1]))
+    return [hit for hit, _ in judged], max(logits) > _UNRELATED_LOGIT
 
 
 def _by_message_id(lookups: list[Lookup], visible: Flags) -> tuple[np.ndarray, np.ndarray]:

@@ -14,6 +14,8 @@ from hindsift.sessions.recall.meaning import LEAST_SIMILARITY, SURE_SIMILARITY
 from hindsift.sessions.recall.signals import Signals
 
 _SURE_SHARE_OF_BEST = 0.4  # of the best score
+_MOST_CARRIED = 2  # doubtful hits that become sure by outscoring a sure one
+_UNDOUBTED_NEARNESS, _UNDOUBTED_SIMILARITY = 0.6, 0.55
 
 
 class Tier(IntEnum):
@@ -47,6 +49,14 @@ class Ordering:
         is_plain_word = signals.wording.is_lone and not signals.wording.is_distinctive
         return bool(literal > signals.search.offset + signals.search.limit if is_plain_word else literal)
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether nothing is exact and no passage has much of the query, so that the subject may never have come up."""
+        signals = self._signals
+        is_similar = signals.meaning and signals.meaning.similarity.max(initial=0) >= _UNDOUBTED_SIMILARITY
+        is_near = signals.relevance.nearness.max(initial=0) >= _UNDOUBTED_NEARNESS
+        return not (is_near or is_similar or self.are_exact().any())
+
     def is_guess(self, session: int) -> bool:
         return bool(self.tiers[session] <= Tier.SURE)
 
@@ -62,8 +72,9 @@ class Ordering:
             listed |= signals.meaning.similarity >= LEAST_SIMILARITY
             sure |= signals.meaning.similarity >= SURE_SIMILARITY
         sure &= signals.scores >= signals.scores.max(initial=0) * _SURE_SHARE_OF_BEST
-        if sure.any():  # being unsure of the best guess is no reason to put a worse one above it
-            sure |= listed & (signals.scores >= signals.scores[sure].max())
+        # Doubt about a guess is no reason to put a worse one above it. Behind many doubtful ones, none is sure.
+        better = listed & (signals.scores > signals.scores[sure].max(initial=0))
+        sure = (sure | better) & (sure.any() and np.count_nonzero(better) <= _MOST_CARRIED)
         if signals.wording.hint and not signals.relevance.words:  # "yesterday" alone
             listed = sure = signals.in_hinted_time()
         tiers = np.where(sure, Tier.SURE, np.where(listed, Tier.WEAK, Tier.UNLISTED))

@@ -12,6 +12,9 @@ from hindsift_resources import resource
 _TRANSLATION_WORTH, _FURTHER_TRANSLATION_WORTH = 0.7, 0.4
 _COMPLETION_WORTH = 0.3  # while the word is being typed; if no passage holds the word itself, they count in full
 _SHORTEST_CORRECTED, _LONGEST_CORRECTED = 3, 24
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_SOUND_ALIKE = ("aeiouy", "csz", "ck")
+_CORRECTION_TRUST = 0.6  # the word may be right, and merely never used here
 _MOST_CORRECTIONS = 3
 _MOST_CORRECTED_WORDS = 16  # a longer text was pasted, not typed
 # Prompts have slips too. A word this rare, next to one this much commoner, is probably one.
@@ -39,7 +42,7 @@ def add_other_forms(words: list[QueryWord], corpus: Corpus, is_unfinished: bool)
         if meant and corpus.frequency(stem(meant)) >= frequency * _SLIP_RATIO:
             word.other_forms[stem(meant)] = _COMPLETION_WORTH if frequency else 1
             if not frequency:
-                corrections[word.typed] = meant
+                corrections[word.typed], word.trust = meant, _CORRECTION_TRUST
         elif not frequency:
             add_completions(word, corpus, 1)
     return corrections
@@ -75,9 +78,17 @@ def _one_slip_away(word: str) -> list[str]:
     return [
         *(head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]),
         *(head + letter + tail for head, tail in cuts[1:] for letter in ascii_lowercase),
-        *(head + letter + tail[1:] for head, tail in cuts[1:-1] for letter in ascii_lowercase),
+        *(head + letter + tail[1:] for head, tail in cuts[1:-1] for letter in _confusable(tail[0])),
         *(head + tail[1:] for head, tail in cuts[1:-1]),
     ]
+
+
+@cache
+def _confusable(letter: str) -> str:
+    """The letters on the keys around this one, and those that are written for the same sound."""
+    row, column = next((at, keys.index(letter)) for at, keys in enumerate(_KEYBOARD) if letter in keys)
+    around = [keys[max(column - 1, 0) : column + 2] for keys in _KEYBOARD[max(row - 1, 0) : row + 2]]
+    return "".join(sorted({*"".join([*around, *(group for group in _SOUND_ALIKE if letter in group)])} - {letter}))
 
 
 @cache

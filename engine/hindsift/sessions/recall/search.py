@@ -47,6 +47,7 @@ class _Rerankable(NamedTuple):
     first: int
     scores: list[float]
     texts: list[list[str]]
+    is_doubtful: bool
 
 
 def recall(
@@ -127,11 +128,13 @@ def _with_meaning(finder: Finder, request: RecallRequest) -> Hits | None:
     vector = embedder.embed([subject])[0]
     start = search.offset if search.offset >= RERANKED else 0
     longer = replace(request, search=replace(search, limit=max(search.limit, RERANKED - search.offset)))
-    hits, first, scores, texts = finder.snapshots.read(partial(_rerankable, finder, longer, vector, start))
+    hits, first, scores, texts, is_doubtful = finder.snapshots.read(partial(_rerankable, finder, longer, vector, start))
     listed, last = list(hits), first + len(texts)
     if texts and (reranker := models.reranker(finder.settings)):
         search.check()
-        listed[first:last] = reranked(reranker, subject, listed[first:last], scores, texts)
+        listed[first:last], is_related = reranked(reranker, subject, listed[first:last], scores, texts)
+        if is_doubtful and not is_related:
+            listed, hits = [replace(hit, weak=True) for hit in listed], replace(hits, corrected="")
     end = search.offset + search.limit - start
     more = hits.more or len(listed) > end
     return replace(hits, hits=listed[search.offset - start : end], more=more, meaning_could_help=True)
@@ -146,4 +149,4 @@ def _rerankable(finder: Finder, request: RecallRequest, vector: Scores, start: i
     scores = [signals.scores.item(session) for session in guesses]
     titles = {hit.session: hit.title for hit in hits}
     texts = [signals.texts_of(session) or [titles[session]] for session in guesses]
-    return _Rerankable(hits, len(leading) - len(guesses), scores, texts)
+    return _Rerankable(hits, len(leading) - len(guesses), scores, texts, ordering.is_doubtful)
