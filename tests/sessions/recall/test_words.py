@@ -112,7 +112,7 @@ def test_commands_do_not_swamp_talk(shop):
 
 def test_the_search_can_be_narrowed_to_one_kind(shop):
     assert shop.ids("conftest", within="talk") == ["long"]
-    assert shop.ids("conft", within="files") == ["stuck"]
+    assert [hit.snippet for hit in shop.library.recall("conft", within="files")] == ["tests/conftest.py"]
     assert shop.ids("pytest", within="commands") == ["stuck"]
     assert shop.ids("rounding", within="commands") == []
     with pytest.raises(InputError, match="not “moon”"):

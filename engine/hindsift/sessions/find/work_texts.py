@@ -8,10 +8,12 @@ from hindsift.sessions.citations import cite
 from hindsift.sessions.find.corpus import IndexedPassage
 from hindsift.sessions.find.extra_matches import ExtraMatch
 from hindsift.sessions.find.hits import FoundIn
+from hindsift.sessions.find.query import match_spans
 from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snippets import passage_snippet
 from hindsift.sessions.index.passages import PassageKind
 from hindsift.sessions.index.work_words import work_text
+from hindsift.sessions.scope import is_within
 from hindsift.sessions.store.blocks import StepContent, read_block
 from hindsift.sessions.store.schema import Role
 
@@ -65,6 +67,14 @@ class WorkTexts:
                 text = request.scope.masked(original)
                 span = (passage.start, passage.end) if text == original else (0, len(text))
                 quoted = passage_snippet(text, span, request.query, request.snippet_length)
+                if passage.kind is PassageKind.FILE:
+                    quoted = _from_folder(text, place[-1], request) or quoted
                 found_in = _FOUND_IN[passage.kind]
                 return ExtraMatch(Role(role).label, quoted, cite(tag, key), aside, found_in, bool(failed))
         return None
+
+
+def _from_folder(paths: str, folder: str | None, request: SearchRequest) -> str:
+    """The first path that still matches without the step's folder in front of it, or nothing."""
+    inside = (path[len(folder) :].lstrip("/\\") for path in paths.split("\n") if folder and is_within(path, folder))
+    return next((path[-request.snippet_length :] for path in inside if match_spans(path, request.query)), "")
