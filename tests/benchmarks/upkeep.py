@@ -8,6 +8,7 @@ import shutil
 import statistics
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -44,8 +45,12 @@ def watched_import(library, root):
     library.watch()
     until(library.count)
     first = time.perf_counter() - begun
-    [indexer] = indexers()
-    library.sync(lambda _: sizes.append(indexer.memory_info().rss))
+
+    def note_sizes(_):
+        with suppress(psutil.Error):
+            sizes.extend(indexer.memory_info().rss for indexer in indexers())
+
+    library.sync(note_sizes)
     return first, time.perf_counter() - begun, max(sizes) / 1e6
 
 
@@ -68,11 +73,10 @@ def live(library, root):
 
 def rest():
     time.sleep(3)
-    [indexer] = indexers()
+    indexer = psutil.Process()
     before = cpu_seconds(indexer)
     time.sleep(20)
-    show("indexer at rest", (cpu_seconds(indexer) - before) / 20 * 100, "% of a core")
-    show("indexer at rest, memory", indexer.memory_info().rss / 1e6, "MB")
+    show("watching, at rest", (cpu_seconds(indexer) - before) / 20 * 100, "% of a core")
 
 
 def long_session(library, root):

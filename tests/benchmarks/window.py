@@ -122,7 +122,7 @@ async def use(window, lists, panels, transcripts):
         ]
         row(label, " + ".join(f"{share:.2%}" for share in shares) + " of a core")
         sidebar.box.setFocus()
-    for label, process in zip(("window", "indexer"), processes, strict=True):
+    for label, process in zip(("window", "indexer"), processes, strict=False):
         memory = process.memory_full_info()
         row(f"memory after all that, {label}", f"{memory.rss / 1e6:.0f} MB resident, {memory.uss / 1e6:.0f} MB its own")
 

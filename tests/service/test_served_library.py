@@ -5,13 +5,15 @@ from contextlib import ExitStack
 
 import pytest
 
-from hindsift import Library, i18n
+from hindsift import Library, i18n, models
 from hindsift.agents.sharing import scope_of
 from hindsift.errors import Cancelled, InputError
+from hindsift.models import loading
 from hindsift.service import control
 from hindsift.service.served_library import ServedLibrary
 from tests.support.libraries import eventually, files_holding, found
 from tests.support.logs import append_claude, write_claude
+from tests.support.models import link_models, need_models
 from tests.support.services import service_of, services
 
 KEY = "ghp_" + "a1B2" * 9
@@ -78,3 +80,16 @@ def test_forget_erases_what_the_service_has_open(attach, claude, home):
     assert found(library, "quokka")
     library.forget("s2")
     assert (found(library, "quokka"), files_holding(home, "quokka")) == ({}, [])
+
+
+def test_models_run_in_the_service_and_here_once_it_has_gone(attach, settings):
+    need_models()
+    link_models(settings.home)
+    library = attach()
+    models.release()
+    embedder = models.embedder(settings)
+    vectors = embedder.embed(["walrus"])
+    assert models.reranker(settings).score([("tusks", "walrus")], 64).shape == (1, 1)
+    assert not any(loaded.encoder for loaded in loading._LOADED.values())
+    control.stop(library.home)
+    assert embedder.embed(["walrus"]) == pytest.approx(vectors, abs=1e-4)

@@ -8,6 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from hindsift.i18n import phrase, tr
+from hindsift.service import login
+from hindsift.service.served_library import ServedLibrary
 from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import Cancel, OnProgress, Progress, Status, Unreadable
 from hindsift.sessions.repairs import Repair
@@ -15,6 +17,8 @@ from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Latest, Services
 from hindsift_desktop.settings.installing import size_text
 from hindsift_desktop.settings.job import JobBar, Report
+from hindsift_desktop.settings.sections import sections_of
+from hindsift_desktop.settings.service import LoginRow
 from hindsift_desktop.widgets.dialogs import ask
 from hindsift_desktop.widgets.form import FormPage, FormRow
 from hindsift_desktop.widgets.styled import button, label
@@ -78,7 +82,15 @@ class IndexPage(FormPage):
         )
         self.upkeep.add_below(self.job)
         self.unreadable = self.section(tr("Unreadable files"))
+        self._add_service()
         self.add_declared("index")
+
+    def _add_service(self) -> None:
+        [(title, settings)] = sections_of("service")
+        card = self.section(tr(title))
+        card.add_settings(self._services, settings)
+        if login.IS_AVAILABLE and isinstance(self._services.library, ServedLibrary):  # not for the samples
+            self.at_login = card.add(LoginRow(self._services))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._watching.start(self._watch())

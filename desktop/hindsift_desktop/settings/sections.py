@@ -20,6 +20,7 @@ _SECTIONS = (
     _Section("general", phrase("Finding sessions"), ("find.", "window.mark_terms", "window.open_at_match")),
     _Section("general", phrase("The web"), ("web.results", "research.private")),
     _Section("general", phrase("Other"), ("",)),
+    _Section("service", phrase("In the background"), ("service.",)),
     _Section("index", phrase("Indexing"), ("index.",)),
     _Section("index", phrase("What is left out"), ("index.excluded", "index.human", "index.injected")),
     _Section("providers", "", ("providers.", "web.deep.providers")),

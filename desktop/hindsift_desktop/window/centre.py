@@ -10,6 +10,7 @@ from hindsift_desktop.services import Services
 from hindsift_desktop.transcript.pane import ConversationPane
 from hindsift_desktop.widgets.empty import EmptyState
 from hindsift_desktop.widgets.styled import styled
+from hindsift_desktop.window.login_offer import LoginOffer
 
 if TYPE_CHECKING:
     from hindsift_desktop.web_search.tab import WebTab
@@ -47,6 +48,8 @@ class Centre(QWidget):
         column.setSpacing(0)
         column.addWidget(bar)
         column.addWidget(self._stack, 1)
+        self.login_offer = LoginOffer(services)
+        column.addWidget(self.login_offer)
         self.tabs.currentChanged.connect(self.show_tab)
 
     def web_tab(self) -> "WebTab":

@@ -95,6 +95,8 @@ class MainWindow(QMainWindow):
         self.sessions.forgot.connect(sidebar.search)
         self.centre.web_tab_made.connect(self._wire_web_tab)
         self.upkeep.overview_changed.connect(self._show_overview)
+        if not self.demo:
+            self.services.library_changed.connect(self.centre.login_offer.make_once)
         self.upkeep.failed.connect(self.status.show_failure)
         self.status.summary.clicked.connect(lambda: self.show_settings("index"))
         self.status.settings.clicked.connect(lambda: self.show_settings())

@@ -5,6 +5,7 @@ Ask for a model at each use rather than keep it: that is cheap, and what a calle
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -22,14 +23,16 @@ IDLE_SECONDS = 300.0
 
 
 @dataclass(frozen=True)
-class _Loaded:
+class LoadedModel:
     encoder: "Encoder | None" = None
     problem: str = ""
     stamp: object = None  # of the files that it came from
 
 
+# By state folder: what hands out a model that runs in another process, or None when it cannot.
+MODEL_HOSTS: dict[Path, Callable[[Model], LoadedModel | None]] = {}
 _LOCK = threading.Lock()
-_LOADED: dict[tuple[Model, int | None], _Loaded] = {}
+_LOADED: dict[tuple[Model, int | None], LoadedModel] = {}
 
 
 def embedder(settings: Settings | None = None, threads: int | None = None) -> "Embedder | None":
@@ -63,17 +66,23 @@ def release(idle_seconds: float = 0) -> None:
                 del _LOADED[key]
 
 
-def _current(model: Model, settings: Settings | None, threads: int | None) -> _Loaded:
+def _current(model: Model, settings: Settings | None, threads: int | None) -> LoadedModel:
     settings = settings or Settings()
+    host = MODEL_HOSTS.get(settings.home) if threads is None else None
+    return (host and host(model)) or load_here(model, settings, threads)
+
+
+def load_here(model: Model, settings: Settings, threads: int | None = None) -> LoadedModel:
+    """In this process, whatever host there is."""
     if not settings.get(USE_MODELS):
-        return _Loaded()
+        return LoadedModel()
     folder = (models_folder(settings) / model.name).resolve()
     try:
         files = [file.stat() for file in sorted(folder.iterdir())]
     except FileNotFoundError:
-        return _Loaded()
+        return LoadedModel()
     except OSError:
-        return _Loaded(problem=damage(model))
+        return LoadedModel(problem=damage(model))
     stamp = (folder, [(file.st_ino, file.st_size, file.st_mtime_ns) for file in files])
     key = (model, threads)
     with _LOCK:
@@ -83,16 +92,16 @@ def _current(model: Model, settings: Settings | None, threads: int | None) -> _L
         return _LOADED[key]
 
 
-def _load(model: Model, folder: Path, threads: int | None, stamp: object) -> _Loaded:
+def _load(model: Model, folder: Path, threads: int | None, stamp: object) -> LoadedModel:
     if not is_sound(model, folder):
-        return _Loaded(None, damage(model), stamp)
+        return LoadedModel(None, damage(model), stamp)
     try:
         from hindsift.models.runtime import CrossEncoder, Embedder
 
-        return _Loaded((Embedder if model is EMBEDDER else CrossEncoder)(folder, threads), "", stamp)
+        return LoadedModel((Embedder if model == EMBEDDER else CrossEncoder)(folder, threads), "", stamp)
     except Exception as error:  # ONNX Runtime's errors have no narrower common base.
         problem = tr("The model {name} cannot run on this machine: {reason}", name=model.name, reason=error)
-        return _Loaded(None, problem, stamp)
+        return LoadedModel(None, problem, stamp)
 
 
 def _release_when_idle(key: tuple[Model, int | None], stamp: object) -> None:

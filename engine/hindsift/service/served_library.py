@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from hindsift.errors import Cancelled, HindsiftError
 from hindsift.i18n import tr
+from hindsift.models.catalog import Model
+from hindsift.models.loading import MODEL_HOSTS, LoadedModel
 from hindsift.service import connection, control
 from hindsift.service.calls import SearchCall, packed, unpacked
 from hindsift.service.connection import Connection, NotServed
+from hindsift.service.served_models import ModelCall, served_model
 from hindsift.sessions.library import Library
 from hindsift.sessions.reader import Reader
-from hindsift.sessions.records import SessionRef
+from hindsift.sessions.records import Cancel, SessionRef
 from hindsift.sessions.scope import Scope
 from hindsift.sessions.transcript import Transcript
 from hindsift.settings.store import Settings
@@ -82,22 +85,25 @@ class ServedLibrary(_ServedReader, Library):
             if not self._attaching:
                 self._attaching = threading.Thread(target=self._stay_attached, name="hindsift-client", daemon=True)
                 self._attaching.start()
+                MODEL_HOSTS[self.home] = self._host_model
 
     def close(self) -> None:
         self._closing.set()
+        if MODEL_HOSTS.get(self.home) == self._host_model:
+            del MODEL_HOSTS[self.home]
         if attachment := self._attachment:
             with suppress(OSError):
                 attachment.channel.shutdown(_socket.SHUT_RDWR)
         super().close()
 
-    def call(self, call: Any, cancel: Any = None, on_partial: Any = None) -> Any:
+    def call(self, call: SearchCall | ModelCall, cancel: Cancel | None = None, on_partial: Any = None) -> Any:
         """The result of `call.run` in the service. Raises NotServed if it is to be done here."""
 
         def check() -> None:
             if self._closed or (cancel and cancel.is_set()):
                 raise Cancelled(tr("The search was cancelled."))
 
-        if self._waits_for_start and not self._settled.wait(_START_SECONDS):
+        if self._waits_for_start and self._attaching and not self._settled.wait(_START_SECONDS):
             self._settled.set()
         if not self._attachment:
             raise NotServed
@@ -109,6 +115,9 @@ class ServedLibrary(_ServedReader, Library):
         except (OSError, PicklingError) as error:
             raise NotServed from error
         return unpacked(reply)
+
+    def _host_model(self, model: Model) -> LoadedModel | None:
+        return served_model(self.call, self.settings, model)
 
     def _stay_attached(self) -> None:
         """A service that ends is replaced, unless the user stopped it or it keeps failing."""

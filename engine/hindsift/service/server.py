@@ -27,7 +27,7 @@ from hindsift.system.state_folder import never_make_again
 
 IDLE_SECONDS = 300.0
 _TICK_SECONDS = 2
-_DISCOVERY_SECONDS = 600
+_DISCOVERY_SECONDS = 60
 _CLAIM_TRIES, _CLAIM_SECONDS = 10, 0.02  # a client that only looks holds the lock for an instant
 _REQUEST_SECONDS = 10
 _TURN_SECONDS = 2  # a command that has waited this long for another runs in its own process

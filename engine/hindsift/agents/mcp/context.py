@@ -105,10 +105,10 @@ class ServerContext:
         if self.agent:
             self.library.discover()
             self.library.catch_up()
+            self.library.watch()
             in_background(self._settle_in)
 
     def _settle_in(self) -> None:
         """Load the index and its libraries before the first search needs them."""
-        self.library.watch()
         with suppress(HindsiftError):
             self.library.scoped(self._scope(self._cwd)).recall("warm up", 1)

@@ -25,6 +25,8 @@ from hindsift.agents.mcp.work_tools import WorkTools
 from hindsift.errors import HindsiftError, InputError
 from hindsift.serialize import Json
 from hindsift.sessions.library import Library
+from hindsift.system.error_log import log_error
+from hindsift.system.state_folder import state_folder
 from hindsift.system.threads import off_loop
 from hindsift.text.masking import mask
 
@@ -109,6 +111,9 @@ def _guarded(tool: Callable[..., Any]) -> Callable[..., Awaitable[CallToolResult
             raise ToolError(mask(error.message)) from error
         except TimeoutError as error:
             raise ToolError("Hindsift did not finish in time. Ask for less, or try again shortly.") from error
+        except Exception as error:
+            log_error(state_folder(), error, "mcp")
+            raise
         if isinstance(reply, str):
             return CallToolResult(content=[TextContent(text=reply)])
         return CallToolResult(content=[TextContent(text=as_text(reply))], structured_content=reply)
