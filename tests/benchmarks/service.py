@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from hindsift import Library
+from hindsift.agents.options import ALL, SHARED_PROJECTS
 from hindsift.service import control
 from hindsift.settings.store import Settings
 from tests.benchmarks import histories
@@ -83,9 +84,7 @@ def measure_find(history, scratch, programs):
 
 
 async def measure_clients(home, service):
-    assert not subprocess.call(
-        [sys.executable, "-m", "hindsift", "config", "set", "agents.claude-code.projects", "all"]
-    )
+    Settings(home).set(SHARED_PROJECTS["claude-code"], [ALL])
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     with psutil.Popen([sys.executable, "-m", "hindsift_desktop.main"], env=environment) as window:
         try:

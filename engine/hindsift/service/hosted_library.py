@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 
 from hindsift.service.quiet_sources import QuietSources
@@ -27,9 +28,12 @@ class HostedLibrary(Library):
         with self._scanning:
             self._quiet.close()
 
-    def warm_up(self) -> None:
-        """Load what the first search would. It writes nothing."""
+    def prepare(self) -> None:
+        """Load the code that a search needs, and begin to watch. The index takes memory, so it waits for a use."""
+        import_module("hindsift.sessions.recall.search")
         self._scan()
+
+    def load_index(self) -> None:
         self.scoped(EVERYTHING).recall("warm up", 1, meaning=False)
 
     def follow_sources(self, wanted: bool) -> None:

@@ -85,7 +85,7 @@ class Server:
         self._dismiss_others()
         self._follow_sources()
         with suppress(HindsiftError, OSError):  # a client meets it too, where it can be shown
-            self._library().warm_up()
+            self._library().prepare()
         gc.freeze()
         gc.set_threshold(20_000)
 
@@ -219,6 +219,8 @@ class Server:
         try:
             self._follow_sources()
             send(client, "done")
+            with suppress(HindsiftError):  # for the first keystroke
+                self._library().load_index()
             client.settimeout(None)
             client.recv(1)
         finally:
