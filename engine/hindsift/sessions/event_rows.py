@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 AFTER_STEPS = 1 << 62  # stands for a message's number: it comes after the steps at its position
 
+_ALL_VISIBLE = "TRUE"
 _LABELS = {role.value: role.label for role in Role}
 _MESSAGES = f"""
 SELECT position, role, text, seq, time_ms, key, inherited OR session IS NOT :session, aside, cwd, branch,
@@ -55,7 +56,7 @@ class EventRows:
     def visible(self, connection: sqlite3.Connection) -> str:
         """The SQL condition that an entry or a step happened in a folder that the scope allows."""
         hidden = hidden_places(connection, self._scope, self._session.number)
-        return f"coalesce(place, 0) NOT IN ({', '.join(map(str, hidden))})"
+        return f"coalesce(place, 0) NOT IN ({', '.join(map(str, hidden))})" if hidden else _ALL_VISIBLE
 
     def messages_between(self, connection: sqlite3.Connection, copy: int, start: int, stop: int) -> list[Message]:
         """One for each position. A message outside the scope is a note that says so."""
@@ -83,6 +84,8 @@ class EventRows:
         query = _MESSAGES.format(visible=1, wanted=f"{wanted} AND {common} AND ({only.messages})", direction=direction)
         messages = connection.execute(query, given).fetchall()
         wanted = f"(position, number) {beyond} (:position, :number) AND {common} AND ({only.steps})"
+        if visible != _ALL_VISIBLE:
+            wanted += f" AND role != {Role.SUMMARY:d}"  # it retells the turns in other projects too
         steps = connection.execute(_STEPS.format(wanted=wanted, direction=direction), given).fetchall()
         return map(self._message, messages), (self._step(connection, row) for row in steps)
 
@@ -104,8 +107,8 @@ class EventRows:
             tool=tool,
             detail=self._masked(json.loads(detail)) if detail else None,
             action=self._masked(unpack_action(action)) if action else None,
-            cwd=cwd,
-            branch=branch,
+            cwd=self._scope.masked_name(cwd),
+            branch=self._scope.masked_name(branch),
             aside=aside,
         )
 
@@ -131,8 +134,8 @@ class EventRows:
             outcome=self._masked(content.outcome),
             call_id=content.call_id,
             failed=bool(failed),
-            cwd=cwd,
-            branch=branch,
+            cwd=self._scope.masked_name(cwd),
+            branch=self._scope.masked_name(branch),
             aside=aside,
         )
 

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
+
+Name = TypeVar("Name", str, str | None)
 
 _EXTENDED = "\\\\?\\"  # Windows' prefix for long paths
 
@@ -43,8 +46,17 @@ class Scope:
     def masked(self, text: str) -> str:
         return self.mask(text) if self.mask else text
 
+    def masked_name(self, name: Name) -> Name:
+        """As `masked`, and quicker for a folder or a branch, which every event repeats."""
+        return _masked_once(self.mask, name) if self.mask and name else name
+
 
 EVERYTHING = Scope()
+
+
+@lru_cache(maxsize=4096)
+def _masked_once(mask: Callable[[str], str], name: str) -> str:
+    return mask(name)
 
 
 @lru_cache(maxsize=4096)

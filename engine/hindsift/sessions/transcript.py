@@ -26,6 +26,13 @@ Order = tuple[int, int]  # an event's position, then its number among the steps
 
 _FIRST_PAGE, _LARGEST_PAGE = 16, 512  # events fetched at once: few for a glance, many for a whole session
 _ENTRIES = "FROM entries CROSS JOIN messages ON messages.id = entries.message"
+# A fetched page is filed under the message before the call, which may have been made in another folder.
+_VISIBLE_LINK = """
+{visible} AND NOT (fetched AND EXISTS (
+    SELECT 1 FROM steps WHERE steps.copy = :copy AND NOT {visible}
+    AND steps.position IN (links.position + 1, iif(links.position, NULL, 0))
+))
+"""
 _SHOWN_STEPS = frozenset(role.label for role in (Role.TOOL_CALL, Role.TOOL_RESULT, Role.REASONING))
 
 
@@ -144,9 +151,9 @@ class Transcript(Sequence[Message]):
 
     def links(self) -> list[Link]:
         """One a page, in order of first use."""
-        query = """
+        query = f"""
             SELECT url, fetched, position, key, page FROM links CROSS JOIN entries USING (copy, position)
-            CROSS JOIN messages ON messages.id = message WHERE copy = :copy AND {visible}
+            CROSS JOIN messages ON messages.id = message WHERE copy = :copy AND {_VISIBLE_LINK}
             ORDER BY position, fetched, url
         """
         rows, session = self._rows(query), self.session
@@ -161,7 +168,7 @@ class Transcript(Sequence[Message]):
         """What the agent fetched between the last prompt and the message at this position."""
         query = f"""
             SELECT url FROM links CROSS JOIN entries USING (copy, position)
-            WHERE copy = :copy AND fetched AND {{visible}} AND position < :stop AND position >= coalesce((
+            WHERE copy = :copy AND fetched AND {_VISIBLE_LINK} AND position < :stop AND position >= coalesce((
                 SELECT position {_ENTRIES} WHERE copy = :copy AND position <= :stop AND role = :role
                 ORDER BY position DESC LIMIT 1
             ), 0) GROUP BY page ORDER BY min(position), url

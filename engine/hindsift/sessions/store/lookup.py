@@ -46,11 +46,11 @@ def select_sessions(
             if title and not (is_all_visible or marks.title):
                 title = _title_within(connection, scope, number)
             yield Session(
-                *(number, id_, source, title, folder, created, updated, parent),
+                *(number, id_, source, title, scope.masked_name(folder), created, updated, parent),
                 *(bool(subagent), bool(archived), bool(kept), length, tag),
-                branch=branch if is_all_visible else None,
+                branch=scope.masked_name(branch) if is_all_visible else None,
                 step_count=step_count,
-                project=project_name(project if folder == cwd else None, folder),
+                project=scope.masked_name(project_name(project if folder == cwd else None, folder)),
                 marks=marks if scope.is_user else NO_MARKS,
                 machine=machine,
             )
