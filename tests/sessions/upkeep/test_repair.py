@@ -1,9 +1,11 @@
 """Damage of every kind, and what is left afterwards."""
 
 import os
+import random
 import shutil
 import sqlite3
 import time
+import tracemalloc
 from contextlib import closing
 
 import pytest
@@ -13,6 +15,8 @@ from hindsift.errors import InputError
 from hindsift.sessions import options
 from hindsift.sessions.records import TrailEntry
 from hindsift.sessions.repairs import Loss
+from hindsift.sessions.store import copy_events
+from hindsift.sessions.upkeep.repair import await_repair
 from tests.support.libraries import contents, eventually, found, script, texts
 from tests.support.logs import write_claude, write_dsh
 from tests.support.traces import files_holding
@@ -214,3 +218,24 @@ def test_rot_in_the_index_is_noticed_by_the_next_sync(before, home):
         assert library.status().index_damaged
         library.sync()
         assert (found(library, '"walrus live"'), library.status().index_damaged) == ({"live": 1}, False)
+
+
+def test_a_session_is_saved_and_repaired_without_being_held_in_memory(library, read, claude, home, monkeypatch):
+    chance, size = random.Random(1), 8 << 20
+    outputs = [("tool_result", chance.randbytes(size // 128).hex()) for _ in range(128)]
+    log = write_claude(claude, "s1", ["walrus", *outputs])
+    read(claude)
+    log.unlink()
+    monkeypatch.setattr(copy_events, "_BYTES_AT_ONCE", size // 16)
+    tracemalloc.start()
+    try:
+        read()
+        library.close()
+        (home / "library.sqlite").unlink()
+        await_repair(library.settings)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < size
+    with Library.open(home) as repaired:
+        assert [event.text for event in repaired.events("s1", {"tool_result"})] == [text for _, text in outputs]

@@ -1,14 +1,14 @@
 """A copy taken out of its library, so that it can be saved elsewhere or appended to another library.
 
-Text stays compressed and keeps its checksums until it is needed.
+Text stays compressed and keeps its checksums until it is needed. Steps and images, which can be gigabytes, are fetched
+one blob at a time, so a copy can be used only while its library or file stays open.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
@@ -27,7 +27,7 @@ Fetch = Callable[[str, tuple[int, ...]], list[Any]]  # runs a query and returns 
 # A union is made again from the other copies.
 WORTH_KEEPING = f"copies.state != {CopyState.UNION:d} AND (copies.length OR copies.step_count)"
 
-_POSITIONS_AT_ONCE = 200
+_EVENTS_AT_ONCE, _BYTES_AT_ONCE = 2000, 8 << 20
 _HEAD = """
 SELECT sessions.source, copies.source, log, copies.length, copies.step_count, noted_title, noted_archived,
     sessions.id, copies.title, copies.cwd, copies.created_ms, copies.updated_ms, copies.parent_id, copies.subagent,
@@ -60,6 +60,22 @@ class SourceRow(NamedTuple):
     machine: str = THIS_MACHINE
 
 
+class LazyBlobs(Mapping[int, bytes]):
+    """`load` raises LookupError for a blob that is gone."""
+
+    def __init__(self, ids: Collection[int], load: Callable[[int], bytes]) -> None:
+        self._ids, self._load = ids, load
+
+    def __getitem__(self, blob: int) -> bytes:
+        return self._load(blob)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+
 class StoredCopy(Struct):
     """The safety copy stores this as it is, so fields and the columns of rows can be added but not changed."""
 
@@ -72,7 +88,7 @@ class StoredCopy(Struct):
     entries: list[Any]  # rows of _ENTRIES
     steps: list[Any]  # rows of _STEPS
     links: list[Any]  # rows of _LINKS
-    blobs: dict[int, bytes]
+    blobs: Mapping[int, bytes]
     missing: int  # events that the library counts and no longer holds
     omitted_steps: int = 0  # when only its talk was asked for
 
@@ -97,6 +113,10 @@ class StoredCopy(Struct):
         facts = replace(self.facts, cwd=moved(self.facts.cwd, THIS_MACHINE, machine))
         return structs.replace(self, facts=facts, source=source, entries=placed(self.entries), steps=placed(self.steps))
 
+    def without_blobs(self) -> "StoredCopy":
+        """Fit to be encoded."""
+        return structs.replace(self, blobs={})
+
     def is_whole(self) -> bool:
         """Checks all its text."""
         try:
@@ -104,7 +124,7 @@ class StoredCopy(Struct):
                 unpack(text)
             for content in self.blobs.values():
                 unpack(content)
-        except DamagedText:
+        except (DamagedText, LookupError):
             return False
         return not self.missing
 
@@ -123,7 +143,7 @@ def fetch_copy(fetch: Fetch, copy: int, with_steps: bool = True) -> StoredCopy:
     everything = copy, 0, length
     entries, steps = fetch(_ENTRIES, everything), fetch(_STEPS, everything) if with_steps else []
     wanted = {blob for *_, block, _, image in steps for blob in (block, image) if blob}
-    blobs = {blob: row[0] for blob in wanted for row in fetch("SELECT content FROM blobs WHERE id = ?", (blob,))}
+    blobs = LazyBlobs(wanted, lambda blob: fetch("SELECT content FROM blobs WHERE id = ?", (blob,))[0][0])
     return StoredCopy(
         format_,
         facts,
@@ -135,7 +155,7 @@ def fetch_copy(fetch: Fetch, copy: int, with_steps: bool = True) -> StoredCopy:
         steps,
         fetch(_LINKS, everything),
         blobs,
-        missing=length - len(entries) + (step_count - len(steps)) * with_steps + len(wanted) - len(blobs),
+        missing=length - len(entries) + (step_count - len(steps)) * with_steps,
         omitted_steps=0 if with_steps else step_count,
     )
 
@@ -147,8 +167,8 @@ def rows_of_copy(copy: StoredCopy, allowed: EventFilter, talk_only: bool = False
     for position, *link in copy.links:
         links.setdefault(position, []).append(link)
     entries = {row[_KEY]: row for row in copy.entries}
-    for _, batch in groupby(_events(copy, salt), key=lambda pair: pair[0] // _POSITIONS_AT_ONCE):
-        rows = prepare_rows(allowed([event for _, event in batch], copy.format), copy.format, talk_only)
+    for batch in _batches(_events(copy, salt)):
+        rows = prepare_rows(allowed(batch, copy.format), copy.format, talk_only)
         rows.messages = [message._replace(detail=entries[message.key][-1]) for message in rows.messages]
         # The stored links include pages fetched by calls that were never stored.
         rows.links = [
@@ -159,8 +179,20 @@ def rows_of_copy(copy: StoredCopy, allowed: EventFilter, talk_only: bool = False
         yield rows
 
 
-def _events(copy: StoredCopy, salt: int) -> Iterator[tuple[int, Event]]:
-    """With their positions, in reading order."""
+def _batches(events: Iterator[Event]) -> Iterator[list[Event]]:
+    batch, size = [], 0
+    for event in events:
+        batch.append(event)
+        size += len(event.text) + len(event.image)
+        if len(batch) >= _EVENTS_AT_ONCE or size >= _BYTES_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _events(copy: StoredCopy, salt: int) -> Iterator[Event]:
+    """In reading order."""
 
     @lru_cache(maxsize=2)
     def block_at(blob: int) -> list[StepContent]:
@@ -184,7 +216,7 @@ def _events(copy: StoredCopy, salt: int) -> Iterator[tuple[int, Event]]:
     rows.sort(key=lambda pair: pair[0][_POSITION])  # stable, so steps stay before the message at their position
     for row, make_event in rows:
         with suppress(DamagedText, LookupError, TypeError, ValueError):
-            yield row[_POSITION], make_event(row)
+            yield make_event(row)
 
 
 def _event(

@@ -5,21 +5,24 @@ version whose checksums have been verified, and is deleted only when the library
 
 A session whose log is still there has its talk saved. Its steps are most of the bytes, so they are added when they
 are few, when the log is about to expire, and at the latest when it has gone.
+
+A session's file holds its blobs as the library does, then its copies with the place of each blob, then their length.
 """
 
 import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock
 
 from hindsift.sessions.store.choices import Choices, forgotten_tags, read_choices
-from hindsift.sessions.store.copy_events import WORTH_KEEPING, StoredCopy, read_copy
+from hindsift.sessions.store.copy_events import WORTH_KEEPING, LazyBlobs, StoredCopy, read_copy
 from hindsift.sessions.store.damage import DamagedLibrary
 from hindsift.sessions.store.database import Database, write_note
 from hindsift.sessions.store.safety_schema import SAVED_AT, safety_folder
@@ -34,6 +37,9 @@ _DAY_NS = 86_400 * 10**9
 # Agents delete logs after 30 days. One that is much older shows that the user has turned that off.
 _EXPIRING_DAYS = 23, 45
 _SESSIONS_AT_ONCE = 100
+_LENGTH_BYTES = 8
+
+_Spans = dict[int, tuple[int, int]]  # the start and size of each blob in a file
 
 _SAVED_COPIES = f"""
 SELECT tag, copies.id, log IS NULL OR imported, coalesce(modified_ns BETWEEN :oldest AND :newest, 0)
@@ -70,10 +76,21 @@ class SafetyFiles:
         return {int(path.stem, 16): path for path in paths}
 
     def copies(self, path: Path) -> list[StoredCopy] | None:
+        """Their blobs may still be damaged: see `is_whole`."""
         try:
-            return msgspec.msgpack.decode(unpack(path.read_bytes()), type=list[StoredCopy])
+            end = path.stat().st_size - _LENGTH_BYTES
+            length = min(int.from_bytes(_read(path, end, _LENGTH_BYTES)), end)
+            listing = unpack(_read(path, end - length, length))
+            saved = msgspec.msgpack.decode(listing, type=list[tuple[StoredCopy, _Spans]])
         except (OSError, DamagedText, msgspec.DecodeError):
             return None
+        for copy, spans in saved:
+            copy.blobs = LazyBlobs(spans, partial(_read_blob, path, spans))
+        return [copy for copy, _ in saved]
+
+    def is_whole(self, path: Path) -> bool:
+        copies = self.copies(path)
+        return copies is not None and all(copy.is_whole() for copy in copies)
 
     @staticmethod
     def has_steps(path: Path) -> bool:
@@ -111,7 +128,7 @@ class SafetyCopy:
                 return
             if not (fewer_forgotten or forgotten_tags(saved or {}) <= forgotten_tags(choices)):
                 raise DamagedLibrary
-            self._write(_CHOICES, choices, flush=True)
+            self._write(_CHOICES, [pack(msgspec.msgpack.encode(choices))], flush=True)
 
     def review(self, checksums: bool = False) -> None:
         """Have those sessions saved again whose files are missing or damaged, or lack steps that may soon be lost."""
@@ -125,7 +142,7 @@ class SafetyCopy:
             due = wanted ^ files.keys()
             due |= {tag for tag in at_risk & files.keys() if not self._files.has_steps(files[tag])}
             if checksums:
-                due |= {tag for tag, path in files.items() if self._files.copies(path) is None}
+                due |= {tag for tag, path in files.items() if not self._files.is_whole(path)}
         if due:
             with self._database.writing() as connection:
                 connection.executemany("INSERT OR IGNORE INTO unsaved (tag) VALUES (?)", [(tag,) for tag in due])
@@ -161,18 +178,18 @@ class SafetyCopy:
             copies = [read_copy(connection, copy, with_steps) for _, copy, _, _ in rows]
             if not all(copy.is_whole() for copy in copies):
                 raise DamagedLibrary
-        suffix = _WHOLE if with_steps else _TALK
-        if copies:
-            self._write(f"{tag:014x}{suffix}", copies, flush=is_irreplaceable)
+            suffix = _WHOLE if with_steps else _TALK
+            if copies:
+                self._write(f"{tag:014x}{suffix}", _pieces_of_file(copies), flush=is_irreplaceable)
         for outdated in {_WHOLE, _TALK} - ({suffix} if copies else set()):
             (self._files.folder / f"{tag:014x}{outdated}").unlink(missing_ok=True)
 
-    def _write(self, name: str, value: object, flush: bool) -> None:
+    def _write(self, name: str, pieces: Iterable[bytes], flush: bool) -> None:
         """A file that is not flushed to the disk can be made again from its log after a power cut."""
         draft = self._files.folder / _DRAFT
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
-            file.write(pack(msgspec.msgpack.encode(value)))
+            file.writelines(pieces)
             if flush:
                 file.flush()
                 os.fsync(file.fileno())
@@ -192,6 +209,31 @@ class SafetyCopy:
 def has_lost_sessions(connection: sqlite3.Connection, saved: set[int]) -> bool:
     """Whether one of these tags has left the library without a record of that."""
     return not saved <= {tag for (tag,) in connection.execute("SELECT tag FROM sessions UNION SELECT tag FROM unsaved")}
+
+
+def _pieces_of_file(copies: list[StoredCopy]) -> Iterator[bytes]:
+    spans: _Spans = {}
+    start = 0
+    for copy in copies:
+        for blob in sorted(set(copy.blobs).difference(spans)):
+            yield (content := copy.blobs[blob])
+            spans[blob], start = (start, len(content)), start + len(content)
+    saved = [(copy.without_blobs(), {blob: spans[blob] for blob in copy.blobs}) for copy in copies]
+    yield (listing := pack(msgspec.msgpack.encode(saved)))
+    yield len(listing).to_bytes(_LENGTH_BYTES)
+
+
+def _read_blob(path: Path, spans: _Spans, blob: int) -> bytes:
+    try:
+        return _read(path, *spans[blob])
+    except OSError as error:
+        raise LookupError(blob) from error
+
+
+def _read(path: Path, start: int, size: int) -> bytes:
+    with path.open("rb") as file:
+        file.seek(start)
+        return file.read(size)
 
 
 def _expiring_times() -> dict[str, int]:

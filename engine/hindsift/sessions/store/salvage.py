@@ -75,8 +75,10 @@ class Salvage:
             if tag in except_tags:
                 continue
             with suppress(*GARBAGE_ERRORS):
-                damaged = msgspec.msgpack.encode(fetch_copy(self._fetch, number))
-                copy = msgspec.msgpack.decode(damaged, type=StoredCopy)  # this checks the types of its fields
+                fetched = fetch_copy(self._fetch, number)
+                # Converting checks the types of its fields.
+                copy = msgspec.msgpack.decode(msgspec.msgpack.encode(fetched.without_blobs()), type=StoredCopy)
+                copy.blobs = fetched.blobs
                 if copy.tag not in except_tags and (copy.source or copy.format == TRAIL_SOURCE):
                     yield copy
 

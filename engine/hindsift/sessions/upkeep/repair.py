@@ -195,7 +195,7 @@ def _add_saved_and_salvaged(draft: Database, files: SafetyFiles, salvage: Salvag
                 yield from copies
                 events = max(len(copy.entries) + copy.omitted_steps for copy in copies)
                 saved.append(FormerSession(0, tag, copies[0].format, copies[0].facts.id, events))
-                if files.has_steps(path) and tag not in unsaved:
+                if files.has_steps(path) and tag not in unsaved and all(copy.is_whole() for copy in copies):
                     complete.add(tag)
 
     merge_copies(draft, saved_copies())
