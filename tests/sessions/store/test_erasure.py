@@ -222,3 +222,46 @@ def test_forget_erases_the_web_requests_of_a_kept_copy_and_its_subagents(library
     monkeypatch.setattr("hindsift.web.search.request_log.erase_requests", lambda _, sessions: erased.extend(sessions))
     library.forget("s1")
     assert {session.ref for session in erased} == {"dsh:s1", "dsh:helper"}
+
+
+@pytest.mark.parametrize(("write_log", "append"), [(write_claude, append_claude), (write_dsh, append_dsh)])
+def test_a_later_fork_does_not_bring_back_a_forgotten_title(library, read, tmp_path, home, write_log, append):
+    log = write_log(tmp_path / "logs", "s1", ["my plan"], title="quokka 鼹鼠")
+    read(tmp_path / "logs")
+    library.forget("s1")
+    fork = write_log(tmp_path / "logs", "fork", ["carry on with it"], fork_of=log)
+    read()
+    append(fork, ["and more"])
+    read()
+    assert library.session("fork").title == "carry on with it"
+    assert files_holding(home, "quokka") == []
+
+
+@pytest.mark.parametrize("was_read", [True, False])
+@pytest.mark.parametrize("then_forget", [True, False])
+def test_a_later_fork_lacks_an_excluded_sessions_text_until_that_is_lifted(
+    library, read, claude, settings, home, was_read, then_forget
+):
+    log = write_claude(claude, "s1", SECRET)
+    if was_read:
+        read(claude)
+    settings.set(options.EXCLUDED_SESSIONS, ["s1"])
+    read(claude)
+    is_forgotten = then_forget and was_read
+    if is_forgotten:
+        library.forget("s1")
+    write_claude(claude, "fork", ["go on"], fork_of=log)
+    read()
+    assert texts(library, "fork") == ["go on"]
+    assert files_holding(home, "quokka") == []
+    settings.set(options.EXCLUDED_SESSIONS, [])
+    read()
+    assert len(list(library.events("fork"))) == (1 if is_forgotten else 4)
+
+
+def test_excluding_a_fork_takes_nothing_from_its_parent(library, read, claude, settings):
+    log = write_claude(claude, "s1", ["one", "two"])
+    log.with_name("fork.jsonl").write_text(log.read_text().replace('"s1"', '"fork"'))
+    settings.set(options.EXCLUDED_SESSIONS, ["fork"])
+    read(claude)
+    assert texts(library, "s1") == ["one", "two"]

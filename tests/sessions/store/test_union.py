@@ -1,9 +1,12 @@
 """What a log no longer holds, or only another copy holds, stays in its session with a label."""
 
+import random
 import shutil
 
 import pytest
 
+from hindsift import Library
+from hindsift.sessions.store import writer
 from tests.support.libraries import found
 from tests.support.logs import START_MS, append_claude, claude_rows, json_lines, write_claude, write_dsh
 
@@ -102,3 +105,38 @@ def test_a_fork_made_after_forget_does_not_bring_the_text_back(library, read, cl
     write_claude(claude, "fork", ["go on"], fork_of=log)
     read()
     assert [event.text for event in library.events("fork")] == ["go on"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_union_that_is_extended_equals_one_that_is_made_anew(library, read, claude, tmp_path, monkeypatch, seed):
+    chance, built, build = random.Random(seed), [], writer.build_union
+    kinds = ["user", "assistant", "reasoning", "tool_call:WebFetch", "tool_result", "tool_result"]
+    turns = [(chance.choice(kinds), f"walrus https://example.org/{number}") for number in range(40)]
+    rows = claude_rows("s1", ["start", *turns])
+    for row in rows:
+        if "tool_result" in str(row) and chance.random() < 0.5:
+            row["message"]["content"][0]["is_error"] = True
+    log = write_claude(claude, "s1", ["start"])
+
+    def seen(each):
+        links = [(link.url, link.position) for link in each.links_of("s1")]
+        return list(each.events("s1")), links, found(each, "walrus"), found(each, "walrus", tools=True)
+
+    with Library.open(tmp_path / "other") as rebuilding:
+        rebuilding.add_source(claude)
+        for held in (rows[:16], rows[:6]):
+            log.write_bytes(json_lines(held))
+            read(claude)
+            rebuilding.sync()
+        later = rows[16:] if seed % 2 else rows[6:]  # the log goes on, or becomes whole again
+        for start in range(0, len(later), 3):
+            with log.open("ab") as file:
+                file.write(json_lines(later[start : start + 3]))
+            with monkeypatch.context() as patch:
+                patch.setattr(writer, "build_union", lambda *given: built.append(given) or build(*given))
+                read()
+            with monkeypatch.context() as patch:
+                patch.setattr(writer, "extend_union", lambda *given: None)
+                rebuilding.sync()
+            assert seen(library) == seen(rebuilding)
+    assert bool(built) != bool(seed % 2)

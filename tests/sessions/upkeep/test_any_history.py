@@ -15,7 +15,8 @@ CHANGES = ["new", "fork", "fork", "append", "append", "delete", "copy", "exclude
 
 
 class History:
-    def __init__(self, root, settings, seed):
+    def __init__(self, library, root, settings, seed):
+        self.library = library
         self.root, self.settings, self.chance = root, settings, random.Random(seed)
         self.write, self.append = [(write_dsh, append_dsh), (write_claude, append_claude)][seed % 2]
         self.clock = 0
@@ -33,6 +34,7 @@ class History:
             case "new":
                 self.write(self.root / "first", name, turns, start_ms=start_ms)
             case "fork":
+                self.settings.set(EXCLUDED_SESSIONS, [])  # only a fork made meanwhile would lack their text
                 self.write(self.root / "first", name, turns, start_ms=start_ms, fork_of=log)
             case "append":
                 self.append(log, turns, start_ms=start_ms)
@@ -43,6 +45,7 @@ class History:
                 copy.parent.mkdir(exist_ok=True)
                 shutil.copy(log, copy)
             case "exclude":
+                self.library.sync()
                 self.settings.set(EXCLUDED_SESSIONS, [f"s{chance.randint(1, self.clock)}" for _ in range(3)])
             case "tools":
                 self.settings.set(INDEX_TOOLS, not self.settings.get(INDEX_TOOLS))
@@ -50,7 +53,7 @@ class History:
 
 @pytest.mark.parametrize("seed", range(4))
 def test_it_equals_a_clean_build(library, settings, tmp_path, seed):
-    history = History(tmp_path, settings, seed)
+    history = History(library, tmp_path, settings, seed)
     for root in ("first", "second"):
         library.set_keep(library.add_source(tmp_path / root)[0].id, False)
     for round_ in range(5):

@@ -288,6 +288,27 @@ def test_a_session_deleted_from_a_shared_database_leaves(library, read, tmp_path
         library.session("p1")
 
 
+@pytest.mark.parametrize("lost", ["the first", "make tusks"])
+def test_a_newer_reader_loses_nothing_of_a_log_that_was_edited_in_the_middle(library, read, claude, monkeypatch, lost):
+    log = write_claude(claude, "s1", ["the first", ("tool_call", "make tusks"), ("assistant", "the last")])
+    read(claude)
+    rows = [line for line in log.read_bytes().splitlines(keepends=True) if lost.encode() not in line]
+    log.write_bytes(b"".join(rows) + json_lines(claude_rows("s1", ["more " * 200], first=3)))
+    format_ = type(FORMATS["claude-code"])
+    monkeypatch.setattr(format_, "version", format_.version + 1)
+    read()
+    assert [event.aside for event in library.events("s1") if lost in event.text] == ["removed"]
+
+
+def test_new_reading_rules_apply_to_a_log_that_has_grown_meanwhile(library, read, claude, settings):
+    log = write_claude(claude, "s1", ["hello", "hi", "[bot] noise"])
+    read(claude)
+    append_claude(log, ["more"])
+    settings.set(options.INJECTED_PREFIXES, ["[bot]"])
+    read()
+    assert texts(library, "s1") == ["hello", "hi", "more"]
+
+
 def test_a_newer_reader_loses_nothing_of_a_log_that_was_replaced_meanwhile(library, read, claude, monkeypatch):
     log = write_claude(claude, "s1", ["old"])
     read(claude)

@@ -64,6 +64,10 @@ class AppendedFormat(Format):
                 chunks = self._read_log(member, name, Collector(rules, images), None, resumable=False)
                 yield from (chunk for chunk in chunks if only in (None, chunk.session.id))
 
+    def has_only_grown(self, path: Path, cursor: str) -> bool:
+        with path.open("rb") as file:
+            return _is_as_read(file, json.loads(cursor))
+
     def _read_log(
         self, file: IO[bytes], name: PurePosixPath, found: Collector, cursor: str | None, resumable: bool
     ) -> Iterator[Chunk]:
@@ -116,14 +120,19 @@ def _cursor(file: IO[bytes], offset: int, line: int, found: Collector) -> str:
 
 def _resume(file: IO[bytes], cursor: str, found: Collector) -> tuple[int, int]:
     """The offset and line to go on from: the start, if what was read has changed."""
-    saved, status = json.loads(cursor), os.fstat(file.fileno())
-    offset = saved.get("offset")
-    if offset is None or saved["check"] != _checksum(file, offset):
+    saved = json.loads(cursor)
+    if not _is_as_read(file, saved):
         return 0, 1
-    if status.st_size == offset > _CHECKED_START and status.st_mtime_ns != saved["modified"]:
-        return 0, 1  # changed without growing, somewhere that the checksum does not cover
     found.facts, found.state = SessionFacts(**saved["facts"]), saved["state"]
-    return offset, saved["line"]
+    return saved["offset"], saved["line"]
+
+
+def _is_as_read(file: IO[bytes], cursor: Row) -> bool:
+    offset, status = cursor.get("offset"), os.fstat(file.fileno())
+    if offset is None or cursor["check"] != _checksum(file, offset):
+        return False
+    # A log that has changed without growing may have done so where the checksum does not reach.
+    return not (status.st_size == offset > _CHECKED_START and status.st_mtime_ns != cursor["modified"])
 
 
 def _checksum(file: IO[bytes], offset: int) -> int:

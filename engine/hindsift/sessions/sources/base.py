@@ -162,6 +162,10 @@ class Format(ABC):
         that it still holds on every read, in a chunk of its own or as `unchanged`. Raises UnreadableLog or OSError.
         """
 
+    def has_only_grown(self, path: Path, cursor: str) -> bool:
+        """Whether the file is known to hold still all that any version of the reader had read up to this cursor."""
+        return False
+
     def annotations(self, root: Path) -> dict[str, Annotation]:
         """By session id. Cheap enough to ask on every sync."""
         return {}

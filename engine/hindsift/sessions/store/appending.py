@@ -10,7 +10,7 @@ from hindsift.sessions.store.prepared_rows import Place, PreparedBlock, Prepared
 from hindsift.sessions.work.projects import note_folders
 from hindsift.sessions.work.titles import note_opening
 
-_FURTHEST_CALL = 20  # messages between a call and its result
+FURTHEST_CALL = 20  # messages between a call and its result
 _END_OF_COPY = """
 SELECT session, copies.parent_id, copies.length, copies.step_count,
     CASE WHEN copy = copies.id AND NOT excluded THEN number END
@@ -57,7 +57,7 @@ class Appender:
     def __init__(self, connection: sqlite3.Connection, copy: int) -> None:
         self._connection, self._copy = connection, copy
         # The owner is None unless readers see this copy.
-        self.session, self._parent_id, self.length, self._step_count, self._owner = connection.execute(
+        self.session, self._parent_id, self.length, self.step_count, self._owner = connection.execute(
             _END_OF_COPY, (copy,)
         ).fetchone()
         self._appended = Appended()
@@ -74,7 +74,7 @@ class Appender:
         )
         self._connection.execute(
             "UPDATE copies SET length = ?, step_count = ? WHERE id = ?",
-            (self.length, self._step_count, self._copy),
+            (self.length, self.step_count, self._copy),
         )
         note_opening(self._connection, self._copy, rows.opening)
         note_folders(self._connection, rows.folders)
@@ -128,7 +128,7 @@ class Appender:
     def _append_steps(self, blocks: list[PreparedBlock], lengths: list[int]) -> None:
         connection, copy = self._connection, self._copy
         seen: set[int] = set()
-        if self._step_count:
+        if self.step_count:
             keys = json.dumps([step.key for block in blocks for step in block.steps])
             seen.update(key for (key,) in connection.execute(_STEPS_HELD, (keys, copy)))
         rows, failures = [], []
@@ -142,13 +142,13 @@ class Appender:
                     continue
                 seen.add(step.key)
                 position, image = lengths[step.after], step.image and store_blob(connection, step.image)
-                order = copy, position, self._step_count
+                order = copy, position, self.step_count
                 identity = step.key, step.role, step.type, step.seq, step.time_ms
                 standing = step.inherited, step.aside, self._places[step.place], step.call, step.failed, step.spilled
                 rows.append((*order, *identity, *standing, blob, slot, image))
-                self._step_count += 1
+                self.step_count += 1
                 if step.failed:
-                    failures.append((copy, position - _FURTHEST_CALL, position, step.call))
+                    failures.append((copy, position - FURTHEST_CALL, position, step.call))
         connection.executemany(f"INSERT INTO steps VALUES ({', '.join('?' * 17)})", rows)
         connection.executemany(
             "UPDATE steps SET failed = 1 WHERE copy = ? AND position BETWEEN ? AND ? AND call = ?", failures

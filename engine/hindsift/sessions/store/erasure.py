@@ -9,13 +9,13 @@ from pathlib import Path
 
 from hindsift.errors import StorageError
 from hindsift.i18n import tr
-from hindsift.sessions.citations import cite, key_salt
+from hindsift.sessions.citations import cite
 from hindsift.sessions.index import schema as index_schema
 from hindsift.sessions.records import Session
-from hindsift.sessions.sources.base import Event
 from hindsift.sessions.store.choices import delete_marks_of_forgotten
 from hindsift.sessions.store.database import Database, read_note, write_note
 from hindsift.sessions.store.families import stored_family
+from hindsift.sessions.store.refused_events import refuse_forgotten
 from hindsift.sessions.store.schema import ERASURE_DUE, TRAIL_SOURCE
 from hindsift.sessions.store.texts import text_of
 from hindsift.sessions.store.writer import LibraryWriter
@@ -34,17 +34,6 @@ SELECT text FROM sessions CROSS JOIN entries USING (copy) CROSS JOIN messages ON
 _TRAIL_ENTRIES = """
 SELECT number, text, json FROM sessions CROSS JOIN entries USING (copy)
 CROSS JOIN messages ON messages.id = entries.message LEFT JOIN details ON details.message = messages.id WHERE source = ?
-"""
-# Only what no other session holds: a fork that was there before keeps its text until it is forgotten itself.
-_FORGET_EVENTS = """
-WITH own (copy) AS (SELECT id FROM copies WHERE session IN (SELECT value FROM json_each(:family)))
-INSERT OR IGNORE INTO forgotten_events
-SELECT key, :tag FROM messages AS mine WHERE id IN (SELECT message FROM entries WHERE copy IN own) AND NOT EXISTS (
-    SELECT 1 FROM messages CROSS JOIN entries ON message = id WHERE key = mine.key AND +copy NOT IN own
-)
-UNION SELECT key, :tag FROM steps AS mine WHERE copy IN own AND NOT EXISTS (
-    SELECT 1 FROM steps WHERE key = mine.key AND +copy NOT IN own
-)
 """
 # A trail is created only after its first search, so its first entry is earlier than it is.
 _LIFETIMES = """
@@ -70,8 +59,7 @@ def forget_session(writer: LibraryWriter, home: Path, session: Session) -> tuple
 def forget_family(writer: LibraryWriter, tag: int) -> None:
     execute = writer.connection.execute
     family = stored_family(writer.connection, tag)
-    members = json.dumps(list(family.values()))
-    execute(_FORGET_EVENTS, {"tag": tag, "family": members})
+    refuse_forgotten(writer.connection, tag, family)
     for member, number in family.items():
         execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (member,))
         for copy, log in execute("SELECT id, log FROM copies WHERE session = ?", (number,)).fetchall():
@@ -89,16 +77,6 @@ def erase_web_requests(connection: sqlite3.Connection, home: Path, sessions: Col
 
     lifetimes = connection.execute(_LIFETIMES, (json.dumps(list(sessions)),))
     erase_requests(home, list(map(ErasedSession._make, lifetimes)))
-
-
-def without_forgotten(connection: sqlite3.Connection, events: list[Event], source: str) -> list[Event]:
-    """A fork that is made after its parent was forgotten repeats the parent's events."""
-    if not connection.execute("SELECT 1 FROM forgotten_events LIMIT 1").fetchone():
-        return events
-    salt = key_salt(source)
-    query = "SELECT key FROM forgotten_events WHERE key IN (SELECT value FROM json_each(?))"
-    forgotten = {key for (key,) in connection.execute(query, (json.dumps([event.key ^ salt for event in events]),))}
-    return [event for event in events if event.key ^ salt not in forgotten]
 
 
 def _quoting_trails(connection: sqlite3.Connection, session: Session) -> set[int]:

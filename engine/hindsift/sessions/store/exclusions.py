@@ -28,6 +28,10 @@ class Exclusions:
         """Whether the session is named, was started by one that is, or worked in an excluded project at any time."""
         if any(_is_in_project(folder, project) for project in self.projects for folder in folders):
             return True
+        return self.name(connection, source, tag)
+
+    def name(self, connection: sqlite3.Connection, source: str, tag: int) -> bool:
+        """Whether the session is named, or was started by one that is."""
         return bool(self.sessions) and not _tags(source, self.sessions).isdisjoint(lineage(connection, tag))
 
 

@@ -18,8 +18,9 @@ from hindsift.sessions.store.choices import (
 )
 from hindsift.sessions.store.copy_events import WORTH_KEEPING, SourceRow, StoredCopy, read_copy, rows_of_copy
 from hindsift.sessions.store.database import Database, advance_revision
-from hindsift.sessions.store.erasure import demand_erasure, forget_family, without_forgotten
+from hindsift.sessions.store.erasure import demand_erasure, forget_family
 from hindsift.sessions.store.families import is_forgotten
+from hindsift.sessions.store.refused_events import without_forgotten
 from hindsift.sessions.store.roots import REMOVED
 from hindsift.sessions.store.schema import MARK_TABLES, TRAIL_SOURCE, CopyState
 from hindsift.sessions.store.writer import LibraryWriter, writing_library

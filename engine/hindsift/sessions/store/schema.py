@@ -29,7 +29,7 @@ class Role(IntEnum):
 class CopyState(IntEnum):
     WHOLE = 0
     UNFINISHED = 1  # its log is still being read; shown only while the session has no other copy
-    OUTDATED = 2  # made by an older reader or under other settings; it goes once its log has been read again
+    OUTDATED = 2  # made by an older reader or under other settings; it goes once all that it held has been read again
     UNION = 3  # made from the session's other copies when none of them holds everything
 
 
@@ -97,7 +97,7 @@ CREATE INDEX sessions_by_id ON sessions (id);
 CREATE INDEX sessions_by_time ON sessions (updated_ms);
 CREATE INDEX sessions_by_folder ON sessions (cwd);
 CREATE TABLE forgotten (tag INTEGER PRIMARY KEY);
-CREATE TABLE forgotten_events (key INTEGER PRIMARY KEY, tag INTEGER NOT NULL);  -- refused in later forks too
+CREATE TABLE forgotten_events (key INTEGER PRIMARY KEY, tag INTEGER NOT NULL);  -- see refused_events.py
 CREATE TABLE delegations (child INTEGER PRIMARY KEY, parent INTEGER NOT NULL);  -- tags, of refused subagents too
 CREATE INDEX delegations_by_parent ON delegations (parent);
 

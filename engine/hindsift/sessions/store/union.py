@@ -7,7 +7,9 @@ import sqlite3
 from typing import Any, NamedTuple
 
 from hindsift.sessions.records import Aside
+from hindsift.sessions.store.appending import FURTHEST_CALL
 from hindsift.sessions.store.copies import Copy, lacking_entries
+from hindsift.sessions.store.election import Election
 from hindsift.sessions.store.schema import CopyState
 
 _ENTRIES = """
@@ -16,6 +18,38 @@ WHERE copy = ? ORDER BY position
 """
 _STEP_COLUMNS = "key, role, type, seq, time_ms, inherited, place, call, failed, spilled, block, slot, image"
 _STEPS = f"SELECT position, key, aside, {_STEP_COLUMNS} FROM steps WHERE copy = ? ORDER BY position, number"
+
+_NEW_STEPS = "copy = :base AND position >= :length AND number >= :steps"
+_HOLDS_A_NEW_STEP = f"""
+SELECT 1 FROM steps AS new WHERE {_NEW_STEPS}
+AND EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_key WHERE key = new.key AND copy = :union)
+"""
+_EXTENDING = (
+    """
+    INSERT INTO entries SELECT :union, position + :more_entries, message, seq, inherited, aside, place FROM entries
+    WHERE copy = :base AND position >= :length
+    """,
+    # New steps may have joined the last block, or told that an earlier call failed.
+    f"""
+    UPDATE steps INDEXED BY steps_by_key SET (block, failed) = (
+        SELECT block, failed FROM steps AS own INDEXED BY steps_by_key WHERE own.key = steps.key AND own.copy = :base
+    ) WHERE copy = :union AND key IN (
+        SELECT key FROM steps WHERE copy = :base AND position >= :length - {FURTHEST_CALL} AND failed
+        UNION SELECT key FROM steps INDEXED BY steps_by_block
+        WHERE copy = :base AND block IN (SELECT block FROM steps WHERE {_NEW_STEPS})
+    )
+    """,
+    f"""
+    INSERT INTO steps (copy, position, number, aside, {_STEP_COLUMNS})
+    SELECT :union, position + :more_entries, number + :more_steps, aside, {_STEP_COLUMNS} FROM steps WHERE {_NEW_STEPS}
+    """,
+    """
+    INSERT OR IGNORE INTO links SELECT :union, shown.position, page, fetched, url FROM links
+    CROSS JOIN entries AS own USING (copy, position)
+    CROSS JOIN entries AS shown INDEXED BY entries_by_message ON shown.message = own.message AND shown.copy = :union
+    WHERE links.copy = :base AND links.position >= :length - 1
+    """,
+)
 
 
 class _Row(NamedTuple):
@@ -57,6 +91,29 @@ def build_union(connection: sqlite3.Connection, session: int, base: Copy, others
     )
     connection.execute("UPDATE copies SET length = ?, step_count = ? WHERE id = ?", (len(entries), len(steps), union))
     return union, len(entries), len(steps)
+
+
+def extend_union(
+    connection: sqlite3.Connection, union: Copy, election: Election, length: int, step_count: int
+) -> tuple[int, int, int] | None:
+    """Add what the base copy has gained since it had so many entries and steps. Returns as `build_union` does.
+
+    None, with nothing changed, if the new events may not simply belong at the union's end.
+    """
+    base, more_entries, more_steps = election.base, union.length - length, union.step_count - step_count
+    values = {"base": base.id, "union": union.id, "length": length, "steps": step_count}
+    if (
+        not length
+        or any(_start(other) > _start(base) for other in election.others)
+        or connection.execute(_HOLDS_A_NEW_STEP, values).fetchone()
+        or len(lacking_entries(connection, base.id, union.id)) != more_entries
+    ):
+        return None
+    for statement in _EXTENDING:
+        connection.execute(statement, values | {"more_entries": more_entries, "more_steps": more_steps})
+    counts = base.length + more_entries, base.step_count + more_steps
+    connection.execute("UPDATE copies SET length = ?, step_count = ? WHERE id = ?", (*counts, union.id))
+    return union.id, *counts
 
 
 def _rows_of(connection: sqlite3.Connection, copy: int) -> list[_Row]:

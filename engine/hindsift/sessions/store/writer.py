@@ -14,21 +14,23 @@ from hindsift.sessions.machines import moved
 from hindsift.sessions.sources.base import Annotation, SessionFacts
 from hindsift.sessions.store.appending import Appender
 from hindsift.sessions.store.blocks import delete_unused_blobs
-from hindsift.sessions.store.copies import copies_of
+from hindsift.sessions.store.copies import Copy, copies_of
 from hindsift.sessions.store.database import Database, advance_revision, write_note
-from hindsift.sessions.store.election import SessionRow, elect, session_row
+from hindsift.sessions.store.election import Election, SessionRow, elect, session_row
 from hindsift.sessions.store.exclusions import Exclusions
 from hindsift.sessions.store.families import is_forgotten, stored_family
 from hindsift.sessions.store.lookup import folders_of
 from hindsift.sessions.store.owners import settle_owners
 from hindsift.sessions.store.prepared_rows import PreparedRows
+from hindsift.sessions.store.refused_events import follow_lifted_exclusions, refuse_excluded
 from hindsift.sessions.store.safety_schema import note_unsaved
 from hindsift.sessions.store.schema import ERASURE_DUE, CopyState
-from hindsift.sessions.store.union import build_union
+from hindsift.sessions.store.union import build_union, extend_union
 from hindsift.sessions.work.checkouts import checkout_of
 from hindsift.sessions.work.projects import FolderFacts, note_folders
 
 _SESSION_COLUMNS = ", ".join(SessionRow._fields)
+_LABEL_COLUMNS = {"title", "noted_title", "updated_ms", "archived", "noted_archived"}  # no union depends on these
 _IS_SHARED = """
 SELECT 1 FROM entries AS own CROSS JOIN entries AS other USING (message) CROSS JOIN copies ON copies.id = other.copy
 WHERE own.copy = ? AND own.position = ? AND session != ?
@@ -50,6 +52,8 @@ class LibraryWriter:
         self.connection = connection
         self._exclusions = Exclusions.applied(connection)
         self._changed_sessions: set[int] = set()
+        self._rearranged_sessions: set[int] = set()  # changed by more than appending
+        self._former_ends: dict[int, tuple[int, int]] = {}  # by copy: its entries and steps before appending
         self._unsettled_messages: set[int] = set()
         self._released_blobs: set[int] = set()
 
@@ -73,10 +77,14 @@ class LibraryWriter:
         folders = [cwd, *(folder for row in known for folder in folders_of(*row))]
         return is_forgotten(connection, tag) or self._exclusions.cover(connection, source, tag, folders)
 
+    def excludes_by_name(self, source: str, tag: int) -> bool:
+        return self._exclusions.name(self.connection, source, tag)
+
     def exclude(self, exclusions: Exclusions) -> None:
         """Hide the sessions that these exclusions cover, and show those that they no longer do."""
         self._exclusions = exclusions
         exclusions.note(self.connection)
+        follow_lifted_exclusions(self.connection, exclusions)
         self.reread_skipped()
         query = "SELECT number, excluded, source, tag, cwd, later_folders FROM sessions"
         for number, excluded, source, tag, cwd, later_folders in self.connection.execute(query).fetchall():
@@ -103,7 +111,7 @@ class LibraryWriter:
         assert copy
         if not known:
             execute("UPDATE sessions SET copy = ? WHERE number = ?", (copy, number))
-        self._changed_sessions.add(number)
+        self._note_change(copy)
         return copy
 
     def describe(self, copy: int, facts: SessionFacts) -> None:
@@ -153,12 +161,15 @@ class LibraryWriter:
                 f"UPDATE copies SET ({columns}) = ({_blanks(len(values))}) WHERE id = ?", (*values.values(), copy)
             )
             self._changed_sessions.add(session)
+            if {name for name, old in zip(values, before, strict=True) if values[name] != old} - _LABEL_COLUMNS:
+                self._rearranged_sessions.add(session)
 
     def append(self, copy: int, rows: PreparedRows, marks_copies: bool = False) -> int:
         """Returns how many messages were new to the library. For `marks_copies`, see Format."""
         if not (rows.messages or rows.blocks or rows.links):
             return 0
         appender = Appender(self.connection, copy)
+        self._former_ends.setdefault(copy, (appender.length, appender.step_count))
         last_entry = copy, appender.length - 1, appender.session
         if rows.messages and self.connection.execute(_IS_SHARED, last_entry).fetchone():
             self._unsettle(copy)  # where two sessions part can decide which is the fork
@@ -209,29 +220,51 @@ class LibraryWriter:
             self._settle_session(number)
         settle_owners(self.connection, self._unsettled_messages)
         delete_unused_blobs(self.connection, self._released_blobs)
-        for pending in (self._changed_sessions, self._unsettled_messages, self._released_blobs):
+        for pending in (
+            self._changed_sessions,
+            self._rearranged_sessions,
+            self._unsettled_messages,
+            self._released_blobs,
+        ):
             pending.clear()
+        self._former_ends.clear()
         advance_revision(self.connection)
 
     def _settle_session(self, number: int) -> None:
         """Show all that the session's copies hold, or delete the session if it has none left."""
-        copies = []
-        for copy in copies_of(self.connection, number):
-            if copy.state == CopyState.UNION:
-                self.drop(copy.id)
-            else:
-                copies.append(copy)
+        stored = copies_of(self.connection, number)
+        copies = [copy for copy in stored if copy.state != CopyState.UNION]
+        union = next((copy for copy in stored if copy.state == CopyState.UNION), None)
         if not copies:
+            if union:
+                self.drop(union.id)
             self.connection.execute("DELETE FROM sessions WHERE number = ?", (number,))
             return
         election = elect(self.connection, copies)
         for copy in election.redundant:
             self.drop(copy.id)
         row = session_row(self.connection, election, has_log=any(copy.log for copy in copies))
+        shown = union and self._extended(number, union, election, copies)
+        if union and not shown:
+            self.drop(union.id)
         if election.others:
-            union, length, step_count = build_union(self.connection, number, election.base, election.others)
-            row = row._replace(copy=union, length=length, step_count=step_count)
+            copy_id, length, step_count = shown or build_union(self.connection, number, election.base, election.others)
+            row = row._replace(copy=copy_id, length=length, step_count=step_count)
         self._show(number, row)
+
+    def _extended(
+        self, number: int, union: Copy, election: Election, copies: list[Copy]
+    ) -> tuple[int, int, int] | None:
+        """A live log only grows, and making a long union anew for each of its lines would be slow."""
+        base = election.base
+        live = [copy for copy in copies if copy.log is not None and copy.source == union.source]
+        grown = {copy.id for copy in copies} & self._former_ends.keys()
+        if number in self._rearranged_sessions or not election.others or live != [base] or grown - {base.id}:
+            return None
+        length, step_count = self._former_ends.get(base.id, (base.length, base.step_count))
+        if extended := extend_union(self.connection, union, election, length, step_count):
+            self._unsettle(base.id, length)
+        return extended
 
     def _show(self, number: int, row: SessionRow) -> None:
         execute = self.connection.execute
@@ -245,6 +278,8 @@ class LibraryWriter:
         execute(f"UPDATE sessions SET ({_SESSION_COLUMNS}) = ({_blanks(len(row))}) WHERE number = ?", (*row, number))
         if excluded and not before.excluded:
             write_note(self.connection, ERASURE_DUE, time.time_ns())  # of what can be read again
+            if self.excludes_by_name(source, tag):
+                refuse_excluded(self.connection, tag, number)
         # A new session's first messages were stored under it as they came, so they need no second look.
         is_settled_already = before.length == 0 and before.copy == row.copy and not excluded
         if row.claim_to_messages != before.claim_to_messages and not is_settled_already:
@@ -252,12 +287,13 @@ class LibraryWriter:
             self._unsettle(row.copy)
 
     def _note_change(self, copy: int) -> None:
-        rows = self.connection.execute("SELECT session FROM copies WHERE id = ?", (copy,))
-        self._changed_sessions.update(session for (session,) in rows)
+        for (session,) in self.connection.execute("SELECT session FROM copies WHERE id = ?", (copy,)):
+            self._changed_sessions.add(session)
+            self._rearranged_sessions.add(session)
 
-    def _unsettle(self, copy: int) -> None:
+    def _unsettle(self, copy: int, start: int = 0) -> None:
         """Have the owners of the copy's messages decided again."""
-        rows = self.connection.execute("SELECT message FROM entries WHERE copy = ?", (copy,))
+        rows = self.connection.execute("SELECT message FROM entries WHERE copy = ? AND position >= ?", (copy, start))
         self._unsettled_messages.update(message for (message,) in rows)
 
 

@@ -13,8 +13,8 @@ from hindsift.sessions.read_rules import read_rules
 from hindsift.sessions.records import Progress, SyncCounts
 from hindsift.sessions.sources.base import Annotation, Chunk
 from hindsift.sessions.store.database import Database, advance_revision
-from hindsift.sessions.store.erasure import without_forgotten
 from hindsift.sessions.store.prepared_rows import PreparedRows, prepare_rows
+from hindsift.sessions.store.refused_events import refuse_unstored, strip_refused
 from hindsift.sessions.store.writer import LibraryWriter, writing_library
 from hindsift.sessions.upkeep.log_import import LogImport, retire_log
 from hindsift.sessions.upkeep.scan import Changed, Root, SourceScan
@@ -25,7 +25,7 @@ _LONGEST_BATCH_SECONDS = 0.25
 _RETIRED_AT_ONCE = 200
 
 
-class Step(NamedTuple):
+class IngestStep(NamedTuple):
     progress: Progress
     resumable: bool  # stopping here wastes nothing
     open_log: Path | None = None  # the one that is half read
@@ -36,8 +36,9 @@ class Ingest:
         self._database, self._scan, self._counts = database, scan, counts
         self._rules = read_rules(settings)
         self._batch: list[tuple[LogImport, tuple[Chunk, PreparedRows] | None]] = []  # None ends a reading
+        self._excluded_keys: list[tuple[int, list[int]]] = []
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[IngestStep]:
         """Each step is committed. Abandoning the iterator, or the process, leaves the library consistent."""
         total, done = sum(changed.log.size for changed in self._scan.changed), 0
         allowed, begun = _FIRST_BATCH_SECONDS, time.monotonic()
@@ -46,13 +47,18 @@ class Ingest:
                 done += changed.log.size * finished
                 if time.monotonic() - begun > allowed:
                     self._commit()
-                    yield Step(Progress("reading", done, total), resumable, None if finished else changed.log.path)
+                    yield IngestStep(
+                        Progress("reading", done, total), resumable, None if finished else changed.log.path
+                    )
                     allowed, begun = min(2 * allowed, _LONGEST_BATCH_SECONDS), time.monotonic()
         self._commit()
+        for tag, keys in self._excluded_keys:
+            with self._database.writing() as connection:
+                refuse_unstored(connection, tag, keys)
         gone = self._scan.gone
         for start in range(0, len(gone), _RETIRED_AT_ONCE):
             if start:
-                yield Step(Progress("reading", total, total), resumable=True)
+                yield IngestStep(Progress("reading", total, total), resumable=True)
             with writing_library(self._database) as writer:
                 before = _count_sessions(writer)
                 for each in gone[start : start + _RETIRED_AT_ONCE]:
@@ -65,18 +71,19 @@ class Ingest:
         """Adds to the batch, saying each time whether the log is finished and whether it could be left here."""
         root, log = changed
         with self._database.connection() as connection:
-            (cursor,) = connection.execute(
-                "SELECT max(cursor) FROM logs WHERE source = ? AND path = ? AND reader = ?",
-                (root.id, os.fsencode(log.location), root.format.version),
-            ).fetchone()
+            query = "SELECT max(cursor), reader FROM logs WHERE source = ? AND path = ?"
+            stored_cursor, reader = connection.execute(query, (root.id, os.fsencode(log.location))).fetchone()
+        cursor = stored_cursor if reader == root.format.version else None
         reading = LogImport(root, log, resumed=cursor is not None)
         try:
+            if stored_cursor and not cursor:
+                reading.has_only_grown = root.format.has_only_grown(log.path, stored_cursor)
             for count, chunk in enumerate(root.format.read(log.path, self._rules, cursor)):
                 if root.machine:
                     _place_on(root.machine, chunk)
                 with self._database.connection() as connection:
-                    events = without_forgotten(connection, chunk.events, root.format.name)
-                rows = prepare_rows(events, root.format.name, root.talk_only)
+                    reading.repeats_excluded |= strip_refused(connection, chunk, root.format.name)
+                rows = prepare_rows(chunk.events, root.format.name, root.talk_only)
                 chunk.events = []
                 self._batch.append((reading, (chunk, rows)))
                 # Never at the first chunk, which is usually all: a log that keeps growing must get to its end.
@@ -106,6 +113,7 @@ class Ingest:
                     self._counts.messages_added += reading.store(writer, *content)
                 else:
                     reading.finish(writer)
+                    self._excluded_keys += reading.excluded_keys.items()
         self._batch.clear()
 
     def _note_sources(self) -> None:

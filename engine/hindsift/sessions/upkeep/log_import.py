@@ -11,7 +11,7 @@ from hindsift.sessions.sources.base import Annotation, Chunk, Log
 from hindsift.sessions.store.copies import covers
 from hindsift.sessions.store.erasure import forget_family
 from hindsift.sessions.store.families import is_forgotten
-from hindsift.sessions.store.prepared_rows import PreparedRows
+from hindsift.sessions.store.prepared_rows import PreparedMessage, PreparedRows, PreparedStep
 from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import CopyState
 from hindsift.sessions.store.writer import LibraryWriter
@@ -19,14 +19,6 @@ from hindsift.sessions.upkeep.scan import STALE_WHEN_QUIET, Gone, Root, quiet_si
 
 _COPIES_OF_LOG = """
 SELECT copies.id, tag, state FROM copies JOIN sessions ON number = session WHERE log = ? ORDER BY copies.id DESC
-"""
-
-
-_HOLDS_LAST_MESSAGE = """
-SELECT NOT length OR EXISTS (
-    SELECT 1 FROM entries AS last CROSS JOIN entries AS same USING (message)
-    WHERE last.copy = copies.id AND last.position = length - 1 AND same.copy = :new
-) FROM copies WHERE id = :earlier
 """
 
 
@@ -39,9 +31,12 @@ class LogImport:
     resumed: bool
     problem: str | None = None
     retry: bool = False
+    has_only_grown: bool = False  # since an older reader read it
+    repeats_excluded: bool = False  # so it is read again when an exclusion is lifted
+    excluded_keys: dict[int, list[int]] = field(default_factory=dict)  # of events that were left out, by tag
     _log_id: int = 0
     _has_shrunk: bool = False
-    _is_unchanged: bool = False
+    _is_intact: bool = False  # it still holds all that was read of it before
     _renamed: set[int] = field(default_factory=set)  # tags that an older reader gave to its sessions
     _seen: set[int] = field(default_factory=set)  # tags of sessions
     _made: set[int] = field(default_factory=set)  # copies
@@ -78,15 +73,22 @@ class LogImport:
                     writer.withdraw(copy, first_seq, last_seq)
             self._wanted = True
             self._astray |= not copy
-        elif self._has_shrunk or (chunk.restart and self.resumed):
-            self._detach_hidden_copy(writer, tag)
+        else:
+            if writer.excludes_by_name(format_.name, tag):
+                events: list[PreparedMessage | PreparedStep] = [
+                    *rows.messages,
+                    *(step for block in rows.blocks for step in block.steps),
+                ]
+                self.excluded_keys.setdefault(tag, []).extend(event.key for event in events if not event.inherited)
+            if self._has_shrunk or (chunk.restart and self.resumed):
+                self._detach_hidden_copy(writer, tag)
         if is_from_the_start:
             writer.connection.execute("UPDATE logs SET bad_lines = 0, unknown_records = NULL WHERE id = ?", (log,))
         self._count_unknown_records(writer, chunk.unknown_records)
         # A cursor can quote its session's title, so none is kept for a refused one.
         writer.connection.execute(
             "UPDATE logs SET cursor = ?, stale = 1, bad_lines = bad_lines + ?, skipped = skipped OR ? WHERE id = ?",
-            (None if self.refused else chunk.cursor, chunk.bad_lines, refused, log),
+            (None if self.refused else chunk.cursor, chunk.bad_lines, refused or self.repeats_excluded, log),
         )
         return added
 
@@ -111,7 +113,7 @@ class LogImport:
         was_emptied = self._has_shrunk and not self._seen and not self.root.keep
         latest: dict[int, int] = {}  # by tag
         for copy, tag, state in writer.connection.execute(_COPIES_OF_LOG, (self._log_id,)).fetchall():
-            if tag in self._renamed and was_read_whole and not self._has_shrunk:
+            if tag in self._renamed and was_read_whole and self._was_read_again(state):
                 writer.drop(copy)
             elif tag not in self._seen:
                 if was_read_whole and not was_emptied:
@@ -127,12 +129,16 @@ class LogImport:
 
     def _replaces(self, writer: LibraryWriter, new: int, earlier: int, state: CopyState) -> bool:
         """Whether the earlier copy goes even if it holds something that the new one does not."""
-        if state == CopyState.OUTDATED and (self._is_unchanged or _has_only_grown(writer, new, earlier)):
+        if self._was_read_again(state):
             return True
         if self.root.keep or self.root.imported or earlier in self._made:  # an archive can hold a session twice
             return False
         # Where sessions leave with their files, an edit of the file is followed too. A cut is not an edit.
         return not (self._has_shrunk and covers(writer.connection, earlier, new))
+
+    def _was_read_again(self, state: CopyState) -> bool:
+        """Of an earlier copy. A reading that made no copy has finished one that was begun while the log was intact."""
+        return state == CopyState.OUTDATED and (self._is_intact or (self.resumed and not self._made))
 
     def _detach_hidden_copy(self, writer: LibraryWriter, tag: int) -> None:
         """The log of an excluded session was cut or rewritten, so what is stored of it cannot be read again."""
@@ -164,16 +170,12 @@ class LogImport:
         log_id, earlier_size, modified_ns, reader = execute(query, place).fetchone()
         self._log_id = int(log_id)
         self._has_shrunk = self.log.size < earlier_size
-        self._is_unchanged = (self.log.size, self.log.modified_ns) == (earlier_size, modified_ns)
+        self._is_intact = self.has_only_grown or (self.log.size, self.log.modified_ns) == (earlier_size, modified_ns)
         if reader < self.root.format.version:
             execute("UPDATE logs SET reader = ?, cursor = NULL WHERE id = ?", (self.root.format.version, self._log_id))
-            if not self._has_shrunk:
+            if self._is_intact:
                 execute("UPDATE copies SET state = ? WHERE log = ?", (CopyState.OUTDATED, self._log_id))
         return self._log_id
-
-
-def _has_only_grown(writer: LibraryWriter, new: int, earlier: int) -> bool:
-    return bool(writer.connection.execute(_HOLDS_LAST_MESSAGE, {"new": new, "earlier": earlier}).fetchone()[0])
 
 
 def retire_log(writer: LibraryWriter, gone: Gone) -> None:
