@@ -7,7 +7,7 @@ from pydantic import Field
 from hindsift.agents.mcp.context import CallContext, ServerContext
 from hindsift.agents.mcp.paging import REPLY_BYTES
 from hindsift.agents.mcp.session_tools import STILL_READING, Offset, SessionName
-from hindsift.sessions.work.packets import Section, clipped, file_line, overview_text, packet
+from hindsift.sessions.work.packets import PacketSection, clipped, file_line, overview_text, packet
 from hindsift.sessions.work.paths import absolute
 from hindsift.sessions.work.records import Attribution
 
@@ -33,7 +33,7 @@ class WorkTools:
         files = call_context.reader.files(chosen)
         lines = [f"{file.name} {file_line(file)} {file.citation}" for file in files[offset:]]
         heading = f"Files changed by {chosen.session_id}: {len(files)}"
-        return _reply(call_context, packet(heading, [Section(f"From offset {offset}:", lines)], REPLY_BYTES))
+        return _reply(call_context, packet(heading, [PacketSection(f"From offset {offset}:", lines)], REPLY_BYTES))
 
     def file_blame(
         self,
@@ -51,7 +51,9 @@ class WorkTools:
         opening = "Who wrote the line, likeliest first." if asked else "Who changed the file, latest first."
         if answers[0].only_moved:
             opening = "Who wrote the line is not known. These only indented or moved it."
-        return _reply(call_context, packet(opening, [Section("Sessions:", list(map(_told, answers)))], REPLY_BYTES))
+        return _reply(
+            call_context, packet(opening, [PacketSection("Sessions:", list(map(_told, answers)))], REPLY_BYTES)
+        )
 
     def session_handoff(self, session: SessionName = None) -> str:
         """A packet for carrying a session on: its goal, the user's corrections, files, state and open tasks."""

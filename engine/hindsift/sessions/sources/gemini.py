@@ -9,7 +9,7 @@ from hindsift.sessions.actions import Command, Outcome, Response, SlashCommand
 from hindsift.sessions.sources.base import EventKind, Log, Row
 from hindsift.sessions.sources.collector import MISSHAPEN, UUID, Collector, as_text, clean, parsed
 from hindsift.sessions.sources.files import head
-from hindsift.sessions.sources.gemini_replay import SNAPSHOT, Replay, calls_of, parts_of, read_images, text_of
+from hindsift.sessions.sources.gemini_replay import SNAPSHOT, GeminiHistory, calls_of, parts_of, read_images, text_of
 from hindsift.sessions.sources.rewritten import RewrittenFormat, rows_in
 
 _INJECTED = ("<session_context>", SNAPSHOT, "This is the Gemini CLI. We are setting up the context")
@@ -44,7 +44,7 @@ class Gemini(RewrittenFormat):
         return ["gemini", "--resume", session_id]
 
     def load(self, found: Collector, path: Path) -> Row | None:
-        replay, applied = Replay(), 0
+        replay, applied = GeminiHistory(), 0
         try:
             rows: Iterator[Row | None] = iter([super().load(found, path)])
         except ValueError:

@@ -8,7 +8,7 @@ from hindsift.sessions.sources.collector import Collector
 SNAPSHOT = "<state_snapshot>"
 
 
-class Replay:
+class GeminiHistory:
     def __init__(self) -> None:
         self.metadata: Row = {}
         self._messages: dict[str, Row] = {}  # all that there ever were

@@ -34,7 +34,7 @@ LIMIT 1
 """
 
 
-class _Stored(NamedTuple):
+class _StoredMessage(NamedTuple):
     """A stored message with the same key as a new one."""
 
     id: int
@@ -117,12 +117,12 @@ class Appender:
         self._appended.new_messages = len(new)
         return lengths
 
-    def _with_same_keys(self, messages: list[PreparedMessage]) -> dict[int, list[_Stored]]:
+    def _with_same_keys(self, messages: list[PreparedMessage]) -> dict[int, list[_StoredMessage]]:
         keys = json.dumps([each.key for each in messages])
         values = {"keys": keys, "copy": self._copy, "session": self.session, "parent": self._parent_id}
-        found: dict[int, list[_Stored]] = {}
+        found: dict[int, list[_StoredMessage]] = {}
         for key, *row in self._connection.execute(_SAME_KEYS, values):
-            found.setdefault(key, []).append(_Stored(*row))
+            found.setdefault(key, []).append(_StoredMessage(*row))
         return found
 
     def _append_steps(self, blocks: list[PreparedBlock], lengths: list[int]) -> None:
@@ -172,7 +172,7 @@ class Appender:
         return joined, len(earlier)
 
 
-def _twin(message: PreparedMessage, candidates: list[_Stored], marks_copies: bool) -> _Stored | None:
+def _twin(message: PreparedMessage, candidates: list[_StoredMessage], marks_copies: bool) -> _StoredMessage | None:
     """The stored message that the new one is a copy of."""
     if marks_copies and not message.inherited:
         candidates = [known for known in candidates if known.in_this_session or not known.own_to_another]

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import Any
 
-from hindsift.sessions.store.copy_events import SourceRow
+from hindsift.sessions.store.copy_events import StoredSource
 from hindsift.sessions.store.schema import MARK_TABLES
 
 Rows = list[dict[str, Any]]
@@ -13,7 +13,7 @@ Choices = dict[str, Rows]  # by table
 FORGETTING_TABLES = ("forgotten", "forgotten_events", "delegations")
 
 _QUERIES = {
-    "sources": f"SELECT {', '.join(SourceRow._fields)} FROM sources ORDER BY id",
+    "sources": f"SELECT {', '.join(StoredSource._fields)} FROM sources ORDER BY id",
     "notes": "SELECT * FROM notes WHERE name = 'exclusions'",
     **{table: f"SELECT * FROM {table}" for table in (*FORGETTING_TABLES, *MARK_TABLES)},
 }

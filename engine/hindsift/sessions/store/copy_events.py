@@ -50,7 +50,7 @@ _LINKS = f"SELECT position, page, fetched, url FROM links WHERE {_RANGE}"
 _POSITION, _KEY, _FOLDER = 0, 1, 7  # in the rows of entries and steps
 
 
-class SourceRow(NamedTuple):
+class StoredSource(NamedTuple):
     format: str
     root: bytes
     imported: int
@@ -81,7 +81,7 @@ class StoredCopy(Struct):
 
     format: str
     facts: SessionFacts
-    source: SourceRow | None  # None for a trail
+    source: StoredSource | None  # None for a trail
     log: tuple[bytes, int | None] | None  # the path and size of the file that it was read from
     noted_title: str | None
     noted_archived: int
@@ -147,7 +147,7 @@ def fetch_copy(fetch: Fetch, copy: int, with_steps: bool = True) -> StoredCopy:
     return StoredCopy(
         format_,
         facts,
-        next(map(SourceRow._make, fetch(_SOURCE, (source,))), None),
+        next(map(StoredSource._make, fetch(_SOURCE, (source,))), None),
         next(iter(fetch("SELECT path, size FROM logs WHERE id = ?", (log,))), None),
         noted_title,
         noted_archived,

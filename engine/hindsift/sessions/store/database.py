@@ -64,7 +64,7 @@ def whole_schema() -> str:
 FileIdentity = tuple[int, bool]  # the library's inode, and whether it could only be opened for reading
 
 
-class _Connection(sqlite3.Connection):
+class _LibraryConnection(sqlite3.Connection):
     file: FileIdentity
 
 
@@ -74,7 +74,7 @@ class Database:
     def __init__(self, home: Path) -> None:
         self.home = private_folder(home)
         self.path = home / FILE_NAME
-        self._idle: list[_Connection] = []
+        self._idle: list[_LibraryConnection] = []
         self._closed = False
         try:
             with self.reading() as connection:
@@ -116,7 +116,7 @@ class Database:
                 SafetyCopy(self).save_user_changes()
 
     @contextmanager
-    def connection(self) -> Iterator[_Connection]:
+    def connection(self) -> Iterator[_LibraryConnection]:
         """Outside any transaction. Faults of the machine come out as StorageError, and damage asks for a repair."""
         with self.translating():
             connection = self._idle_connection() or self.connect()
@@ -142,7 +142,7 @@ class Database:
             except IndexError:
                 return
 
-    def connect(self) -> _Connection:
+    def connect(self) -> _LibraryConnection:
         """A connection of its own, which the caller closes. On a full or read-only disk it can only read."""
         if not self.path.exists():
             self._create()
@@ -157,14 +157,14 @@ class Database:
             return self._open(f"mode=ro&vfs={without_locks}", is_fallback=True)
         return self._open("immutable=1", is_fallback=True)
 
-    def _open(self, options: str, is_fallback: bool = False) -> _Connection:
+    def _open(self, options: str, is_fallback: bool = False) -> _LibraryConnection:
         inode = self._inode()
         connection = sqlite3.connect(
             f"{self.path.absolute().as_uri()}?{options}",
             timeout=_BUSY_SECONDS,
             isolation_level=None,
             check_same_thread=False,
-            factory=_Connection,
+            factory=_LibraryConnection,
             uri=True,
         )
         connection.file = inode, is_fallback
@@ -183,7 +183,7 @@ class Database:
             raise DamagedLibrary from error
         return connection
 
-    def _idle_connection(self) -> _Connection | None:
+    def _idle_connection(self) -> _LibraryConnection | None:
         """One that can only read is not used twice, since the disk may have room again."""
         while True:
             try:
@@ -194,7 +194,7 @@ class Database:
                 return connection
             connection.close()
 
-    def _is_current(self, connection: _Connection) -> bool:
+    def _is_current(self, connection: _LibraryConnection) -> bool:
         return connection.file[0] == self._inode()
 
     def _inode(self) -> int:

@@ -16,7 +16,7 @@ from hindsift.sessions.store.choices import (
     forgotten_tags,
     read_choices,
 )
-from hindsift.sessions.store.copy_events import WORTH_KEEPING, SourceRow, StoredCopy, read_copy, rows_of_copy
+from hindsift.sessions.store.copy_events import WORTH_KEEPING, StoredCopy, StoredSource, read_copy, rows_of_copy
 from hindsift.sessions.store.database import Database, advance_revision
 from hindsift.sessions.store.erasure import demand_erasure, forget_family
 from hindsift.sessions.store.families import is_forgotten
@@ -69,7 +69,7 @@ def merge_library(other: Database, database: Database, forgotten_too: bool = Fal
 
 def import_sessions(other: Database, database: Database, machine: str) -> set[int]:
     """Without the other library's marks and Forgets, or what it excludes. Returns the sources that they count under."""
-    sources: set[SourceRow] = set()
+    sources: set[StoredSource] = set()
 
     def copies() -> Iterator[StoredCopy]:
         for copy, _ in theirs.execute(_COPIES.format(condition="NOT excluded")).fetchall():
@@ -175,7 +175,7 @@ def _can_be_read_again(copy: StoredCopy) -> bool:
     return False
 
 
-def _source_id(connection: sqlite3.Connection, source: SourceRow | None) -> int | None:
+def _source_id(connection: sqlite3.Connection, source: StoredSource | None) -> int | None:
     """A source that is not known here is added as a removed one, so that its folder is not read."""
     if source is None:
         return None

@@ -12,8 +12,8 @@ from hindsift.sessions.resume import start_command
 from hindsift.sessions.sources import CATALOG
 from hindsift.sessions.transcript import Transcript
 from hindsift.sessions.work.outputs import telling_part
-from hindsift.sessions.work.packets import Section, clipped, file_line, packet
-from hindsift.sessions.work.records import Handoff, Overview, Quote
+from hindsift.sessions.work.packets import PacketSection, clipped, file_line, packet
+from hindsift.sessions.work.records import Handoff, Overview, Quotation
 from hindsift.sessions.work.steps import step_of
 from hindsift.sessions.work.titles import is_request
 from hindsift.text.markdown import code, fenced, plain
@@ -56,14 +56,14 @@ def handoff_of(transcript: Transcript, overview: Overview) -> Handoff:
     ]
     files = [f"- {code(file.name)} {file_line(file)} `{file.citation}`" for file in overview.files]
     sections = [
-        Section("## Goal", _quoted([goal] if goal else [], _GOAL_BYTES)),
-        Section("## The user's corrections", _quoted(corrections, _PROMPT_BYTES), keeps_last=True),
-        Section("## Later requests", _quoted(others, _PROMPT_BYTES), keeps_last=True),
-        Section("## Last plan", _quoted(_last_plan(transcript, overview), _PLAN_BYTES)),
-        Section("## Changed files", files),
-        Section("## Commits", commits, keeps_last=True),
-        Section("## Last state", _last_state(transcript, overview)),
-        Section("## Open tasks", tasks),
+        PacketSection("## Goal", _quoted([goal] if goal else [], _GOAL_BYTES)),
+        PacketSection("## The user's corrections", _quoted(corrections, _PROMPT_BYTES), keeps_last=True),
+        PacketSection("## Later requests", _quoted(others, _PROMPT_BYTES), keeps_last=True),
+        PacketSection("## Last plan", _quoted(_last_plan(transcript, overview), _PLAN_BYTES)),
+        PacketSection("## Changed files", files),
+        PacketSection("## Commits", commits, keeps_last=True),
+        PacketSection("## Last state", _last_state(transcript, overview)),
+        PacketSection("## Open tasks", tasks),
     ]
     facts = filter(None, [session.source, session.session_id, session.cwd, session.branch])
     heading = [
@@ -80,7 +80,7 @@ def _is_correction(prompt: Message) -> bool:
     return is_response or bool(_CORRECTION.search(prompt.text[:_PROMPT_BYTES]))
 
 
-def _quoted(quotes: Iterable[Message | Quote], most_bytes: int) -> list[str]:
+def _quoted(quotes: Iterable[Message | Quotation], most_bytes: int) -> list[str]:
     blocks = []
     for each in quotes:
         about = getattr(getattr(each, "action", None), "about", "")

@@ -23,7 +23,7 @@ _PRINTING = re.compile(r"""(?:cat|sed -n ['"]?([1-9]\d{0,8}),(\d{1,9})p['"]?) +(
 _USUAL_LIMIT = 2000  # of lines in a reply, and of characters in a line
 
 
-class Listing(NamedTuple):
+class FileExcerpt(NamedTuple):
     first: int  # the number of the first line
     lines: list[str]
     total: int | None  # how many the file has, if that is known
@@ -45,7 +45,7 @@ def path_read(action: Action | None) -> str | None:
     return action.path if isinstance(action, Read) else None
 
 
-def listing_of(step: Step) -> Listing | None:
+def listing_of(step: Step) -> FileExcerpt | None:
     """None unless the result is sure to show lines of the file."""
     if isinstance(step.action, Command):
         printing = _PRINTING.fullmatch(step.action.command.strip())
@@ -62,16 +62,16 @@ def listing_of(step: Step) -> Listing | None:
     return _numbered(step)
 
 
-def _unnumbered(output: str, first: int, last: int | None) -> Listing | None:
+def _unnumbered(output: str, first: int, last: int | None) -> FileExcerpt | None:
     """`last` is the last line that was asked for. A file that ends before it has been shown to its end."""
     if not output or _NOT_THE_FILE.search(output):
         return None
     lines = output.removesuffix("\n").split("\n")
     end = first + len(lines) - 1
-    return Listing(first, lines, end if last is None or end < last else None)
+    return FileExcerpt(first, lines, end if last is None or end < last else None)
 
 
-def _numbered(read: Step) -> Listing | None:
+def _numbered(read: Step) -> FileExcerpt | None:
     first, lines, rest = 0, list[str](), list[str]()
     for line in read.output.split("\n"):
         numbered = _NUMBERED.fullmatch(line)
@@ -88,4 +88,4 @@ def _numbered(read: Step) -> Listing | None:
     is_cut = _PART_ASKED_FOR.search(read.call.text) or _CUT.search(remarks) or len(lines) >= _USUAL_LIMIT
     if total is None and first == 1 and not is_cut:
         total = len(lines)
-    return Listing(first, lines, total)
+    return FileExcerpt(first, lines, total)

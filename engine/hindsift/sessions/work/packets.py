@@ -11,13 +11,13 @@ _NOTE_BYTES = 24  # for the line that says how many items were left out
 _LINE_BYTES, _GOAL_BYTES, _ANSWER_BYTES = 130, 400, 600
 
 
-class Section(NamedTuple):
+class PacketSection(NamedTuple):
     heading: str
     items: Sequence[str]
     keeps_last: bool = False  # where not all fit; otherwise the first are kept
 
 
-def packet(opening: str, sections: Sequence[Section], most_bytes: int) -> str:
+def packet(opening: str, sections: Sequence[PacketSection], most_bytes: int) -> str:
     """Sections take an item each in turn until the room is used, so that a long one cannot crowd out the rest."""
     sections = [section for section in sections if section.items]
     room = most_bytes - _size(opening) - sum(_size(section.heading) + _NOTE_BYTES for section in sections)
@@ -47,14 +47,14 @@ def overview_text(overview: Overview) -> str:
     files = sorted(overview.files, key=lambda file: -(file.added + file.removed))
     answers = filter(None, [overview.last_answer])
     sections = [
-        Section("First prompt:", prompts[:1]),
-        Section("Later prompts:", prompts[1:], keeps_last=True),
-        Section("Changed files:", [f"{_line(file.name)} {file_line(file)}" for file in files]),
-        Section("Commits:", [_line(f"{each.hash} {each.subject}") for each in overview.commits], keeps_last=True),
-        Section("Open tasks:", [_line(task.text) for task in overview.open_tasks]),
-        Section("Subagents:", [_line(each.description) for each in overview.subagents]),
-        Section("Pages:", [_line(page.url) for page in overview.pages if page.fetched]),
-        Section("Last answer:", [f"#{each.seq} {clipped(each.text.strip(), _ANSWER_BYTES)}" for each in answers]),
+        PacketSection("First prompt:", prompts[:1]),
+        PacketSection("Later prompts:", prompts[1:], keeps_last=True),
+        PacketSection("Changed files:", [f"{_line(file.name)} {file_line(file)}" for file in files]),
+        PacketSection("Commits:", [_line(f"{each.hash} {each.subject}") for each in overview.commits], keeps_last=True),
+        PacketSection("Open tasks:", [_line(task.text) for task in overview.open_tasks]),
+        PacketSection("Subagents:", [_line(each.description) for each in overview.subagents]),
+        PacketSection("Pages:", [_line(page.url) for page in overview.pages if page.fetched]),
+        PacketSection("Last answer:", [f"#{each.seq} {clipped(each.text.strip(), _ANSWER_BYTES)}" for each in answers]),
     ]
     return packet("\n".join(filter(None, opening)), sections, OVERVIEW_BYTES)
 
@@ -73,7 +73,7 @@ def _line(text: str, most_bytes: int = _LINE_BYTES) -> str:
     return clipped(" ".join(text[: 4 * most_bytes].split()), most_bytes)
 
 
-def _section(section: Section, count: int) -> str:
+def _section(section: PacketSection, count: int) -> str:
     left_out = len(section.items) - count
     if section.keeps_last:
         lines = [f"({left_out} earlier)"] * bool(left_out) + list(section.items[left_out:])

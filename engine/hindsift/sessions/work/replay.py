@@ -3,7 +3,7 @@
 from hindsift.i18n import tr
 from hindsift.sessions.actions import Command, FileChange
 from hindsift.sessions.scope import folder_parts
-from hindsift.sessions.work.listings import Listing, listing_of, path_read
+from hindsift.sessions.work.listings import FileExcerpt, listing_of, path_read
 from hindsift.sessions.work.paths import absolute
 from hindsift.sessions.work.records import Gap
 from hindsift.sessions.work.shell import may_change
@@ -63,7 +63,7 @@ class Replay:
         else:
             self.add_gap(tr("This edit does not fit the recorded text, and was left out."), step)
 
-    def _follow_read(self, listing: Listing, step: Step) -> bool:
+    def _follow_read(self, listing: FileExcerpt, step: Step) -> bool:
         shown = [line.removesuffix("\r") for line in listing.lines]
         if self.text is not None and not listing.has_long_line:
             known = self.text.replace("\r\n", "\n").split("\n")
@@ -82,7 +82,7 @@ class Replay:
             if self.text is not None and not listing.has_long_line:
                 self.add_gap(tr("This read shows other lines than the recorded text has."), step)
             return False
-        if not Listing(1, lines, len(lines)).has_long_line:
+        if not FileExcerpt(1, lines, len(lines)).has_long_line:
             self._restart(_joined(lines, step))
         elif self.text is None:
             self._restart(_joined(lines, step))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hindsift.text.secrets.names import Secrecy, name_endings, secrecy_of
-from hindsift.text.secrets.rule import Rule, Span, compiled
+from hindsift.text.secrets.rule import SecretRule, Span, compiled
 from hindsift.text.secrets.values import (
     is_expression,
     is_identifier_of_data,
@@ -275,13 +275,13 @@ def chinese_labelled(text: str) -> Iterator[Span]:
             yield from _random_nearby(text, label.end())
 
 
-def rules() -> list[Rule]:
+def rules() -> list[SecretRule]:
     # Short words are common inside others, so they count only where they end a word and a sign follows.
     endings = sorted(name_endings(), key=len, reverse=True)
     anywhere = [word for word in endings if word.startswith(("passw", "passph", "secret", "token", "key", "cred"))]
     before_sign = "|".join(word for word in endings if word not in anywhere)
     return [
-        Rule(rf"((?i:{'|'.join(anywhere)}))s?(?:[^a-z]|$)", _read_named),
-        Rule(rf"""((?i:{before_sign}))\d?[\\"'\]]*[ \t]*[:=>,]""", _read_named),
-        Rule(r"(requirepass|masterauth|storepass|keypass|-pass|-pwd?|_PASS|_PWD)[\s_]", _read_named),
+        SecretRule(rf"((?i:{'|'.join(anywhere)}))s?(?:[^a-z]|$)", _read_named),
+        SecretRule(rf"""((?i:{before_sign}))\d?[\\"'\]]*[ \t]*[:=>,]""", _read_named),
+        SecretRule(r"(requirepass|masterauth|storepass|keypass|-pass|-pwd?|_PASS|_PWD)[\s_]", _read_named),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hindsift.text.secrets.names import Secrecy, secrecy_of
-from hindsift.text.secrets.rule import Rule, Span, compiled
+from hindsift.text.secrets.rule import SecretRule, Span, compiled
 from hindsift.text.secrets.tokens import CUT_OFF
 from hindsift.text.secrets.values import is_expression, is_location, is_placeholder, is_random, is_words
 
@@ -18,7 +18,7 @@ _SIGNED_FIELD = r"(?i)(?:^|[_.-])(?:signature|sig|otp|jwt|(?:j|php|asp)sess(?:io
 _ONE_TIME_FIELD = r"(?i)(?:^|[_.-])(?:code|ticket|session|sid|session_id)$"
 
 
-def _after(cue: str, pattern: str) -> Rule:
+def _after(cue: str, pattern: str) -> SecretRule:
     """The secret follows the cue."""
 
     def read(text: str, start: int, end: int) -> Iterator[Span]:
@@ -26,10 +26,10 @@ def _after(cue: str, pattern: str) -> Rule:
         if found and not is_placeholder(found[found.lastindex or 0]):
             yield found.span(found.lastindex or 0)
 
-    return Rule(cue, read)
+    return SecretRule(cue, read)
 
 
-def _before(cue: str, pattern: str) -> Rule:
+def _before(cue: str, pattern: str) -> SecretRule:
     """The secret ends at the cue, and begins on its line."""
 
     def read(text: str, start: int, end: int) -> Iterator[Span]:
@@ -37,10 +37,10 @@ def _before(cue: str, pattern: str) -> Rule:
         if found and not is_placeholder(found[found.lastindex or 0]):
             yield found.span(found.lastindex or 0)
 
-    return Rule(cue, read)
+    return SecretRule(cue, read)
 
 
-def _option(programs: str, flags: str, value: str = rf"[ =]?{_ARGUMENT}") -> Rule:
+def _option(programs: str, flags: str, value: str = rf"[ =]?{_ARGUMENT}") -> SecretRule:
     """A flag that means a password for these programs only."""
     return _after(rf"\b({programs})[ \t]", rf"{_OPTIONS}\s(?:{flags}){value}")
 
@@ -100,8 +100,8 @@ def _read_access_key_pair(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 _ADDRESSES = [
-    Rule(r"(://)[^\s/@]*(?:@|:\D|:\d+[^\d\s/])", _read_user_info),
-    Rule(r"[?&#;]([A-Za-z][\w.-]*)=", _read_field),
+    SecretRule(r"(://)[^\s/@]*(?:@|:\D|:\d+[^\d\s/])", _read_user_info),
+    SecretRule(r"[?&#;]([A-Za-z][\w.-]*)=", _read_field),
     _before(r"@(?:tcp|unix)\(", r"""[\w.-]:([^\s"':]{1,100})"""),  # Go's MySQL driver
     _after(r"jdbc:oracle:\w+:|\b(?:sqlplus|expdp|impdp) ", r"(?:-\w+ )?\w{1,60}/([^\s@]{3,100})"),
     _after(r"hooks\.slack\.com/\w+/", r"([A-Z\d]{8,}/[\w/-]{16,})"),
@@ -157,11 +157,11 @@ _CODE_AND_FILES = [
     ),
     _after(r":(?:5432|6432):", r"[\w*-]{1,63}:[\w*.@-]{1,63}:(\S{3,300})"),  # .pgpass
     _after(r"Private-Lines: \d+\s+", r"((?:[A-Za-z\d+/=]{16,}\r?\n)*[A-Za-z\d+/=]{16,})"),  # PuTTY
-    Rule(r"\bmachine[ \t]+", _read_netrc),
-    Rule(r"kind: Secret\b", _read_kubernetes_secret),
-    Rule(r"AKIA[A-Z\d]{16}", _read_access_key_pair),
+    SecretRule(r"\bmachine[ \t]+", _read_netrc),
+    SecretRule(r"kind: Secret\b", _read_kubernetes_secret),
+    SecretRule(r"AKIA[A-Z\d]{16}", _read_access_key_pair),
 ]
 
 
-def rules() -> list[Rule]:
+def rules() -> list[SecretRule]:
     return [*_ADDRESSES, *_HEADERS, *_COMMANDS, *_CODE_AND_FILES]

@@ -10,7 +10,7 @@ from hindsift_resources import resource
 Span = tuple[int, int]
 
 
-class Rule(NamedTuple):
+class SecretRule(NamedTuple):
     """A cue says where a secret may be, and `read` decides.
 
     `cue` is an RE2 pattern. It is searched in a copy of the text that has `?` for each character outside ASCII.

@@ -6,7 +6,7 @@ from typing import Any
 import re2
 
 from hindsift.text.secrets import assignments, places, tokens
-from hindsift.text.secrets.rule import Rule, Span
+from hindsift.text.secrets.rule import SecretRule, Span
 
 
 def secret_spans(text: str) -> list[Span]:
@@ -25,7 +25,7 @@ def secret_spans(text: str) -> list[Span]:
 
 
 @cache
-def _table() -> tuple[list[Rule], Any]:
+def _table() -> tuple[list[SecretRule], Any]:
     rules = [*tokens.rules(), *assignments.rules(), *places.rules()]
     cues = re2.Set.SearchSet(_options())
     for rule in rules:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from hindsift.text.secrets.rule import Rule, Span, compiled, table_rows
+from hindsift.text.secrets.rule import SecretRule, Span, compiled, table_rows
 from hindsift.text.secrets.values import is_random
 
 CUT_OFF = r"(?=…|\.\.\.|\Z)"  # a title is often the first prompt, cut anywhere
@@ -53,7 +53,7 @@ def _read_prefixed(text: str, start: int, end: int) -> Iterator[Span]:
         yield start, body.end()
 
 
-def _shape(cue: str, pattern: str) -> Rule:
+def _shape(cue: str, pattern: str) -> SecretRule:
     """A token that has no prefix, but a telling piece further in."""
 
     def read(text: str, start: int, end: int) -> Iterator[Span]:
@@ -61,7 +61,7 @@ def _shape(cue: str, pattern: str) -> Rule:
             if found.start() <= start < found.end():
                 yield found.span()
 
-    return Rule(cue, read)
+    return SecretRule(cue, read)
 
 
 def _read_web_token(text: str, start: int, end: int) -> Iterator[Span]:
@@ -97,13 +97,13 @@ def _read_end_of_private_key(text: str, start: int, end: int) -> Iterator[Span]:
         yield line.span(1)
 
 
-def rules() -> list[Rule]:
+def rules() -> list[SecretRule]:
     prefixes = "|".join(map(re.escape, sorted(_formats(), key=len, reverse=True)))
     return [
-        Rule(rf"{_WORD_START}({prefixes})[\w+/=.-]{{4}}", _read_prefixed),
-        Rule(rf"{_WORD_START}(eyJ)", _read_web_token),
-        Rule(r"-----BEGIN[A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----", _read_private_key),
-        Rule(r"-----END[A-Z\d ]*PRIVATE KEY", _read_end_of_private_key),
+        SecretRule(rf"{_WORD_START}({prefixes})[\w+/=.-]{{4}}", _read_prefixed),
+        SecretRule(rf"{_WORD_START}(eyJ)", _read_web_token),
+        SecretRule(r"-----BEGIN[A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----", _read_private_key),
+        SecretRule(r"-----END[A-Z\d ]*PRIVATE KEY", _read_end_of_private_key),
         _shape(r"[\da-f]{4}\.[A-Za-z\d]{16}", r"[\da-f]{32}\.[A-Za-z\d]{16}\b"),  # Z.AI
         _shape(r"\.[\w-]{6}\.[\w-]{27}", r"\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}"),  # Discord
         _shape(r"\dQ~", r"[\w~.]{3}\dQ~[\w~.-]{31,34}"),  # Microsoft Entra
