@@ -21,6 +21,7 @@ from hindsift.sessions.store.database import Database, advance_revision
 from hindsift.sessions.store.erasure import demand_erasure, forget_family
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.refused_events import without_forgotten
+from hindsift.sessions.store.renamed import drop_renamed_copies
 from hindsift.sessions.store.roots import REMOVED
 from hindsift.sessions.store.schema import MARK_TABLES, TRAIL_SOURCE, CopyState
 from hindsift.sessions.store.writer import LibraryWriter, writing_library
@@ -150,6 +151,7 @@ def _merge_copy(writer: LibraryWriter, copy: StoredCopy) -> None:
         connection.execute("UPDATE entries SET seq = position WHERE copy = ?", (siblings[0],))
     else:
         _add_copy(writer, copy, source)
+        drop_renamed_copies(writer, copy.tag)
 
 
 def _add_copy(writer: LibraryWriter, copy: StoredCopy, source: int | None) -> int:

@@ -12,6 +12,7 @@ from hindsift.sessions.store.copies import covers
 from hindsift.sessions.store.erasure import forget_family
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.prepared_rows import PreparedMessage, PreparedRows, PreparedStep
+from hindsift.sessions.store.renamed import drop_renamed_copies
 from hindsift.sessions.store.roots import REMOVED_WITH_COPIES
 from hindsift.sessions.store.schema import CopyState
 from hindsift.sessions.store.writer import LibraryWriter
@@ -95,6 +96,8 @@ class LogImport:
     def finish(self, writer: LibraryWriter) -> None:
         log = self._open(writer)
         self._retire_earlier_copies(writer)
+        for tag in self._renamed:
+            drop_renamed_copies(writer, tag)
         problem = self.problem and pack_message(self.problem)
         writer.connection.execute(
             "UPDATE logs SET size = ?, modified_ns = ?, stale = ?, problem = ?, retry = ? WHERE id = ?",
