@@ -125,7 +125,7 @@ async def test_any_phrase_of_a_page_is_found_and_its_export_stays_text(research,
     [entry] = library.transcript(hit)
     title, *blocks, _ = (entry.text[block.start : block.end] for block in page_blocks(entry.text, entry.detail))
     assert (title, blocks) == (article.title, [article.text[block.start : block.end] for block in article.blocks])
-    assert html.escape(phrase) in MarkdownIt().render(library.export_markdown(hit))
+    assert html.escape(phrase) in MarkdownIt().render(library.export(hit).text)
 
 
 async def test_forgetting_a_session_names_the_trails_made_from_it(research, library, server, tmp_path):

@@ -40,7 +40,7 @@ def test_ordinary_markdown_and_code_are_kept_as_they_are(library, read, dsh):
     talk = ["Is `<b>` **bold** when a < b? [Docs](https://example.org)", "```html\n<script>x</script>\n```"]
     write_dsh(dsh, "s1", talk, title="Tags")
     read(dsh)
-    markdown = library.export_markdown("s1")
+    markdown = library.export("s1").text
     assert markdown.startswith("# Tags\n")
     assert "```text" not in markdown
     for message in library.transcript("s1"):
@@ -51,7 +51,7 @@ def test_ordinary_markdown_and_code_are_kept_as_they_are(library, read, dsh):
 def test_live_markup_is_exported_as_text(library, read, dsh, text):
     write_dsh(dsh, "s1", ["```", text, "![r] [r]"], title=text, cwd=f"/code/{text[:8]}")
     read(dsh)
-    markdown = library.export_markdown("s1")
+    markdown = library.export("s1").text
     assert text in markdown
     assert live_parts(markdown) == []
 
@@ -61,14 +61,14 @@ def test_live_markup_is_exported_as_text(library, read, dsh, text):
 def test_no_mixture_of_messages_comes_alive(library, texts):
     trail = library.create_trail("Trail")
     library.append_to_trail(trail, [TrailEntry("page", text) for text in texts])
-    assert live_parts(library.export_markdown(trail)) == []
+    assert live_parts(library.export(trail).text) == []
 
 
 def test_a_definition_in_one_message_cannot_bring_another_alive(library):
     trail = library.create_trail("Trail")
     texts = ["[r]: https://example.org", "[r]: https://example.org/[x](javascript:alert(1))"]
     library.append_to_trail(trail, [TrailEntry("page", text) for text in texts])
-    assert live_parts(library.export_markdown(trail)) == []
+    assert live_parts(library.export(trail).text) == []
 
 
 def test_the_resume_command_goes_to_the_recorded_folder(library, read, claude):

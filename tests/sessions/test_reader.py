@@ -150,7 +150,7 @@ def test_pages_and_sessions_are_linked_both_ways(library, log, read, dsh):
 )
 def test_a_scope_hides_the_rest_from_every_reader(library, log, scope):
     reader, citations = library.scoped(scope), [event.citation for event in library.events("session-1")]
-    for method in ("session", "transcript", "events", "links_of", "log_path", "resume_command", "export_markdown"):
+    for method in ("session", "transcript", "events", "links_of", "log_path", "resume_command", "export"):
         with pytest.raises(NotFoundError):
             getattr(reader, method)("session-1")
     for citation in (citations[0], citations[3], "session-1:0"):
@@ -178,7 +178,7 @@ def test_a_scope_masks_all_that_it_gives(library, read, dsh):
                 transcript.steps_before(1),
                 transcript.links(),
             ),
-            *(transcript.fetched_in_turn(1), reader.around("s1:1", 1, 1), reader.export_markdown("s1")),
+            *(transcript.fetched_in_turn(1), reader.around("s1:1", 1, 1), reader.export("s1").text),
             *(reader.sessions_using(url), list(reader.find("walrus"))),
         ]
 

@@ -304,9 +304,6 @@ class Reader:
         text = write(transcript, range(len(transcript)) if positions is None else positions, steps)
         return Export(text, file_name_for(transcript.session.title, suffix))
 
-    def export_markdown(self, ref: SessionRef, keep_secrets: bool = False) -> str:
-        return self.export(ref, keep_secrets=keep_secrets).text
-
     def _masking(self) -> "Reader":
         return Reader(self._database, self.settings, replace(self.scope, mask=self.scope.mask or mask), self._finder)
 

@@ -80,7 +80,7 @@ def in_python(inputs):
             "find": lambda n: library.find(f"{COMMON} {'aeio'[n]}"),
             "show": lambda n: library.around(inputs.cited(n), 2, 2),
             "events": lambda n: list(library.events(LONG)),
-            "export": lambda n: library.export_markdown(LONG),
+            "export": lambda n: library.export(LONG).text,
             "rewrite": lambda n: research.rewrite("how do I fix it", turns[n : n + size.context]).query,
             "rerank": lambda n: research.rerank(
                 "sort a list", turns[n : n + size.context], texts[n : n + size.results]

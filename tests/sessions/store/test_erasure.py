@@ -97,7 +97,7 @@ def test_every_reader_refuses_at_once(library, read, dsh, hide):
         lambda: library.resolve(citations[0]),
         lambda: library.resolve(citations[1]),
         lambda: library.resolve("s1:1"),
-        lambda: library.export_markdown("s1"),
+        lambda: library.export("s1").text,
         lambda: library.links_of("s1"),
         lambda: library.log_path("s1"),
     ]:

@@ -105,5 +105,5 @@ def test_a_selection_has_only_its_messages_and_the_steps_between_them(library, w
 def test_a_prompt_is_exported_as_typed(library, worked):
     typed = r"C:\dir\_x\*.py and __init__ &amp; a*b*c"
     worked("s1", ["Look", answer("Where?"), typed])
-    for html in (MarkdownIt().render(library.export_markdown("s1")), library.export("s1", "html").text):
+    for html in (MarkdownIt().render(library.export("s1").text), library.export("s1", "html").text):
         assert typed in lxml.html.fromstring(html).text_content()

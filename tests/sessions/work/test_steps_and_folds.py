@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hindsift.sessions.work.diffs import diff_lines, diffs_of
-from hindsift.sessions.work.folds import fold_summary, summary_before
+from hindsift.sessions.work.folds import fold_summary
 from hindsift.sessions.work.outputs import telling_part
 from hindsift.sessions.work.shell import may_change
 from hindsift.sessions.work.steps import steps_before
@@ -31,14 +31,14 @@ def test_a_fold_says_what_happened(library, worked):
     transcript = library.transcript("s1")
     fold = steps_before(transcript, 1)
     summary = "Ran 2 commands, 1 failed · edited 2 files · 1 edit failed · read 1 file · 1 step declined"
-    assert fold_summary(fold) == summary_before(transcript, 1) == summary
+    assert fold_summary(fold) == fold_summary(steps_before(transcript, 1, outputs=False)) == summary
     assert [(step.label, step.subject, step.status) for step in fold[:2]] == [
         ("Run", "pytest -x …", "exit 1 · 1 s"),
         ("Edit", "tests/conftest.py", ""),
     ]
     [diff] = diffs_of(fold[1])
     assert (diff.added, diff.removed, diff.text) == (2, 1, " a\n-b\n+c\n+d")
-    assert summary_before(transcript, 0) == ""
+    assert fold_summary(steps_before(transcript, 0)) == ""
 
 
 def test_a_result_after_the_next_message_stays_with_its_call(library, worked):

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from hindsift.i18n import phrase, tr
 from hindsift.sessions.actions import Read
-from hindsift.sessions.transcript import Transcript
 from hindsift.sessions.work.paths import absolute
-from hindsift.sessions.work.steps import Step, steps_before
+from hindsift.sessions.work.steps import Step
 
 # For one and for several, in the order in which they are told.
 _WORDINGS = {
@@ -25,11 +24,6 @@ _WORDINGS = {
     "compaction": (phrase("compacted the context"),) * 2,
 }
 _MOST_NAMED_TOOLS = 2
-
-
-def summary_before(transcript: Transcript, position: int) -> str:
-    """The summary of the steps since the message before."""
-    return fold_summary(steps_before(transcript, position, outputs=False))
 
 
 def fold_summary(steps: Iterable[Step]) -> str:
