@@ -8,10 +8,10 @@ from hindsift.serialize.sessions import moment, of_session
 
 if TYPE_CHECKING:
     from hindsift.sessions.records import Session
-    from hindsift.sessions.work.records import Attribution, ChangedFile, FileRevision, Overview, Quotation, Recovered
+    from hindsift.sessions.work.records import Attribution, ChangedFile, CitedText, FileRevision, Overview, Recovered
 
 
-def of_quote(quote: "Quotation | None") -> Json | None:
+def of_quote(quote: "CitedText | None") -> Json | None:
     return {"text": quote.text, "citation": quote.citation, "time": moment(quote.time_ms)} if quote else None
 
 

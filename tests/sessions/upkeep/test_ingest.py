@@ -235,7 +235,7 @@ def test_catching_up_waits_only_for_the_first_import(library, claude, short_batc
     assert (library.count(), library.status().unindexed) == (3, 0)
     for log in logs:
         append_claude(log, TALK[2:])
-    assert [library.catch_up(0) for _ in range(4)] == [False, False, False, True]
+    assert [library.catch_up(0) for _ in range(3)] == [False, False, True]
     assert set(found(library, "walrus").values()) == {4}
 
 

@@ -13,7 +13,7 @@ from hindsift.sessions.sources import CATALOG
 from hindsift.sessions.transcript import Transcript
 from hindsift.sessions.work.outputs import telling_part
 from hindsift.sessions.work.packets import PacketSection, clipped, file_line, packet
-from hindsift.sessions.work.records import Handoff, Overview, Quotation
+from hindsift.sessions.work.records import CitedText, Handoff, Overview
 from hindsift.sessions.work.steps import step_of
 from hindsift.sessions.work.titles import is_request
 from hindsift.text.markdown import code, fenced, plain
@@ -80,7 +80,7 @@ def _is_correction(prompt: Message) -> bool:
     return is_response or bool(_CORRECTION.search(prompt.text[:_PROMPT_BYTES]))
 
 
-def _quoted(quotes: Iterable[Message | Quotation], most_bytes: int) -> list[str]:
+def _quoted(quotes: Iterable[Message | CitedText], most_bytes: int) -> list[str]:
     blocks = []
     for each in quotes:
         about = getattr(getattr(each, "action", None), "about", "")

@@ -20,7 +20,7 @@ from hindsift.sessions.work.changed_paths import PathChange, changes_named, with
 from hindsift.sessions.work.diffs import diffs_of
 from hindsift.sessions.work.file_identity import Kinship, WantedFile, wanted_file
 from hindsift.sessions.work.overview import quote
-from hindsift.sessions.work.records import FileDiff, FileRevision, Quotation
+from hindsift.sessions.work.records import CitedText, FileDiff, FileRevision
 from hindsift.sessions.work.shell import changes_made
 from hindsift.sessions.work.steps import Step, step_of
 from hindsift.sessions.work.titles import is_request
@@ -117,7 +117,7 @@ def history_of(record: WorkRecord, wanted: WantedFile) -> list[FileRevision]:
     return sorted(revisions.values(), key=lambda revision: revision.time_ms)[::-1]
 
 
-def prompt_behind(transcript: Transcript, event: Message) -> Quotation | None:
+def prompt_behind(transcript: Transcript, event: Message) -> CitedText | None:
     """The last request before the event. "Yes, go on" and an answer to the agent's question are passed over."""
     nearest = None
     for skipped, prompt in enumerate(

@@ -15,7 +15,7 @@ from hindsift.sessions.work.checkouts import checkout_of
 from hindsift.sessions.work.diffs import diffs_of
 from hindsift.sessions.work.folds import fold_summary
 from hindsift.sessions.work.paths import relative
-from hindsift.sessions.work.records import ChangedFile, Commit, Delegation, Overview, Quotation
+from hindsift.sessions.work.records import ChangedFile, CitedText, Commit, Delegation, Overview
 from hindsift.sessions.work.steps import Step, pair_steps
 from hindsift.sessions.work.tasks import tasks_after
 
@@ -60,8 +60,8 @@ def files_of(reader: "Reader", transcript: Transcript) -> list[ChangedFile]:
     return _changed_files(transcript.session, steps)
 
 
-def quote(message: Message) -> Quotation:
-    return Quotation(message.text, message.citation, message.position, message.time_ms, message.seq)
+def quote(message: Message) -> CitedText:
+    return CitedText(message.text, message.citation, message.position, message.time_ms, message.seq)
 
 
 def _calls(transcript: Transcript) -> list[Step]:

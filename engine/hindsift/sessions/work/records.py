@@ -39,7 +39,7 @@ class OutputLine(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Quotation:
+class CitedText:
     text: str
     citation: str
     position: int
@@ -82,11 +82,11 @@ class Overview:
     summary: str  # of all its steps, worded as a fold's
     files: list[ChangedFile]  # its subagents' too, in order of first change
     commits: list[Commit]
-    prompts: list[Quotation]
+    prompts: list[CitedText]
     pages: list[Link]
     subagents: list[Delegation]
     open_tasks: list[TaskItem]
-    last_answer: Quotation | None
+    last_answer: CitedText | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +104,7 @@ class Attribution:
     citation: str  # of the step, which may be a subagent's
     time_ms: int
     path: str  # as it was then
-    prompt: Quotation | None  # the request that led to it
+    prompt: CitedText | None  # the request that led to it
     added: int
     removed: int
     only_moved: bool = False  # it indented or moved the line, and who wrote it is not known
@@ -128,7 +128,7 @@ class FileRevision:
     citation: str
     time_ms: int
     diff: FileDiff
-    prompt: Quotation | None
+    prompt: CitedText | None
 
 
 class Gap(NamedTuple):
