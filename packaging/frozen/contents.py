@@ -16,7 +16,7 @@ QT_MODULES = frozenset(
 UNWANTED_IMPORTS = [
     *("readline", "dbm.gnu", "_gdbm", "_dbm"),  # they link to GPL libraries
     *("PySide6.QtOpenGL", "PySide6.QtPositioning", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtQuickWidgets"),
-    *("curses", "huggingface_hub", "hypothesis", "mypy", "psutil", "pytest", "setuptools", "tkinter", "yaml"),
+    *("curses", "hypothesis", "mypy", "psutil", "pytest", "setuptools", "tkinter", "yaml"),
 ]
 _QT_LIBRARY = re.compile(r"Qt6(\w+)\.(?:so|dll)|Qt(\w+)\.framework|^Qt([A-Z]\w+)$")
 _UNUSED = re.compile(
