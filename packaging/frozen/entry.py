@@ -5,8 +5,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from hindsift.sessions.upkeep import worker
-
 
 def hide_bundle_from_children() -> None:
     """The user's browser must not load our libraries. This process has already read its search path."""
@@ -18,7 +16,10 @@ def hide_bundle_from_children() -> None:
 
 
 hide_bundle_from_children()
-worker.run_if_asked()
+if sys.argv[1:2] == ["--hindsift-indexer"]:  # a search through the service must not pay for this import
+    from hindsift.sessions.upkeep import worker
+
+    worker.run_if_asked()
 if Path(sys.executable).stem == "hindsift":
     from hindsift.cli.main import main as command
 

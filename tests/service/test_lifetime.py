@@ -81,7 +81,8 @@ def test_a_newer_client_replaces_it_and_an_older_one_does_not(settings, monkeypa
         service.ask("attach")
     assert service_of(settings.home) == first
     monkeypatch.setattr(connection, "BUILD", ((99,), 0))
-    assert not control.status(settings.home).running
+    with connection.Connection(settings.home) as service, pytest.raises(connection.NotServed):
+        service.ask("attach")
     eventually(lambda: not is_alive(first))
 
 

@@ -25,7 +25,7 @@ def test_a_trail_is_searchable_at_once_from_any_process(library, home):
         assert other.resolve(again.citation).message == again
         assert list(other.events(trail)) == list(other.transcript(trail))
         assert [link.session.title for link in other.sessions_using("https://example.org/w")] == ["Sea mammals"]
-        library.rename_trail(trail, "Tusks")
+        library.rename(trail, "Tusks")
         assert found(other, "tusks") == {trail.session_id: 0}
         library.forget(trail)
         assert files_holding(home, "walrus") == files_holding(home, "example.org") == []
@@ -36,9 +36,8 @@ def test_only_trails_can_be_changed_and_only_with_text(library, read, dsh):
     read(dsh)
     trail = library.create_trail("Trail")
     for change in [
-        lambda: library.rename_trail("s1", "Mine"),
         lambda: library.append_to_trail("s1", [TrailEntry("page", "text")]),
-        lambda: library.rename_trail(trail, " "),
+        lambda: library.create_trail(" "),
         lambda: library.append_to_trail(trail, [TrailEntry("page", " ")]),
         lambda: library.append_to_trail(trail, [TrailEntry("page", "text", role="reasoning")]),
     ]:

@@ -192,10 +192,10 @@ class Server:
         if kind == "dismiss":
             return None if self._working or self._is_wanted() else self._leave()
         build, context, arguments = request
-        if build > connection.BUILD:
-            self._leave()
         if kind == "status":
             return True, os.getpid(), __version__, control.is_kept(self._home), len(self._attached), self._path
+        if build > connection.BUILD:
+            self._leave()  # the client starts its own
         if kind == "keep":
             self._follow_sources()
             return None

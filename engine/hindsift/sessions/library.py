@@ -262,11 +262,6 @@ class Library(MarkingReader):
         positions = append_to_trail(self._database, ref, entries)
         return self.transcript(ref)[positions.start : positions.stop]
 
-    def rename_trail(self, ref: SessionRef, title: str) -> None:
-        from hindsift.sessions.trails import rename_trail
-
-        rename_trail(self._database, ref, title)
-
     def backup(self, file: StrPath) -> None:
         """Write all sessions, trails and settings to one zip. Keyring, models and index are left out."""
         from hindsift.sessions.backup import write_backup

@@ -49,11 +49,6 @@ def append_to_trail(database: Database, ref: SessionRef, entries: Iterable[Trail
     return positions
 
 
-def rename_trail(database: Database, ref: SessionRef, title: str) -> None:
-    with writing_library(database, durable=True) as writer:
-        writer.update(_open(writer, ref)[1], title=_title(title))
-
-
 def _open(writer: LibraryWriter, ref: SessionRef) -> tuple[Session, int]:
     trail = find_session(writer.connection, EVERYTHING, ref, hidden_too=True)
     if trail.source != TRAIL_SOURCE:
