@@ -2,7 +2,7 @@
 
 Needs the shared data and the models. One logistic regression is fitted without the entailment model and one with it,
 on the claims that no exact difference bars. Each kind of page then gets the lowest threshold that keeps false
-support within its limit.
+support within its limit. Without the model, a manual's threshold only ranks: there, support needs a restatement.
 """
 
 import sys
@@ -17,21 +17,21 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 from hindsift import models
 from hindsift.research.claims.checking import untitled_article
 from hindsift.research.claims.evidence import evidence_for
-from hindsift.research.claims.judging import objection
+from hindsift.research.claims.judging import is_restatement, objection
 from hindsift_resources import resource
-from tests.benchmarks.quality.manuals import tuning_claims
+from tests.benchmarks.quality.manuals import labelled_claims
 from tests.support.models import link_models
 from tests.support.shared import rows
 
 # Below the promised 5% and 7%, to leave room for unseen pages.
-MOST_FALSE_SUPPORT = {"manual": 0.03, "page": 0.055, "snippet": 0.055, "sentence": 0.055}
-KINDS = {"manuals": "manual", "wice": "page", "factcheck": "snippet", "symmetric": "sentence"}
+MOST_FALSE_SUPPORT = {"manual": 0.02, "page": 0.055, "snippet": 0.06, "sentence": 0.06}
+KINDS = {"manuals": "manual", "symmetric": "sentence", "factcheck": "snippet", "wice": "page"}
 SET_WEIGHT = 200  # of the true claims of each set together, and of its false ones
 
 
 def labelled(name, with_model):
     if name == "manuals":
-        return tuning_claims()
+        return labelled_claims()
     data = rows(f"quality/verify/{name}.jsonl.zst")[:: 2 if with_model and name == "factcheck" else 1]
     return [(" ".join(row["claim"].split()), untitled_article(" ".join(row["page"])), row["label"]) for row in data]
 
@@ -43,9 +43,15 @@ class Measured(NamedTuple):
     table: np.ndarray  # the named features, then a column for each kind
     is_true: np.ndarray
     is_open: np.ndarray  # no exact difference bars it
+    settled: np.ndarray  # infinite odds where a restatement, or the want of one, decides
 
-    def odds(self, weights):
-        return np.where(self.is_open, self.table[:, : len(weights)] @ weights, -np.inf)
+    def odds(self, weights, thresholds):
+        """A claim on a page of a kind that has its threshold already is settled by that."""
+        odds = self.table[:, : len(weights)] @ weights
+        for column, kind in enumerate(MOST_FALSE_SUPPORT, len(weights)):
+            if kind in thresholds:
+                odds = np.where(self.table[:, column], np.where(odds >= thresholds[kind], np.inf, -np.inf), odds)
+        return np.where(self.is_open, np.where(self.settled, self.settled, odds), -np.inf)
 
     def examples(self):
         weights = SET_WEIGHT / np.where(self.is_true, self.is_true.sum(), (~self.is_true).sum())
@@ -64,7 +70,12 @@ def measured(name, reranker, entailment):
         not (each.absent_names or objection(each) or (each.is_translation and not entailment)) for each, _ in cases
     ]
     is_true = [label == "supported" for _, label in cases]
-    return Measured(list(cases[0][0].features()), np.array(table, float), np.array(is_true), np.array(is_open))
+    settled = [
+        np.inf if is_restatement(each) else -np.inf if each.needs_restatement and name != "manuals" else 0
+        for each, _ in cases
+    ]
+    names = list(cases[0][0].features())
+    return Measured(names, np.array(table, float), np.array(is_true), np.array(is_open), np.array(settled))
 
 
 def logistic(table, is_true, weights):
@@ -84,7 +95,7 @@ def fit(section, reranker=None, entailment=None):
     weights = logistic(*examples)[: len(names)].round(3)
     thresholds = {}
     for name, kind in KINDS.items():
-        odds, is_true = sets[name].odds(weights), sets[name].is_true
+        odds, is_true = sets[name].odds(weights, thresholds), sets[name].is_true
         false = np.sort(odds[~is_true])[::-1]
         thresholds[kind] = round(false[int(MOST_FALSE_SUPPORT[kind] * len(false))] + 0.005, 3)
         passes = odds >= thresholds[kind]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from hindsift.i18n import tr
+from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.styled import styled
 
 if TYPE_CHECKING:
@@ -47,6 +48,13 @@ class Contents(QTreeWidget):
             self.expandAll()
         else:
             self.expandToDepth(0)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.Paint:  # a rule parts the list from the article
+            with QPainter(self) as painter:
+                painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours().outline))
+        return handled
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and (item := self.currentItem()):

@@ -19,6 +19,7 @@ from hindsift.i18n import tr
 from hindsift.text.folding import find_spans, fold, utf16_spans
 from hindsift.text.urls import is_web_url
 from hindsift_desktop.browser.layout import for_qt
+from hindsift_desktop.browser.wide_tables import WideTables
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.theme.fonts import font, mono
 from hindsift_desktop.theme.theme import Theme
@@ -45,7 +46,7 @@ a { color: $link; text-decoration: none; }
 pre, code { font-family: $mono; }
 code { background-color: $raised; }
 pre { font-size: small; white-space: pre-wrap; margin: 0; line-height: 125%; }
-table { border-collapse: collapse; margin-top: 10px; margin-bottom: 12px; }
+table { border-collapse: collapse; border-color: $border; margin-top: 10px; margin-bottom: 12px; }
 th, td { border: 1px solid $border; padding: 6px 9px; }
 th { background-color: $raised; font-weight: 600; text-align: left; }
 td.code { background-color: $code; padding: 10px 12px; }
@@ -82,7 +83,7 @@ class TextView(QTextBrowser):
             lambda url: self.link_clicked.emit(url.toString(QUrl.ComponentFormattingOption.FullyEncoded))
         )
         self.verticalScrollBar().actionTriggered.connect(self._let_go)
-        self.horizontalScrollBar().rangeChanged.connect(self._show_sideways_bar)
+        self.tables = WideTables(self)
         theme.changed.connect(self._repaint)
 
     def show_html(self, html: str) -> None:
@@ -134,6 +135,11 @@ class TextView(QTextBrowser):
         return b""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        is_sideways = abs(turn.x()) > abs(turn.y()) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if is_sideways and (bar := self.tables.bar_at(event.position().toPoint())):
+            bar.setValue(bar.value() - (turn.x() or turn.y()) // 2)
+            return
         if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             super().wheelEvent(event)
             return
@@ -158,7 +164,9 @@ class TextView(QTextBrowser):
         families = ", ".join(f"'{family}'" for family in mono().families())
         self.document().setDefaultStyleSheet(_STYLE.substitute(asdict(colours()), mono=families))
         self.set_zoom(self._zoom)
+        self.tables.forget()
         self.setHtml(self._html)
+        self.tables.find()
         self._mark()
 
     def _repaint(self) -> None:
@@ -173,13 +181,7 @@ class TextView(QTextBrowser):
         if spare != self.viewportMargins().left():
             self.setViewportMargins(spare, 0, spare, 0)
         self._reveal(self._kept_in_view)
-
-    def _show_sideways_bar(self, _: int, overflow: int) -> None:
-        """An indented listing overshoots by a few pixels, which the margin takes up."""
-        policies = Qt.ScrollBarPolicy
-        self.setHorizontalScrollBarPolicy(
-            policies.ScrollBarAsNeeded if overflow > _MARGIN else policies.ScrollBarAlwaysOff
-        )
+        self.tables.place_soon()
 
     def _let_go(self) -> None:
         self._kept_in_view = None
@@ -196,6 +198,7 @@ class TextView(QTextBrowser):
             bar = self.verticalScrollBar()
             above = 8 if is_place else max(8, (self.viewport().height() - (end.bottom() - start.top())) // 3)
             bar.setValue(bar.value() + start.top() - above)
+        self.tables.reveal(self.cursor_over(span))
 
     def _mark(self) -> None:
         tokens = colours()

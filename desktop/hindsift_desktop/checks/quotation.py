@@ -18,8 +18,14 @@ _RULE_WIDTH, _INDENT = 2, 12
 
 def passage_parts(checked: "Checked") -> tuple[str, str, str]:
     """The passage on one line: before its deciding sentence, that sentence, and after it."""
-    passage, sentence = " ".join(checked.passage.split()), " ".join(checked.sentence.split())
-    return passage.partition(sentence) if sentence and sentence != passage else (passage, "", "")
+    passage, sentence = (_on_one_line(checked, words) for words in (checked.passage, checked.sentence))
+    is_deciding = sentence and sentence != passage and checked.status != "not_found"
+    return passage.partition(sentence) if is_deciding else (passage, "", "")
+
+
+def _on_one_line(checked: "Checked", words: str) -> str:
+    lines = (" ".join(line.split()) for line in checked.as_quoted(words).splitlines())
+    return (" / " if checked.columns else " ").join(filter(None, lines))
 
 
 class Quotation(QWidget):

@@ -98,7 +98,7 @@ def report_for_agent(checks: Iterable["Checked"]) -> str:
     parts: list[str] = [tr("I checked your answer against the pages that it cites. Please look at these claims again.")]
     for check in checks:
         lines = [f"{tr(STATUS_LABELS[check.status])}: {check.claim}", f"{check.url} {check.section}".strip()]
-        quoted = [f"> {line}".rstrip() for line in check.passage.splitlines()]
+        quoted = [f"> {line}".rstrip() for line in check.as_quoted(check.passage).splitlines()]
         parts.append("\n".join([*lines, *(quoted or [check.detail])]))
     return "\n\n".join(parts) + "\n"
 
@@ -116,7 +116,9 @@ def _evidence(finding: ClaimVerdict, indent: int) -> list[Row]:
         return []
     place = " · ".join(filter(None, (tr(STATUS_LABELS[checked.status]), checked.section or site_of(checked.url))))
     runs = [Run(place, action=finding.action)]
-    if checked.passage:
+    if checked.status == "not_found":  # the reason is the finding, and the passage only the nearest
+        runs += [Run(f"\n{checked.detail}"), Run(checked.passage and f"\n{passage_parts(checked)[0]}", Style.MUTED)]
+    elif checked.passage:
         before, sentence, after = passage_parts(checked)
         runs += [
             Run("\n"),
@@ -124,7 +126,7 @@ def _evidence(finding: ClaimVerdict, indent: int) -> list[Row]:
             Run(sentence, Style.BOLD),
             Run(after, Style.MUTED),
         ]
-    if checked.status != "supported" or checked.judge:
+    if checked.status != "not_found" and (checked.status != "supported" or checked.judge):
         runs.append(Run(f"\n{checked.detail}", Style.ITALIC | Style.MUTED))
     return [Row(RowKind.REMARK, [Cell([run for run in runs if run.text])], quoted=True, indent=indent, gap=6)]
 

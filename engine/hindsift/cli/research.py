@@ -111,7 +111,7 @@ def verify(options: Namespace) -> int:
             if check.section:
                 print(f"  {styled(check.section, 'bold')}")
             if check.passage:
-                print(f"  “{safe(' '.join(check.passage.split()))}”")
+                print(f"  “{safe(' '.join(check.as_quoted(check.passage).split()))}”")
             print(f"  {facts(check.detail, check.url)}")
         sys.stdout.flush()
         terminal.note("A verdict is about the page's words, not about the truth.")

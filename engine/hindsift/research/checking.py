@@ -78,9 +78,8 @@ def _decide(
     best = judging.best_verdict(verdicts)
     verdict, article = verdicts[best], read[best]
     detail = f"{verdict.detail} {verdict.notice}" if verdict.notice else verdict.detail
-    checked = Checked(
-        claim, article.url, verdict.status, verdict.passage, detail, verdict.score, verdict.section, verdict.sentence
-    )
+    checked = Checked(claim, article.url, verdict.status, verdict.passage, detail, verdict.score, verdict.section)
+    checked = replace(checked, sentence=verdict.sentence, columns=verdict.columns)
     return checked, None if verdict.absent_name else article
 
 
@@ -98,4 +97,5 @@ async def _second_opinion(judge: "Judge", local: Checked, article: Article, seco
         status = "not_found"
     detail = tr("Judged by {model}, whose quotation is on the page.", model=judge.model)
     score = float(status == "supported")
-    return Checked(local.claim, local.url, status, passage.text, detail, score, passage.section, quote, judge.model)
+    judged = Checked(local.claim, local.url, status, passage.text, detail, score, passage.section, quote, judge.model)
+    return replace(judged, columns=passage.columns)

@@ -75,6 +75,13 @@ class Checked:
     section: str = ""  # the headings or term that the passage stands under
     sentence: str = ""  # the part of the passage that decides
     judge: str = ""  # the language model that gave the verdict, if one did
+    columns: tuple[str, ...] = ()  # the headings of the passage's cells, where it is part of a table
+
+    def as_quoted(self, words: str) -> str:
+        """The passage or its sentence for showing, with a table's cells after their headings."""
+        from hindsift.research.articles.tables import labelled
+
+        return labelled(words, self.columns)
 
     @property
     def deciding_words(self) -> str:

@@ -38,7 +38,7 @@ def page_blocks(text: str, detail: dict[str, Any]) -> list[Block]:
 
 
 def article_in(detail: dict[str, Any]) -> Article:
-    blocks = tuple(Block(**block) for block in detail["blocks"])
+    blocks = tuple(Block(**_with_columns(block)) for block in detail["blocks"])
     sections = tuple(Section(**section) for section in detail.get("sections", ()))  # version 0.1 saved none
     anchors = detail.get("anchors", {})
     return Article(detail["url"], detail["title"], detail["text"], detail["html"], blocks, sections, anchors)
@@ -59,11 +59,16 @@ def of_checks(checks: Sequence[Checked], origin: str, answer: str = "") -> Trail
 
 
 def quotation_of(check: Checked) -> str:
-    return f"{check.section}: {check.passage}" if check.section else check.passage
+    passage = check.as_quoted(check.passage)
+    return f"{check.section}: {passage}" if check.section else passage
 
 
 def checks_in(detail: dict[str, Any]) -> list[Checked]:
-    return [Checked(**check) for check in detail["checks"]]
+    return [Checked(**_with_columns(check)) for check in detail["checks"]]
+
+
+def _with_columns(saved: dict[str, Any]) -> dict[str, Any]:
+    return saved | {"columns": tuple(saved.get("columns", ()))}
 
 
 def _title_line(title: str) -> str:

@@ -54,6 +54,7 @@ def of_brief(brief: "Brief") -> Json:
 
 
 def of_checked(checked: "Checked") -> Json:
-    return {
-        name: getattr(checked, name) for name in ("claim", "url", "status", "passage", "section", "detail", "judge")
-    }
+    names = ("claim", "url", "status", "passage", "section", "detail", "judge")
+    return {name: getattr(checked, name) for name in names} | (
+        {"columns": [*checked.columns]} if checked.columns else {}
+    )

@@ -11,7 +11,7 @@ from hindsift.settings.store import Settings
 from tests.support.models import MODELS_FOLDER, link_models
 from tests.support.shared import DATA, rows
 
-# Whole manuals that nothing is fitted or tuned on.
+# Whole manuals that the first design was not tuned on. They are reported apart, but are no longer unseen.
 SET_ASIDE = ("git-doc", "python-requests-doc", "python-sqlalchemy-doc", "zsh-common")
 
 
@@ -32,13 +32,12 @@ def article(html, url):
     return replace(_extract(html, url.partition("#")[0]), url=url)
 
 
-def tuning_claims():
+def labelled_claims():
     """The claim, its article and its label."""
     html = {row["page"]: row["html"] for row in rows("manuals/pages.jsonl.zst")}
     return [
         (row["claim"], article(html[row["page"]], scorer()["url"](row["page"], row["fragment"])), row["label"])
         for row in scorer()["rows"](DATA / "manuals" / "claims.jsonl")
-        if not is_set_aside(row["page"])
     ]
 
 

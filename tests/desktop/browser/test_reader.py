@@ -3,6 +3,7 @@ import time
 import pytest
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QScrollBar
 
 from hindsift.research.options import PRIVATE
 from hindsift.research.records import Checked
@@ -246,10 +247,21 @@ def test_a_result_opens_at_its_matching_passage_though_a_picture_parts_it(panel,
     assert marked.startswith("Drops the anchor") and "[Image: An anchor]" in marked and marked.endswith("stops.")
 
 
+def table_bars(text):
+    return [bar for bar in text.findChildren(QScrollBar) if bar.isVisible() and bar is not text.verticalScrollBar()]
+
+
 def test_code_is_coloured_and_only_a_wide_table_scrolls_sideways(panel, site, manual, qtbot):
     text = read(qtbot, panel, manual, "standard_adult_fare").text
     assert text.document().find("import").charFormat().foreground().color().name() == colours().keyword
-    until(qtbot, text.horizontalScrollBar().isVisible)
+    [bar] = until(qtbot, lambda: table_bars(text))
+    prose, cell = text.document().find("Fares"), text.document().find("standard_adult_fare")
+    before = [text.cursorRect(each).left() for each in (prose, cell)]
+    qtbot.keyClick(bar, Qt.Key.Key_End)
+    assert [text.cursorRect(each).left() for each in (prose, cell)] == [before[0], before[1] - bar.maximum()]
+    assert text.cursorRect(cell.currentTable().lastCursorPosition()).right() < text.viewport().width()
+    text.find_text("standard_adult_fare", 0)
+    assert text.cursorRect(cell).left() > 0
     site.routes["/narrow"] = MANUAL.replace("<td>standard_adult_fare</td>" * 8, "<td>a</td><td>b</td>")
     read(qtbot, panel, site.url + "/narrow", "Fares")
-    until(qtbot, lambda: not text.horizontalScrollBar().isVisible())
+    until(qtbot, lambda: not table_bars(text))

@@ -111,3 +111,13 @@ def test_weights_fitted_on_other_features_are_refused():
         first, second, *others = map(str, arrays["names"])
     with pytest.raises(ValueError, match="other features"):
         selection._fitted((second, first, *others))
+
+
+def test_a_row_of_buttons_is_left_out_and_its_anchor_leads_to_the_section():
+    buttons = (
+        '<table><tr><td>[<a href="#a"> &lt; </a>]</td><td>[<a href="#top">Top</a>]</td><td>[ ? ]</td></tr></table>'
+    )
+    prose = "<p>The ferry leaves the harbour each hour, unless the river stands too high for it.</p>"
+    page = extract("".join(f'<a name="{name}"></a>{buttons}<h2>Part {name}</h2>{prose}' for name in "abcde"))
+    assert "[" not in page.text
+    assert page.text[page.anchors["c"] :].startswith("Part c")

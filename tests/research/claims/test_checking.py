@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,8 +7,10 @@ from hypothesis import strategies as st
 from hindsift.errors import InputError, LimitError
 from hindsift.models.catalog import ENTAILMENT
 from hindsift.models.options import USE_MODELS
-from hindsift.research import extract, verify
+from hindsift.research import brief, extract, verify
 from hindsift.research.claims import best_verdict
+from hindsift.research.records import Checked
+from hindsift.research.trail_entries import article_in, checks_in, of_checks, of_page, quotation_of
 
 PAGE = "Harbor is a client. 😀 The default timeout is 30 seconds.\nHarbor keeps its cache on disk."
 PIECES = ["Harbor", "Beacon", "not", "by", "than", "and", "rose", "fell", "15%", "3.1", "one", "May", "US", "ß", "İ"]
@@ -90,6 +94,80 @@ def test_a_near_miss_is_never_supported(either, claim, page):
     assert verify(claim, page, settings=either).status != "supported"
 
 
+@pytest.mark.parametrize(
+    ("sentence", "restated", "near_miss"),
+    [
+        (
+            "The mate logs faults to disk, while the pilot logs them to paper.",
+            "The mate logs faults to disk.",
+            "The mate logs faults to paper.",
+        ),
+        ("Valid values are slow (the default) and fast.", "`pace` defaults to `slow`.", "`pace` defaults to `fast`."),
+        (
+            "The load is dropped if the ferry leaves the river.",
+            "The load is dropped if the ferry leaves the river.",
+            "The load is dropped if the ferry leaves.",
+        ),
+        (
+            "The speed fell from 9 knots to 5 knots.",
+            "The speed fell from 9 knots to 5 knots.",
+            "The speed fell from 5 knots to 9 knots.",
+        ),
+        (
+            "Cargo is weighed on the quay before loading.",
+            "Cargo is weighed before loading.",
+            "Cargo is weighed after loading.",
+        ),
+        (
+            "This counts the cars on the upper deck.",
+            "The `pace` option counts the cars on the upper deck.",
+            "`pace` counts the bicycles on the upper deck.",
+        ),
+        ("The default is on.", "`pace` is on by default.", "`pace` is off by default."),
+        ("It can be either a list or a number.", "`pace` can be a list.", "`pace` must be a list."),
+        ("It is red for F_A and green for F_B.", "`pace` is red for `F_A`.", "`pace` is green for `F_A`."),
+        (
+            "If it is less than zero, the trip is endless.",
+            "If `pace` is less than zero, the trip is endless.",
+            "If `pace` is greater than zero, the trip is endless.",
+        ),
+        ("Here %t shows the tide.", "`%t` shows the tide.", "`%T` shows the tide."),
+        ("海港比灯塔快。", "海港比灯塔快。", "灯塔比海港快。"),
+    ],
+)
+def test_words_alone_support_only_a_restatement(sentence, restated, near_miss):
+    page = extract(MANUAL.replace("</dl><h2>", f"<dt id=pace>pace</dt><dd>{sentence}</dd></dl><h2>"))
+    assert [verify(claim, page).status == "supported" for claim in (restated, near_miss)] == [True, False]
+
+
+LIMITS = """<h1>Limits</h1><p>These limits hold for each crossing of the river, whatever the weather may be.</p><table>
+<tr><th rowspan=2>Option</th><th colspan=2>Value</th></tr><tr><th>Default</th><th>Maximum</th></tr>
+<tr><td>car_count</td><td>30</td><td>80</td></tr><tr><td>bike_count</td><td>12</td><td>40</td></tr></table>"""
+
+
+@pytest.mark.parametrize(
+    "page",
+    [extract(LIMITS), "| Option | Default | Maximum |\n|---|---|---|\n| car_count | 30 | 80 |"],
+    ids=["html", "text"],
+)
+def test_a_row_is_read_under_its_column_headings(either, page):
+    right = verify("The default of `car_count` is 30.", page, settings=either)
+    assert right.status == "supported"
+    assert [heading.removeprefix("Value ") for heading in right.columns] == ["Option", "Default", "Maximum"]
+    for wrong in ("The default of `car_count` is 80.", "The maximum of `car_count` is 30."):
+        assert verify(wrong, page, settings=either).status != "supported"
+
+
+def test_a_row_is_quoted_with_its_headings_also_from_a_saved_page():
+    saved = article_in(json.loads(json.dumps(of_page(extract(LIMITS, "https://docs.example/"), 0).detail)))
+    row = "Option: bike_count; Value Default: 12; Value Maximum: 40"
+    assert (row, False) in brief("bike_count maximum", [saved]).points[0].blocks
+    verdict = verify("The maximum of `bike_count` is 40.", saved)
+    checked = Checked("", "", verdict.status, verdict.passage, columns=verdict.columns)
+    assert checks_in(json.loads(json.dumps(of_checks([checked], "").detail))) == [checked]
+    assert row in quotation_of(checked)
+
+
 def test_a_contradiction_quotes_both_sides(either):
     verdict = verify("The default timeout is 60 seconds.", PAGE, settings=either)
     assert verdict.passage == PAGE[slice(*verdict.span)]
@@ -107,6 +185,10 @@ def test_languages_that_cannot_be_compared_are_named_as_such(either):
     verdict = verify("`Ferry.sink()` отправляет сигнал двигателю.", manual(), settings=either)
     assert (verdict.status, verdict.section) == ("partial", "Ferries › Ferry.sink()")
     assert "different languages" in verdict.detail
+
+
+def test_a_name_in_another_script_does_not_make_a_page_foreign():
+    assert verify("Orla is a port.", "Orla (Орла) is a port on the coast.").status == "supported"
 
 
 def test_the_model_accepts_a_rewording_that_words_alone_cannot(with_models):

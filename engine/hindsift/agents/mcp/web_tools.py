@@ -145,7 +145,7 @@ class WebTools:
         room = 8000 // len(checks)
         verdicts = [
             of_checked(check)
-            | {"claim": check.claim[: room // 2], "passage": check.passage[:room]}
+            | {"claim": check.claim[: room // 2], "passage": check.as_quoted(check.passage)[:room]}
             | {"credibility": research.ratings.rate(check.url).level}
             for check in checks
         ]

@@ -18,6 +18,7 @@ class Block:
     kind: Kind
     start: int
     end: int
+    columns: tuple[str, ...] = ()  # the heading of each cell of a row
 
 
 @dataclass(frozen=True, slots=True)

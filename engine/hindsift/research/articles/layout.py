@@ -41,6 +41,7 @@ _LONGEST_DATA_CELL = 600
 _LINK_SIGNS = frozenset("¶#§◆🔗⚓↩↑^\ufe0e\ufe0f\u200b")
 _LANGUAGE = re.compile(r"\b(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode )([\w+#]{1,20})")
 _STREAMED = re.compile(r"S:[0-9a-f]+")  # React sends a page's later parts hidden, for a script to move into place
+_BUTTON = re.compile(r"\[[^]\d]{1,12}]")
 _SMALLEST_PICTURE = 48  # pixels
 
 
@@ -232,12 +233,18 @@ class Layout:
         if len(cells) == 1 and not cells[0].runs:
             return
         self._cells = [TableCell()]
-        if piece := piece_of(self._box, cells if cells[0].runs else cells[1:]):
+        if (piece := piece_of(self._box, cells if cells[0].runs else cells[1:])) and not _is_button(piece):
             if self._box.kind in ("heading", "row") or self._box.in_term:
                 self._take_anchors()  # at a paragraph's end, an anchor is meant for what follows
             piece.place, piece.anchors, piece.pictures = len(self.pieces), tuple(self._anchors), tuple(self._pictures)
             self._anchors, self._pictures = [], []
             self.pieces.append(piece)
+
+
+def _is_button(piece: Piece) -> bool:
+    """One of a row such as "[ < ] [ Up ] [ > ]", which older manuals repeat before each section."""
+    is_cell = piece.box.tag == "td" and bool(_BUTTON.fullmatch(piece.text))
+    return is_cell and all(style.href or not any(map(str.isalnum, text)) for text, style in piece.cells[0].runs)
 
 
 def _is_link_sign(link: HtmlElement) -> bool:

@@ -11,8 +11,8 @@ from hindsift.i18n import tr
 from hindsift.research.articles.article import Article, Block
 from hindsift.research.articles.pieces import LINE_BREAK, Box, Picture, Piece, TableCell, printable
 from hindsift.research.articles.sections import is_term, sections_of
+from hindsift.research.articles.tables import WIDEST_SPAN, column_headings
 
-_WIDEST_SPAN = 30
 _LISTS = ("ul", "ol")
 _CLOSED_FRAMES = (*_LISTS, "table")  # these hold only items or rows
 _MOST_PICTURES = 3
@@ -29,7 +29,7 @@ def render(pieces: Iterable[Piece], url: str, title: str, base: str | None = Non
     anchors: dict[str, int] = {}
     opened: tuple[Box, ...] = ()
     position = 0
-    for at, piece in enumerate(pieces):
+    for at, (piece, columns) in enumerate(zip(pieces, column_headings(pieces), strict=True)):
         kind, frames = "term" if is_term(piece) else piece.box.kind, _well_nested(piece.box.frames)
         shared = len(list(takewhile(lambda pair: pair[0] is pair[1], zip(opened, frames, strict=False))))
         html += map(_closing, reversed(opened[shared:]))
@@ -44,7 +44,7 @@ def render(pieces: Iterable[Piece], url: str, title: str, base: str | None = Non
             text.append("\n" if shared and kind in ("item", "row") and kind == blocks[-1].kind else "\n\n")
             position += len(text[-1])
         text.append(piece.text)
-        blocks.append(Block(kind, position, position + len(piece.text)))
+        blocks.append(Block(kind, position, position + len(piece.text), columns))
         for anchor in piece.anchors:
             anchors.setdefault(anchor, position)
         position += len(piece.text)
@@ -99,7 +99,7 @@ def _piece_html(piece: Piece, base: str, *, starts_item: bool) -> str:
 
 def _cell_html(cell: TableCell, base: str) -> str:
     spans = (("colspan", cell.columns), ("rowspan", cell.rows))
-    attributes = "".join(f' {name}="{min(count, _WIDEST_SPAN)}"' for name, count in spans if count > 1)
+    attributes = "".join(f' {name}="{min(count, WIDEST_SPAN)}"' for name, count in spans if count > 1)
     return f"<{cell.tag}{attributes}>{_inline_html(cell, base)}</{cell.tag}>"
 
 

@@ -78,4 +78,5 @@ def _check(claim: str, article: Article, settings: Settings | None) -> Verdict:
         section=passage.section,
         sentence=article.text[slice(*evidence.comparison.span)],
         absent_name=next(iter(evidence.absent_names), ""),
+        columns=passage.columns,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from hindsift.research.articles.tables import cells_of, labelled
 from hindsift.research.claims.statements import Statement, Word, statement_of
 from hindsift.research.passages import Passage
 from hindsift.research.passages.index import index_of
@@ -21,13 +22,19 @@ class Comparison:
         self.claim, self.passage = claim, passage
         self.page = page = index_of(passage.article)
         numbers = page.numbers_in(passage.start, passage.end)
-        self.sentences = [statement_of(page.text_of(number)) for number in range(numbers.start, numbers.stop)]
+        self.sentences = [
+            statement_of(labelled(page.text_of(number), page.columns.get(number, ()), " "))
+            for number in range(numbers.start, numbers.stop)
+        ]
         self.titles = [passage.article.title, *(section.title for section in passage.sections)]
         self.in_titles = _said_in(claim, list(map(statement_of, self.titles)))
         said = [_said_in(claim, [sentence]) for sentence in self.sentences]
         best = max(range(len(said)), key=lambda at: (self.share(said[at] | self.in_titles), len(said[at])))
         self.sentence, self.span = self.sentences[best], page.sentences[numbers.start + best][:2]
         self.is_code = bool(page.is_code[numbers.start + best])
+        self.is_row = numbers.start + best in page.columns
+        if self.is_row:  # its first cell is the subject of the others
+            self.in_titles |= _said_in(claim, [statement_of(cells_of(page.text_of(numbers.start + best))[0])])
         self.in_sentence = said[best] | self.in_titles
         self.in_passage = self.in_titles.union(*said)
 

@@ -1,13 +1,15 @@
 """Where a claim and its passage differ in a name, a value, a negation or a condition."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
 from hindsift.research.claims.comparison import Comparison
-from hindsift.research.claims.statements import Word
-from hindsift.research.claims.vocabulary import listed, opposites
+from hindsift.research.claims.restatement import scattered, unaccounted
+from hindsift.research.claims.statements import Word, statement_of
+from hindsift.research.claims.vocabulary import framing_terms, listed, opposites
 from hindsift.text.words import terms
 
 DifferenceKind = Literal[
@@ -19,6 +21,9 @@ DifferenceKind = Literal[
     "negation",  # one of the two denies this very word
     "polarity",  # one of two like clauses is negative
     "order",
+    "role",  # "from A to B" for "from B to A"
+    "scattered",  # the sentence says this word of something else
+    "scope",  # the claim says "only" or "all" where the sentence does not
     "condition",
     "doubt",
     "default",
@@ -29,6 +34,10 @@ DifferenceKind = Literal[
 
 _BESIDE_DEFAULT = 5  # words
 _CONDITION_KEPT = 0.34
+_MOST_PLACES = 20
+_CHANGE_ROLES = {"from", "to", "by"}
+_TURNING_ROLES = ("被", "比")
+_SUPERLATIVE = re.compile(r"[a-z]{3,}(?<!qu|er|gg|iv|rv|nv)est|best|worst|最.+")
 _NEGATING_PREFIXES = ("un", "non", "in", "im", "dis", "a")
 
 
@@ -40,8 +49,9 @@ class Difference:
 
 
 def differences_in(comparison: Comparison) -> list[Difference]:
-    finders = (_values, _denials, _replacements, _order, _polarity, _qualifiers, _default, _lacking)
-    return [difference for find in finders for difference in find(comparison)]
+    finders = (_values, _denials, _replacements, _order, _roles, _siblings, _polarity, _qualifiers, _default, _lacking)
+    found = [difference for find in finders for difference in find(comparison)]
+    return found + [Difference("scattered", word) for word in scattered(comparison)]
 
 
 def _values(both: Comparison) -> Iterator[Difference]:
@@ -66,6 +76,12 @@ def _values(both: Comparison) -> Iterator[Difference]:
             yield Difference("borrowed" if is_said else "value", word, nearest.text)
         elif not all(both.claim.saying(each) for each in rivals if each.clause is nearest.clause):
             yield Difference("ambiguous", word)
+        elif not all(map(both.claim.saying, clauses[nearest.clause])):
+            # "25 MB for guests and 2 GB for members": the other value stands with a word of the claim.
+            elsewhere = [each for each in both.claim.words if not _shared([each], clauses[nearest.clause])]
+            for rival in rivals:
+                if not both.claim.saying(rival) and _shared(elsewhere, clauses[rival.clause]):
+                    yield Difference("ambiguous", word)
 
 
 def _denials(both: Comparison) -> Iterator[Difference]:
@@ -92,13 +108,14 @@ def _polarity(both: Comparison) -> Iterator[Difference]:
 def _replacements(both: Comparison) -> Iterator[Difference]:
     """Where the sentence has the claim's words on both sides of one, and something else between them."""
     claimed, stated = both.claim.words, both.sentence.words
+    lacking = unaccounted(both)
 
     def agree(ours: int, theirs: int) -> bool:
         """Past either end of the claim, anything does."""
         return not 0 <= ours < len(claimed) or (0 <= theirs < len(stated) and claimed[ours].is_said_by(stated[theirs]))
 
     for ours, word in enumerate(claimed):
-        if word in both.in_sentence or word.quantity or len(claimed) < 2:
+        if word not in lacking or word.quantity or len(claimed) < 2:
             continue
         for theirs, other in enumerate(stated):
             if agree(ours - 1, theirs - 1) and agree(ours + 1, theirs + 1) and not both.claim.saying(other):
@@ -113,11 +130,61 @@ def _order(both: Comparison) -> Iterator[Difference]:
     places = {
         word: both.sentence.words.index(same[0]) for word in names if len(same := both.sentence.saying(word)) == 1
     }
-    is_turned = ("by" in both.claim.markers) != ("by" in both.sentence.markers)
+    is_turned = both.claim.is_passive != both.sentence.is_passive
     for one, other in combinations(places, 2):
         are_related = words.index(other) - words.index(one) > 1 or {"from", "to"} <= both.claim.markers
         if are_related and one.clause is other.clause and (places[other] < places[one]) != is_turned:
             yield Difference("order", one, other.text)
+
+
+def _roles(both: Comparison) -> Iterator[Difference]:
+    """Two words that have changed places around a third, or around "from", "to" or "than"."""
+    same = {word: found[0] for word in both.claim.words if len(found := both.sentence.saying(word)) == 1}
+    for word, stated in same.items():
+        if (
+            word.quantity and word.role != stated.role and {word.role, stated.role} <= _CHANGE_ROLES
+        ):  # "fell by 5" for "fell to 5"
+            yield Difference("borrowed", word, f"{stated.role} {stated.text}")
+        elif word.role in _TURNING_ROLES and stated.role != word.role:
+            yield Difference("apart", stated=word.role + word.text)
+        for other, theirs in same.items():
+            if word.role and theirs.role == word.role != stated.role and other.role != word.role:
+                yield Difference("role", word, other.text)
+    if both.claim.is_passive == both.sentence.is_passive:
+        for words in both.claim.clauses.values():
+            places = [(both.sentence.words.index(same[word]), word) for word in words if word in same]
+            for (first, one), (middle, _), (last, other) in combinations(places[:_MOST_PLACES], 3):
+                if last < middle < first and same[one].clause is same[other].clause:
+                    yield Difference("role", one, other.text)
+                    break
+
+
+def _siblings(both: Comparison) -> Iterator[Difference]:
+    """The sentence has the claim's words, but perhaps about another name of the same title or sentence."""
+    claim, stated = both.claim, both.sentence.words
+    names = [word for word in claim.words if word.is_proper]
+    others = [word for word in stated if word.is_proper and not claim.saying(word)]
+    for name in names:
+        if not both.sentence.saying(name):
+            titles = [title for title in map(statement_of, both.titles) if title.saying(name)]
+            if any(title.saying(other) for title in titles for other in others):
+                yield Difference("ambiguous", name)
+            for title in titles[-1:]:  # EXCLUSIVE is not ROW EXCLUSIVE
+                for before in title.words:
+                    keywords = f"{before.text} {name.text}"
+                    if (
+                        keywords.isupper()
+                        and keywords in title.text
+                        and before.text.isalpha()
+                        and not claim.saying(before)
+                    ):
+                        yield Difference("borrowed", name, keywords)
+            continue
+        # "Red for A and green for B": a word of the claim stands only in the other name's statement.
+        elsewhere = {other.clause.unit for other in others} - {each.clause.unit for each in both.sentence.saying(name)}
+        units = ({each.clause.unit for each in both.sentence.saying(word)} for word in claim.words)
+        if any(found and found <= elsewhere for found in units):
+            yield Difference("ambiguous", name)
 
 
 def _qualifiers(both: Comparison) -> Iterator[Difference]:
@@ -130,10 +197,28 @@ def _qualifiers(both: Comparison) -> Iterator[Difference]:
         for clause, words in sentence.clauses.items():
             if clause.is_condition and _shared(claim.words, words) < _CONDITION_KEPT * len(words):
                 yield Difference("condition")
+    for clause, words in claim.clauses.items():
+        # "If redirected" is wider than "if redirected to another host".
+        for theirs, stated in sentence.clauses.items():
+            is_within = clause.is_condition and theirs.is_condition and _shared(words, stated) == len(words)
+            if is_within and not claim.saying(stated[-1]) and stated[-1].terms[0] not in framing_terms():
+                yield Difference("condition")
     if (doubts := sentence.markers & listed("doubts")) and claim.markers.isdisjoint(listed("doubts")):
         yield Difference("doubt", stated=min(doubts))
     if (only := claim.markers & listed("exclusives")) and sentence.markers.isdisjoint(listed("exclusives")):
-        yield Difference("apart", stated=min(only))
+        yield Difference("scope", stated=min(only))
+    if "must" in claim.markers - sentence.markers and sentence.markers & listed("choices"):
+        yield Difference("scope", stated="must")
+    for word in unaccounted(both):
+        if _SUPERLATIVE.fullmatch(word.text):
+            yield Difference("scope", word)
+    is_limited = sentence.markers & listed("exclusives") or any(clause.is_condition for clause in sentence.clauses)
+    if (
+        is_limited
+        and (every := claim.markers & listed("universals"))
+        and sentence.markers.isdisjoint(listed("universals"))
+    ):
+        yield Difference("scope", stated=min(every))
 
 
 def _default(both: Comparison) -> Iterator[Difference]:
@@ -151,6 +236,8 @@ def _default(both: Comparison) -> Iterator[Difference]:
         for at, word in enumerate(sentence.words)
         if word.says_default
         for stated in sentence.words[max(0, at - _BESIDE_DEFAULT) : at + _BESIDE_DEFAULT + 1]
+        # "A (the default) or B" speaks of what stands before it.
+        if at == 0 or len(sentence.clauses[word.clause]) > 1 or stated is sentence.words[at - 1]
     ]
     if not any(map(value.is_said_by, beside)):
         yield Difference("default", value)
@@ -167,12 +254,14 @@ def _lacking(both: Comparison) -> Iterator[Difference]:
         return is_title or any(around.start <= number < around.stop for number in page.holders.get(name.terms[0], ()))
 
     for word in both.claim.words:
-        if word.is_exact and word not in both.in_passage and not (word.is_name and is_around(word)):
+        if word.is_exact and word not in both.in_passage and not (word.is_name and not both.is_row and is_around(word)):
             yield Difference("lacking", word)
-        elif word.is_name and word not in both.in_sentence:
+        elif word.is_exact and word not in both.in_sentence:
             yield Difference("apart", word)
-        elif (word.is_proper or word.is_exact) and word not in both.in_sentence:
+        elif word.is_proper and word not in both.in_sentence:
             yield Difference("word", word)
+    shown = " ".join([*both.titles, both.passage.text])
+    yield from (Difference("lacking", stated=symbol) for symbol in both.claim.symbols if symbol not in shown)
     nearby = " ".join([*both.titles, *both.sentence.text.split()]).lower()
     yield from (Difference("apart", stated=phrase) for phrase in both.claim.phrases if phrase not in nearby)
 
@@ -187,5 +276,5 @@ def _is_alike(word: Word, stated: Word) -> bool:
 
 def _are_opposite(word: Word, stated: Word) -> bool:
     shorter, longer = sorted((word.terms[0], stated.terms[0]), key=len)
-    is_negated = len(shorter) > 3 and longer.endswith(shorter) and longer[: -len(shorter)] in _NEGATING_PREFIXES
+    is_negated = len(shorter) > 2 and longer.endswith(shorter) and longer[: -len(shorter)] in _NEGATING_PREFIXES
     return is_negated or stated.terms[0] in opposites(word.terms[0])

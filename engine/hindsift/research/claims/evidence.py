@@ -11,6 +11,7 @@ import numpy as np
 from hindsift.research.articles import Article
 from hindsift.research.claims.comparison import Comparison
 from hindsift.research.claims.differences import Difference, differences_in
+from hindsift.research.claims.restatement import unaccounted
 from hindsift.research.claims.statements import Statement, last_part, statement_of
 from hindsift.research.passages import find_passages
 from hindsift.research.passages.index import index_of
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 PASSAGES = 5
 _ENTAILMENT_TOKENS = 224
 _LENGTHS = {"sentence": 300, "snippet": 2000, "page": math.inf}  # characters
+_MOSTLY = 0.75
+_SHORT_CLAIM = 7  # words
 _SUREST = 6  # log odds
 
 
@@ -43,6 +46,20 @@ class Evidence:
             return "manual"
         return next(kind for kind, longest in _LENGTHS.items() if len(article.text) <= longest)
 
+    @property
+    def needs_restatement(self) -> bool:
+        """Without the model, a share of the words is enough only in English prose, where that was measured.
+
+        A manual's entries share most of their words, and differ in the one that matters. In a short claim with a
+        measure, such as 38%, every word says what was measured.
+        """
+        claim = self.comparison.claim
+        is_measure = len(claim.words) <= _SHORT_CLAIM and any(
+            word.quantity and word.quantity.dimension not in ("", "rank") and not word.quantity.is_date
+            for word in claim.words
+        )
+        return self.entailed is None and (self.kind == "manual" or is_measure or not is_english(claim.text))
+
     def features(self) -> dict[str, float]:
         """What the fitted weights are given."""
         best, claim = self.comparison, self.comparison.claim
@@ -52,6 +69,7 @@ class Evidence:
             "in_passage": best.share(best.in_passage),
             "on_page": best.share(on_page),
             "pairs": best.share_of_pairs(),
+            "unaccounted": math.log(len(unaccounted(best)) + 1),
             "claim_length": math.log(len(claim.words) + 1),
             "lacks_proper_name": any(word.is_proper and word not in on_page for word in claim.words),
         }
@@ -90,7 +108,9 @@ def _absent_names(claim: Statement, article: Article) -> list[str]:
 
 
 def _script_of(text: str) -> str:
-    return "Chinese" if is_chinese(text) else "Latin" if is_english(text) else "other"
+    """A name in its own script, or a pronunciation, leaves a sentence Latin."""
+    is_latin = is_english(text) or sum(map(is_english, text.split())) >= _MOSTLY * len(text.split())
+    return "Chinese" if is_chinese(text) else "Latin" if is_latin else "other"
 
 
 def _is_readable(text: str) -> bool:

@@ -1,13 +1,13 @@
 """From evidence to a status. Exact differences bar support, and fitted weights say whether the rest is enough."""
 
 import math
-import re
 from typing import NamedTuple
 
 from hindsift.i18n import tr
 from hindsift.research.claims.comparison import Comparison
 from hindsift.research.claims.differences import Difference
 from hindsift.research.claims.evidence import Evidence
+from hindsift.research.claims.restatement import leans_on_outer_titles, unaccounted
 from hindsift.research.claims.verdicts import Status
 from hindsift.research.claims.vocabulary import table
 from hindsift.text.words import is_chinese
@@ -19,7 +19,6 @@ _SAME_SUBJECT = 0.75
 _RELATED = 0.4
 _SURE = 3  # log odds of the entailment model
 _WORDIER = 2  # a sentence so much longer than the claim may well cover both of two opposite cases
-_COLUMNS = re.compile(r"\t| \| ")
 _SHORT_CLAIM = 6  # words
 _MOST_WORDS_NAMED = 4
 
@@ -41,7 +40,9 @@ def judge(evidence: Evidence) -> Judgement:
     if clash := _clash(evidence):
         return Judgement("contradicted", score * 0.1, _describe(clash))
     bar = objection(evidence)
-    if not bar and (score >= SUPPORTED or _is_restated(evidence)):
+    if evidence.needs_restatement:
+        score = min(score, doubtful)
+    if not bar and (score >= SUPPORTED or is_restatement(evidence)):
         return Judgement("supported", max(score, SUPPORTED), tr("The page says this."))
     is_related = best.share(best.in_passage) >= _RELATED or evidence.is_translation or (evidence.entailed or 0) > 0
     if not is_related:
@@ -82,6 +83,14 @@ def _bars(difference: Difference, evidence: Evidence) -> bool:
             return without_model or is_restated
         case "polarity" | "apart":
             return without_model
+        case "role":
+            return is_restated and (without_model or (evidence.entailed or 0) < _SURE or is_chinese(best.claim.text))
+        case "scope":
+            return is_restated
+        case "scattered":
+            # In a long sentence, "and" more often joins the items of a list than two statements.
+            is_short = len(best.sentence.words) <= _WORDIER * len(best.claim.words) + 1
+            return (is_restated and without_model and is_short) or best.is_row
         case "word":
             # The model can tell a synonym. A word that the passage uses for something else is none.
             if without_model:
@@ -90,7 +99,7 @@ def _bars(difference: Difference, evidence: Evidence) -> bool:
         case "order":
             return is_restated and best.is_terse and (without_model or (evidence.entailed or 0) < _SURE)
         case "ambiguous":
-            return (is_restated and without_model) or bool(_COLUMNS.search(best.sentence.text))
+            return (is_restated and without_model) or best.is_row
         case "doubt":
             return is_restated and without_model
         case "condition":
@@ -103,9 +112,11 @@ def _clash(evidence: Evidence) -> Difference | None:
     if best.is_other_entry or best.sentence.is_question or (evidence.entailed or 0) > 0:
         return None
     is_confirmed = (evidence.contradicted or 0) >= _SURE and not is_chinese(best.claim.text)
-    is_turned = any(difference.kind == "order" for difference in evidence.differences)
+    is_turned = any(difference.kind in ("order", "role") for difference in evidence.differences)
     for difference in evidence.differences:
         if difference.kind not in ("value", "name", "negation", "opposite"):
+            continue
+        if difference.kind == "negation" and best.claim.has_negation and best.sentence.has_negation:
             continue
         if difference.kind == "opposite" and is_turned:  # "A is faster than B" agrees with "B is slower than A"
             continue
@@ -118,11 +129,12 @@ def _clash(evidence: Evidence) -> Difference | None:
     return None
 
 
-def _is_restated(evidence: Evidence) -> bool:
-    """One sentence has every word of the claim, in much the same order."""
+def is_restatement(evidence: Evidence) -> bool:
+    """One sentence has every word of the claim, and nothing tells the two apart."""
     best = evidence.comparison
-    is_whole = len(best.in_sentence) == len(best.claim.words) and not evidence.differences
-    return is_whole and best.share_of_pairs() == 1 and (evidence.contradicted or 0) <= 0
+    says_something = best.in_sentence > best.in_titles or len(best.in_sentence) == len(best.claim.words)
+    is_whole = says_something and not (unaccounted(best) or leans_on_outer_titles(best) or evidence.differences)
+    return is_whole and (evidence.contradicted or 0) <= 0
 
 
 def _rest(comparison: Comparison, difference: Difference) -> float:
@@ -134,20 +146,20 @@ def _describe(difference: Difference) -> str:
     match difference.kind:
         case "negation" | "polarity":
             return tr("The claim and the page differ by a “not” at “{word}”.", word=stated)
-        case "order":
+        case "order" | "role":
             return tr("The page has “{one}” and “{other}” the other way round.", one=claimed, other=stated)
         case "condition":
             return tr("The page sets a condition that the claim leaves out.")
         case "doubt":
             return tr("The page says “{word}”, and the claim does not.", word=stated)
-        case "ambiguous":
+        case "ambiguous" | "scattered":
             return tr("The passage has “{word}”, but perhaps about something else.", word=claimed)
         case "default":
             return tr("The passage does not give “{word}” as the default.", word=claimed)
-        case "apart" | "word" if difference.kind == "apart" or not stated:
+        case "apart" | "scope" | "word" if difference.kind != "word" or not stated:
             return tr("The nearest sentence does not say “{word}”.", word=claimed or stated)
         case "lacking":
-            return tr("The claim says “{word}”, and the passage does not.", word=claimed)
+            return tr("The claim says “{word}”, and the passage does not.", word=claimed or stated)
         case _:
             return tr("The page says “{stated}” where the claim says “{claimed}”.", stated=stated, claimed=claimed)
 

@@ -12,12 +12,14 @@ from hindsift.research.claims.quantities import Quantity
 from hindsift.research.claims.quantity_parser import find_quantities
 from hindsift.research.claims.vocabulary import listed
 from hindsift.research.passages.query import names_in, synonyms, with_both_flags
-from hindsift.text.words import Token, lower, token_terms, tokens
+from hindsift.text.words import Token, is_chinese, lower, stem, token_terms, tokens
 
 _CONTRACTION = re.compile(r"(?i)\b(?:can['’]t|won['’]t|(\w+)n['’]t)\b")
-_CONTRAST = re.compile(r"\b(?:rather than|instead of)\b")
+_CONTRAST = re.compile(r"\b(?:rather than|instead of|none of)\b")
 _PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+")  # keywords that mean something only together: ROW SHARE
 _PAUSE = re.compile(r"[,;:.!?。、—]\s|[,;。、—\n]|\s\(|\)\s")
+_AFTER_SETTING = re.compile(r"$|[`.,)]| (?:by|when|if|unless|and|or|in|for|on)\b")
+_SYMBOL = re.compile(r"[%$@!~^&*?\\][^\s]{0,2}")  # too short to be a word, and its case matters: %T, $?
 _CHINESE_NEGATORS = "不没无未非勿"
 
 
@@ -25,6 +27,8 @@ _CHINESE_NEGATORS = "不没无未非勿"
 class Clause:
     is_condition: bool = False
     is_negative: bool = False
+    part: int = 0  # how many semicolons stand before it
+    unit: int = 0  # how many marks and words that begin another statement do
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +40,7 @@ class Word:
     is_name: bool = False  # of something in code
     is_proper: bool = False  # a name of any kind
     is_denied: bool = False  # the first word after "not"
+    role: str = ""  # the "from" or "than" just before it
 
     @property
     def is_exact(self) -> bool:
@@ -62,33 +67,53 @@ class Statement:
         self.text = text = _CONTRACTION.sub(r"\1 not", _CONTRAST.sub(", not", text))
         self.names = names_in(text)
         self.phrases = [phrase.lower() for phrase in text.split("`")[1::2] if _PHRASE.fullmatch(phrase)]
+        self.symbols = [code for code in text.split("`")[1::2] if _SYMBOL.fullmatch(code)]
         self.is_question = text.rstrip().endswith("?")
         self.markers: set[str] = set()  # every word outside code in lower case, function words too
         self.words = list(self._words())
         self.clauses = {clause: list(words) for clause, words in groupby(self.words, attrgetter("clause"))}
+        for clause, words in self.clauses.items():
+            # As in a table's cell, "Birch: No".
+            if clause.is_negative and not any(word.is_denied for word in words):
+                words[-1].is_denied = True
+
+    @property
+    def is_passive(self) -> bool:
+        return not self.markers.isdisjoint(("by", "被", "由"))
+
+    @property
+    def has_negation(self) -> bool:
+        return any(clause.is_negative for clause in self.clauses)
 
     def _words(self) -> Iterator[Word]:
         text, clause, denies, done = self.text, Clause(), False, 0
+        role = ""
         for token, quantity in _tokens_and_quantities(text):
             word, in_code = lower(token.text), text.count("`", 0, token.start) % 2 == 1
             is_literal = in_code or token.text in self.names or _is_keyword(token.text)
             marker = "" if is_literal or quantity else word
             self.markers.add(marker)
             if _PAUSE.search(text, done, token.start) or marker in listed("joints") or marker in listed("conditions"):
-                clause, denies = Clause(is_condition=marker in listed("conditions")), False
+                part = clause.part + text.count(";", done, token.start)
+                unit = clause.unit + (part > clause.part or marker in listed("joints") or is_chinese(token.text))
+                clause, denies, role = Clause(marker in listed("conditions"), part=part, unit=unit), False, ""
             done = token.end
             if (rest := _after_negator(marker)) is not None:
                 clause.is_negative, denies, word = not clause.is_negative, True, rest
             terms = (word,) if quantity else tuple(token_terms(token.text if is_literal else word) if word else ())
             if not terms and (is_literal or word in ("on", "off")) and _is_setting(text, token):
                 terms = (word,)
-            if terms and not _says_nothing(marker):
+            elif not terms and word in listed("directions"):
+                terms = (stem(word),)
+            if marker in listed("roles"):
+                role = marker
+            elif terms and not _says_nothing(marker):
                 # Outside code, mixed case alone is more often a product than an identifier.
                 is_identifier = in_code or not token.text.isalpha() or text.startswith("()", token.end)
                 is_name = (token.text in self.names and is_identifier) or marker in listed("units")
                 is_proper = not quantity and (is_literal or (token.text[0].isupper() and token.start > 0))
-                yield Word(token.text, terms, clause, quantity, is_name, is_proper, denies)
-                denies = False
+                yield Word(token.text, terms, clause, quantity, is_name, is_proper, denies, role)
+                denies, role = False, ""
 
     def saying(self, word: Word) -> list[Word]:
         return [stated for stated in self.words if word.is_said_by(stated)]
@@ -109,8 +134,8 @@ def _is_keyword(token: str) -> bool:
 
 
 def _is_setting(text: str, token: Token) -> bool:
-    """Whether a function word stands as a value, as in "`on`" or "Default: Off"."""
-    return text[token.end : token.end + 1] in ("", "`", ".", ",", ")")
+    """Whether a function word stands as a value, as in "`on`", "Default: Off" or "off by default"."""
+    return bool(_AFTER_SETTING.match(text, token.end))
 
 
 def _says_nothing(marker: str) -> bool:

@@ -24,6 +24,7 @@ class Verdict:
     section: str = ""  # the headings or term that the passage stands under
     sentence: str = ""  # the one in the passage that was compared
     absent_name: str = ""  # one of the claim that is nowhere on the page
+    columns: tuple[str, ...] = ()  # the headings of the passage's cells, where it is part of a table
 
 
 def best_verdict(verdicts: Sequence[Verdict]) -> int:

@@ -20,6 +20,11 @@ def listed(kind: str) -> frozenset[str]:
     return frozenset(table("vocabulary.toml")[kind].split())
 
 
+@cache
+def framing_terms() -> frozenset[str]:
+    return frozenset(map(stem, listed("framing")))
+
+
 def opposites(term: str) -> set[str]:
     return _opposites().get(term, set())
 

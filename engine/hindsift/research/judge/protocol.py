@@ -76,4 +76,4 @@ def ruling_in(reply: Any, passages: Sequence[Passage]) -> Ruling:
 
 
 def _masked(passage: Passage) -> str:
-    return mask(passage.text)
+    return mask(passage.labelled)

@@ -61,7 +61,7 @@ def excerpt(query: str, article: Article, length: int, reranker: "CrossEncoder |
     parts: list[str] = []
     room = length
     for passage in passages:
-        part = f"{passage.section}\n{passage.text}".lstrip("\n")
+        part = f"{passage.section}\n{passage.labelled}".lstrip("\n")
         if len(part) <= room or not parts:
             parts.append(part[:room])
             room -= len(part) + len(_GAP)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from hindsift.research.articles import Article, Block
+from hindsift.research.articles.tables import cells_of, is_rule
 from hindsift.research.passages.query import with_both_flags
 from hindsift.text.words import lower, sentence_spans, terms
 
@@ -48,6 +49,12 @@ class PageIndex:
             self.innermost[self.section_ranges[number]] = number
             for term in _terms_in(section.title):
                 self.titled[term].append(number)
+        self.columns = dict(self._columns())  # of the sentences that are whole rows
+        self.headed: dict[str, list[int]] = defaultdict(list)  # the rows whose column headings have a term
+        terms_of = cache(_terms_in)
+        for number, columns in self.columns.items():
+            for term in terms_of(" ".join(columns)):
+                self.headed[term].append(number)
         self.is_title = np.array([sentence.block.kind in ("heading", "term") for sentence in self.sentences], bool)
         self.is_code = np.array([sentence.block.kind == "code" for sentence in self.sentences], bool)
         self.opens_section = np.roll(self.is_title, 1) & ~self.is_title
@@ -58,6 +65,19 @@ class PageIndex:
     def text_of(self, number: int) -> str:
         start, end, _ = self.sentences[number]
         return self.article.text[start:end]
+
+    def _columns(self) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """In plain text, the first of several lines with as many cells is taken for their headings."""
+        above: tuple[str, ...] = ()
+        for number, (_, _, block) in enumerate(self.sentences):
+            cells = tuple(cells_of(self.text_of(number)))
+            if block.kind == "row":
+                if len(cells) == len(block.columns):
+                    yield number, block.columns
+            elif len(cells) != len(above):
+                above = cells
+            elif len(cells) > 1 and block.kind != "code" and not is_rule(self.text_of(number)):
+                yield number, above
 
     @cached_property
     def lower_text(self) -> str:

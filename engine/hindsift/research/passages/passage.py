@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from hindsift.research.articles import Article, Section
+from hindsift.research.articles.tables import labelled
+from hindsift.research.passages.index import index_of
 
 _LONGEST_TITLE = 70
 _MOST_TITLES = 2
@@ -26,12 +28,28 @@ class Passage:
         return self.article.text[self.start : self.end]
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """The column headings of its rows, if it has any: those of the row nearest to the focus."""
+        page = index_of(self.article)
+        numbers = page.numbers_in(self.start, self.end)
+        rows = [number for number in range(numbers.start, numbers.stop) if number in page.columns]
+        return page.columns[min(rows, key=lambda row: abs(page.starts[row] - self.focus[0]))] if rows else ()
+
+    @property
+    def labelled(self) -> str:
+        """The text, with a table's cells after their headings."""
+        return labelled(self.text, self.columns)
+
+    @property
     def blocks(self) -> tuple[tuple[str, bool], ...]:
         """The text by paragraph, and whether each is code. A title is left to `section`."""
         blocks, text = self.article.blocks, self.article.text
         first, last = (bisect_right(blocks, edge, key=attrgetter("start")) - 1 for edge in (self.start, self.end - 1))
         return tuple(
-            (text[max(block.start, self.start) : min(block.end, self.end)], block.kind == "code")
+            (
+                labelled(text[max(block.start, self.start) : min(block.end, self.end)], block.columns),
+                block.kind == "code",
+            )
             for block in blocks[first : last + 1]
             if block.kind not in ("heading", "term") or first == last
         )
@@ -48,7 +66,7 @@ class Passage:
     @property
     def in_context(self) -> str:
         """For a model: an entry's text seldom repeats the name that it describes."""
-        return f"{self.section or self.article.title}: {' '.join(self.text.split())}".removeprefix(": ")
+        return f"{self.section or self.article.title}: {' '.join(self.labelled.split())}".removeprefix(": ")
 
 
 def _shortened(title: str) -> str:

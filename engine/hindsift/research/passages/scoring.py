@@ -109,6 +109,8 @@ def _in_titles(page: PageIndex, term: str) -> Scores:
     for spelling, factor in (*((other, _SYNONYM) for other in synonyms(term)), (term, 1)):
         if spelling in page.title_terms:
             np.maximum(found, factor * _PAGE_TITLE, out=found)
+        rows = page.headed.get(spelling, [])
+        found[rows] = np.maximum(found[rows], factor * _OUTER_TITLE)
         for section in page.titled.get(spelling, ()):
             within = page.section_ranges[section]
             worth = np.where(page.innermost[within] == section, _OWN_TITLE, _OUTER_TITLE)
