@@ -1292,12 +1292,20 @@ Free software under the MIT licence. It uses Qt and PySide6 under the LGPL, vers
       <translation>高</translation>
     </message>
     <message>
+      <source>Hindsift can start quietly at login, and keep every session even when this window stays closed.</source>
+      <translation>Hindsift 可以在登录时于后台启动，即使不打开此窗口也能保存每个会话。</translation>
+    </message>
+    <message>
       <source>Hindsift cannot connect to the display {display}. Check that it is running.</source>
       <translation>Hindsift 无法连接到显示服务 {display}。请确认它正在运行。</translation>
     </message>
     <message>
       <source>Hindsift cannot start</source>
       <translation>Hindsift 无法启动</translation>
+    </message>
+    <message>
+      <source>Hindsift cannot start at login on this system.</source>
+      <translation>在此系统上，Hindsift 无法在登录时启动。</translation>
     </message>
     <message>
       <source>Hindsift downloads no files. Your browser can fetch it from {host}.</source>
@@ -1404,6 +1412,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>In a deep search. 0 fetches none.</source>
       <translation>用于深度搜索中排名靠前的结果。设为 0 则不抓取。</translation>
+    </message>
+    <message>
+      <source>In the background</source>
+      <translation>后台运行</translation>
     </message>
     <message>
       <source>In the search box</source>
@@ -1696,6 +1708,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Keep secrets</source>
       <translation>保留机密信息</translation>
+    </message>
+    <message>
+      <source>Keeps new sessions while the window is closed, before an agent deletes their logs.</source>
+      <translation>窗口关闭时也会保存新会话，赶在智能体删除日志之前。</translation>
     </message>
     <message>
       <source>Kept copies and trails are never lost.</source>
@@ -2212,6 +2228,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>One on each line</source>
       <translation>每行一项</translation>
+    </message>
+    <message>
+      <source>One process holds the index and the models for the window, commands and agents. Off, each loads its own.</source>
+      <translation>由一个进程为窗口、命令和智能体加载索引与模型。关闭后，它们各自加载。</translation>
     </message>
     <message>
       <source>One project</source>
@@ -3158,6 +3178,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>已加星标</translation>
     </message>
     <message>
+      <source>Start at login</source>
+      <translation>登录时启动</translation>
+    </message>
+    <message>
       <source>Starting the web engine…</source>
       <translation>正在启动网页引擎…</translation>
     </message>
@@ -3216,6 +3240,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Supported</source>
       <translation>有依据</translation>
+    </message>
+    <message>
+      <source>Table</source>
+      <translation>表格</translation>
     </message>
     <message>
       <source>Tags</source>
@@ -3434,6 +3462,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>模型 {name} 已损坏或已过期。请重新安装模型。</translation>
     </message>
     <message>
+      <source>The model {name} is no longer installed.</source>
+      <translation>模型 {name} 已不在本机。</translation>
+    </message>
+    <message>
       <source>The models are installed.</source>
       <translation>模型已安装。</translation>
     </message>
@@ -3602,6 +3634,34 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>服务器的搜索引擎均未响应（{engines}）。</translation>
     </message>
     <message>
+      <source>The service cannot be reached from here, so it was not stopped.</source>
+      <translation>从这里无法连接后台服务，因此未能停止它。</translation>
+    </message>
+    <message>
+      <source>The service cannot run, because {path} cannot be written.</source>
+      <translation>后台服务无法运行，因为无法写入 {path}。</translation>
+    </message>
+    <message>
+      <source>The service cannot run, because {path} is not a private folder.</source>
+      <translation>后台服务无法运行，因为 {path} 不是私有文件夹。</translation>
+    </message>
+    <message>
+      <source>The service did not start. `hindsift service run` shows why.</source>
+      <translation>后台服务未能启动。运行 `hindsift service run` 可查看原因。</translation>
+    </message>
+    <message>
+      <source>The service is running already.</source>
+      <translation>后台服务已在运行。</translation>
+    </message>
+    <message>
+      <source>The service is switched off by the setting {key}.</source>
+      <translation>后台服务已被设置项 {key} 关闭。</translation>
+    </message>
+    <message>
+      <source>The service is switched off by the variable {name}.</source>
+      <translation>后台服务已被环境变量 {name} 关闭。</translation>
+    </message>
+    <message>
       <source>The service is unavailable ({status}: {words}). Try again later.</source>
       <translation>服务不可用（{status}：{words}）。请稍后重试。</translation>
     </message>
@@ -3716,6 +3776,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>There is no provider “{name}”. There are: {names}.</source>
       <translation>没有名为“{name}”的搜索源。现有：{names}。</translation>
+    </message>
+    <message>
+      <source>There is no service on this system. The window and the agents keep the index current themselves.</source>
+      <translation>此系统上没有后台服务。窗口和智能体会自行更新索引。</translation>
     </message>
     <message>
       <source>There is no session “{name}”. It may have been deleted, forgotten or excluded, or not be shared.</source>
@@ -4037,6 +4101,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Use my own sessions</source>
       <translation>使用我自己的会话</translation>
+    </message>
+    <message>
+      <source>Use the background service</source>
+      <translation>使用后台服务</translation>
     </message>
     <message>
       <source>Use the key in the environment</source>
@@ -4579,6 +4647,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>不含“{words}”</translation>
     </message>
     <message>
+      <source>{agent} deletes its old sessions</source>
+      <translation>{agent} 会删除旧会话</translation>
+    </message>
+    <message>
       <source>{agent} on {machine}</source>
       <translation>{machine} 上的 {agent}</translation>
     </message>
@@ -4941,6 +5013,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>{size} from {host}, once. Also in Settings.</source>
       <translation>只需从 {host} 下载一次，共 {size}。也可在“设置”中安装。</translation>
+    </message>
+    <message>
+      <source>{some} and {last}</source>
+      <translation>{some} 和 {last}</translation>
     </message>
     <message>
       <source>{start} to {end}</source>
