@@ -8,6 +8,8 @@ import pytest
 from hindsift import Library
 from hindsift.agents.options import SHARED_PROJECTS
 from hindsift.errors import InputError, StorageError
+from hindsift.models.options import MODELS_ADDRESS
+from hindsift.research.options import JUDGE_ADDRESS, JUDGE_ENABLED
 from hindsift.sessions.options import EXCLUDED_SESSIONS, SNIPPET_LENGTH
 from hindsift.sessions.records import TrailEntry
 from hindsift.sessions.store import merging
@@ -176,15 +178,25 @@ def test_restoring_unites_exclusions(library, trail, settings, tmp_path):
     assert set(found(library, "walrus")) == {"live", trail.session_id}
 
 
-def test_restoring_grants_no_permission_unless_asked(library, settings, tmp_path):
-    shared = SHARED_PROJECTS["dsh"]
-    settings.set(shared, ["*"])
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        (SHARED_PROJECTS["dsh"], ["*"]),
+        (JUDGE_ENABLED, True),
+        (JUDGE_ADDRESS, "https://elsewhere.example"),
+        (MODELS_ADDRESS, "https://elsewhere.example"),
+    ],
+    ids=lambda each: getattr(each, "key", ""),
+)
+def test_restoring_grants_no_permission_unless_asked(library, settings, tmp_path, setting, value):
+    settings.set(setting, value)
+    granted = settings.get(setting)
     library.backup(tmp_path / "backup.zip")
-    settings.reset(shared)
-    assert library.restore(tmp_path / "backup.zip").withheld == [shared.key]
-    assert settings.get(shared) == []
+    settings.reset(setting)
+    assert library.restore(tmp_path / "backup.zip").withheld == [setting.key]
+    assert settings.get(setting) == setting.default
     library.restore(tmp_path / "backup.zip", permissions_too=True)
-    assert settings.get(shared) == ["*"]
+    assert settings.get(setting) == granted
 
 
 def test_marks_are_restored(library, trail, tmp_path):

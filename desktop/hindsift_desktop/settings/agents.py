@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QShowEvent, QSyntaxHighlighter
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from hindsift.agents.connect.configs.base import agents_in_use
-from hindsift.agents.connect.registration import AGENTS, Plan, apply, connection, plan_connect, plan_disconnect
+from hindsift.agents.connect.registration import AGENTS, ConfigChange, apply, connection, plan_connect, plan_disconnect
 from hindsift.agents.connect.sharing_offer import SharingOffer, sharing_offer
 from hindsift.agents.options import AGENT_SOURCES, CONTEXT_WORDS, SETTINGS, SHARED_PROJECTS, SHARED_SOURCES
 from hindsift.errors import HindsiftError
@@ -73,7 +73,7 @@ class ConnectionRow(FormRow):
         web_search = self.web_search.isChecked()
         self._plan(lambda: plan_connect(self._agent.name, self._services.settings, web_search))
 
-    def _plan(self, make: Callable[[], Plan]) -> None:
+    def _plan(self, make: Callable[[], ConfigChange]) -> None:
         async def plan() -> None:
             try:
                 made = await off_loop(make)
@@ -87,7 +87,7 @@ class ConnectionRow(FormRow):
 
         self._planning.start(plan())
 
-    def _preview(self, plan: Plan, offer: SharingOffer | None) -> None:
+    def _preview(self, plan: ConfigChange, offer: SharingOffer | None) -> None:
         agent = self._agent.label
         title = tr("Connect {agent}?", agent=agent) if plan.launch else tr("Disconnect {agent}?", agent=agent)
         prompt = PromptDialog(self, title, tr("This is the whole change. The file is backed up first."))
@@ -109,7 +109,7 @@ class ConnectionRow(FormRow):
         prompt.offer(action, lambda: self._apply(plan, offer if share.isChecked() else None))
         prompt.setFixedSize(720, prompt.heightForWidth(720))
 
-    def _apply(self, plan: Plan, accepted: SharingOffer | None) -> None:
+    def _apply(self, plan: ConfigChange, accepted: SharingOffer | None) -> None:
         agent = self._agent.label
 
         def work(report: Report, stop: threading.Event) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
 from hindsift.i18n import tr
-from hindsift.web.records import Outcome
+from hindsift.web.records import ProviderOutcome
 from hindsift_desktop.theme.colours import Tone
 from hindsift_desktop.web_search.popup import Popup
 from hindsift_desktop.widgets.chips import Chip
@@ -16,7 +16,7 @@ from hindsift_desktop.widgets.styled import button, label, plain_tip
 _GAP = 6
 
 
-def _caption(outcome: Outcome) -> str:
+def _caption(outcome: ProviderOutcome) -> str:
     if outcome.outcome == "results":
         return f"✓ {outcome.label} {outcome.count}"
     if outcome.outcome == "empty":
@@ -26,7 +26,7 @@ def _caption(outcome: Outcome) -> str:
     return tr("! {provider} failed", provider=outcome.label)
 
 
-def explanation(outcome: Outcome) -> str:
+def explanation(outcome: ProviderOutcome) -> str:
     if outcome.detail:
         return outcome.detail
     if outcome.outcome != "results":
@@ -42,14 +42,14 @@ class OutcomeStrip(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[ProviderOutcome] = []
         self.chips: dict[str, Chip] = {}
         self._more = self._new_chip()
         self._more.hide()
         self.setFixedHeight(self._more.sizeHint().height())
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_outcomes(self, outcomes: Sequence[Outcome], waiting: Mapping[str, str]) -> None:
+    def show_outcomes(self, outcomes: Sequence[ProviderOutcome], waiting: Mapping[str, str]) -> None:
         """`waiting` maps the names of providers that have not answered to their labels."""
         self.outcomes = list(outcomes)
         # Failures come first: they must not be the ones that there is no room for.

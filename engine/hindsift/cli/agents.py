@@ -12,7 +12,7 @@ from hindsift.errors import Cancelled, InputError
 from hindsift.settings.store import Settings
 
 if TYPE_CHECKING:
-    from hindsift.agents.connect.registration import Plan
+    from hindsift.agents.connect.registration import ConfigChange
 
 
 def mcp(options: Namespace) -> int:
@@ -84,7 +84,7 @@ def disconnect(options: Namespace) -> int:
     return 0
 
 
-def _carry_out(plan: "Plan", options: Namespace, about: list[str], done: str) -> bool:
+def _carry_out(plan: "ConfigChange", options: Namespace, about: list[str], done: str) -> bool:
     from hindsift.agents.connect.registration import apply
 
     if not options.json:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from hindsift.research.ratings import Rating
     from hindsift.sessions.find.hits import Hit
     from hindsift.sessions.records import Link
-    from hindsift.web.records import Outcome
+    from hindsift.web.records import ProviderOutcome
 
 CheckStatus = Literal["supported", "partial", "contradicted", "not_found", "unreachable"]
 
@@ -39,7 +39,7 @@ class RatedResult:
 class Findings:
     queries: tuple[str, ...]  # exactly as given to the providers
     results: list[RatedResult]
-    providers: "list[Outcome]"
+    providers: "list[ProviderOutcome]"
     discussed: "list[Hit]" = field(default_factory=list)  # past sessions on the same subject
     waiting: tuple[str, ...] = ()  # providers that have yet to answer
     done: bool = True

@@ -6,10 +6,11 @@ from typing import Any
 
 from hindsift.sessions.options import EXCLUDED_PROJECTS, EXCLUDED_SESSIONS
 
-# What agents may read, which programs are run, and where queries and keys are sent.
+# What agents may read, which programs are run, and where queries, claims and keys are sent.
 _PERMISSIONS = (
     *("agents.*", "providers.channels", "providers.*.command", "providers.*.base_url"),
     *("providers.*.use_environment_key", "network.proxy", "fetch.allowed_hosts", "research.private"),
+    *("judge.enabled", "judge.base_url", "models.base_url"),
 )
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from hindsift.web.errors import FetchError
     from hindsift.web.providers import PROVIDERS
     from hindsift.web.providers.base import Provider
-    from hindsift.web.records import Fused, LoggedRequest, Outcome, Page, Result, WebFilters
+    from hindsift.web.records import Fused, LoggedRequest, Page, ProviderOutcome, Result, WebFilters
     from hindsift.web.search.channels import Channel, channels_of
     from hindsift.web.search.provider_selection import providers_of
     from hindsift.web.service import Web
@@ -21,9 +21,9 @@ __all__ = [
     "Fused",
     "KeyStatus",
     "LoggedRequest",
-    "Outcome",
     "Page",
     "Provider",
+    "ProviderOutcome",
     "Result",
     "Web",
     "WebFilters",
@@ -40,6 +40,6 @@ __getattr__ = exporter(
         "Web": ".service",
         "providers_of": ".search.provider_selection",
         **dict.fromkeys(["Channel", "channels_of"], ".search.channels"),
-        **dict.fromkeys(["WebFilters", "Fused", "LoggedRequest", "Outcome", "Page", "Result"], ".records"),
+        **dict.fromkeys(["WebFilters", "Fused", "LoggedRequest", "ProviderOutcome", "Page", "Result"], ".records"),
     },
 )

@@ -64,7 +64,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProviderOutcome:
     name: str
     outcome: Literal["results", "empty", "blocked", "error"]
     detail: str = ""
@@ -80,7 +80,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Fused:
     results: list[Result]
-    outcomes: list[Outcome]
+    outcomes: list[ProviderOutcome]
     waiting: tuple[str, ...] = ()  # providers that have yet to answer
     done: bool = True
 

@@ -14,13 +14,13 @@ from hindsift.text.urls import typed_url
 from hindsift.web.errors import FetchError
 from hindsift.web.http.fetch import fetch_page
 from hindsift.web.options import DEEP_HITS, DEEP_KEPT, DEEP_QUERIES, RESULTS
-from hindsift.web.records import Asker, Fused, LoggedRequest, Outcome, Page, WebFilters
+from hindsift.web.records import Asker, Fused, LoggedRequest, Page, ProviderOutcome, WebFilters
 from hindsift.web.search.channels import CHANNELS, Channel, channels_of, is_secret_variable
 from hindsift.web.search.dispatch import Dispatcher
 from hindsift.web.search.keys import secret_name
 from hindsift.web.search.provider_query import ProviderQuery
 from hindsift.web.search.provider_selection import provider_named, providers_to_ask
-from hindsift.web.search.quick_and_deep import Search
+from hindsift.web.search.quick_and_deep import WebSearch
 from hindsift.web.search.singleflight import SingleFlight
 from hindsift.web.search.transport import CallTransport
 
@@ -96,7 +96,7 @@ class Web:
             public_only=public_only,
             asker=asker or Asker(),
         )
-        search = Search(provider_query, tidy, providers_to_ask(self.settings, providers, deep), kept, on_update)
+        search = WebSearch(provider_query, tidy, providers_to_ask(self.settings, providers, deep), kept, on_update)
         return await self._searches.share(search, lambda: search.run(deep))
 
     async def fetch(self, url: str) -> Page:
@@ -133,7 +133,7 @@ class Web:
         await self.credentials.remove(provider_named(self.settings, name).name)
         return await self.key_status(name)
 
-    async def test_key(self, name: str, typed: str = "") -> Outcome:
+    async def test_key(self, name: str, typed: str = "") -> ProviderOutcome:
         """One request, past the cache and any cooldown, with the `typed` key or else the one in use.
 
         A typed key is not saved. A provider without a key is simply tried.

@@ -9,6 +9,7 @@ import pytest
 from hindsift.sessions.sources import FORMATS
 from tests.support.described_logs import CursorDatabase, bubbles
 from tests.support.libraries import eventually, found
+from tests.support.other_agents import write_opencode
 from tests.support.samples import SAMPLES
 
 
@@ -46,3 +47,25 @@ def test_a_message_that_is_only_in_a_databases_journal_arrives_by_itself(library
             insert = "INSERT INTO messages (id, session_id, role, content) SELECT ?1, id, 'user', ?1 FROM sessions"
             database.execute(insert, [word])
             eventually(lambda word=word: found(library, word))
+
+
+def test_a_turn_that_a_rewind_cut_from_the_log_stays(library, tmp_path):
+    log = SAMPLES["copilot-cli"].write(tmp_path / "agent")
+    library.add_source(tmp_path / "agent")
+    library.sync()
+    log.write_bytes(log.read_bytes().replace(b"Ask about cranes", b"Ask about ibises now"))
+    library.sync()
+    assert [hit.aside for word in ("about cranes", "ibises") for hit in library.find(f'"{word}"')] == ["removed", ""]
+
+
+def test_a_turn_that_an_undo_deleted_from_the_database_stays_but_a_draft_does_not(library, tmp_path):
+    path = write_opencode(tmp_path / "opencode")
+    library.add_source(path)
+    library.sync()
+    for part, text in [(1, "reply"), (0, "request")]:
+        with closing(sqlite3.connect(path)) as database, database:
+            change = "UPDATE part SET data = json_set(data, '$.text', ?), time_updated = time_updated + 1 WHERE id = ?"
+            database.execute(change, [text, part])
+        library.sync()
+    events = {event.text: event.aside for event in library.events("p1")}
+    assert events == {"question": "removed", "request": "", "reply": ""}

@@ -22,11 +22,11 @@ from hindsift.settings.store import Settings
 from hindsift.system.state_folder import write_atomically
 from hindsift.text.masking import mask
 
-__all__ = ["AGENTS", "Connection", "Plan", "apply", "connection", "plan_connect", "plan_disconnect"]
+__all__ = ["AGENTS", "ConfigChange", "Registration", "apply", "connection", "plan_connect", "plan_disconnect"]
 
 
 @dataclass(frozen=True)
-class Connection:
+class Registration:
     name: str
     label: str
     path: Path
@@ -38,7 +38,7 @@ class Connection:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ConfigChange:
     agent: AgentConfig
     before: str
     after: str
@@ -59,9 +59,9 @@ class Plan:
         return "\n".join(difflib.unified_diff(before, after, str(self.path), str(self.path), n=1, lineterm=""))
 
 
-def connection(name: str) -> Connection:
+def connection(name: str) -> Registration:
     agent = AGENTS[name]
-    state = Connection(name, agent.label, agent.path, installed=agent.is_installed)
+    state = Registration(name, agent.label, agent.path, installed=agent.is_installed)
     try:
         with _understood(agent):
             launch = agent.registered(_plain(_read(agent.path)))
@@ -74,7 +74,7 @@ def connection(name: str) -> Connection:
     return replace(state, connected=True, web_search=bool(search_port(launch)), problem=problem, launch=launch)
 
 
-def plan_connect(name: str, settings: Settings, web_search: bool | None = None) -> Plan:
+def plan_connect(name: str, settings: Settings, web_search: bool | None = None) -> ConfigChange:
     """`web_search` None leaves it as it is."""
     agent = AGENTS[name]
     if web_search and name != "dsh":
@@ -88,18 +88,18 @@ def plan_connect(name: str, settings: Settings, web_search: bool | None = None) 
         if web_search or (web_search is None and current and search_port(current)):
             launch = _with_search_route(launch, current)
         after = before if launch == current else _styled(agent.added(agent.removed(_plain(before)), launch), before)
-    return Plan(agent, before, after, launch, settings)
+    return ConfigChange(agent, before, after, launch, settings)
 
 
-def plan_disconnect(name: str) -> Plan:
+def plan_disconnect(name: str) -> ConfigChange:
     agent = AGENTS[name]
     with _understood(agent):
         before = _read(agent.path)
         rest = agent.removed(_plain(before))
-    return Plan(agent, before, before if rest == _plain(before) else _styled(rest, before))
+    return ConfigChange(agent, before, before if rest == _plain(before) else _styled(rest, before))
 
 
-def apply(plan: Plan) -> Path | None:
+def apply(plan: ConfigChange) -> Path | None:
     """Returns the backup, if there was a file to change."""
     if plan.launch:
         prove_it_starts(plan.launch)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from hindsift.research.articles import Article
 from hindsift.research.passages.index import PageIndex, index_of
 from hindsift.research.passages.passage import Passage
-from hindsift.research.passages.query import Query
+from hindsift.research.passages.query import PassageQuery
 from hindsift.research.passages.scoring import Scores, place_scores, rarities, word_scores
 from hindsift.text.words import is_chinese
 
@@ -36,7 +36,7 @@ def find_passages(
 
     Where nothing matches, the pages' first passages come, with a score of 0.
     """
-    wanted, pages = Query(query), [index_of(article) for article in articles]
+    wanted, pages = PassageQuery(query), [index_of(article) for article in articles]
     weights = rarities(wanted, pages)
     found = [
         passage
@@ -68,7 +68,7 @@ def excerpt(query: str, article: Article, length: int, reranker: "CrossEncoder |
     return _GAP.join(parts)
 
 
-def _best_first(article: Article, page: PageIndex, query: Query, weights: dict[str, float]) -> Iterator[Passage]:
+def _best_first(article: Article, page: PageIndex, query: PassageQuery, weights: dict[str, float]) -> Iterator[Passage]:
     own, in_setting = word_scores(page, weights, article.url)
     scores = in_setting + place_scores(page, article, query)
     taken = np.zeros(len(scores), bool)

@@ -14,7 +14,7 @@ _NEGATABLE_FLAG = re.compile(r"--\[no-\]([\w-]+)")
 _IDENTIFIER = re.compile(r"^-|[^\W\d]\w*(?:\.|::)[^\W\d]\w|_|[a-z][A-Z]")
 
 
-class Query:
+class PassageQuery:
     def __init__(self, text: str) -> None:
         self.text = text
         self.names = names_in(text)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hindsift.research.articles import Article
 from hindsift.research.passages.index import PageIndex
-from hindsift.research.passages.query import Query, synonyms
+from hindsift.research.passages.query import PassageQuery, synonyms
 from hindsift.text.words import terms, token_terms
 
 Scores = NDArray[np.float64]
@@ -32,7 +32,7 @@ _NAMED_ENTRY = 0.15
 _AFTER_CITED_BLOCK = 1500  # characters that an anchor on a plain block is taken to lead to
 
 
-def rarities(query: Query, pages: Sequence[PageIndex]) -> dict[str, float]:
+def rarities(query: PassageQuery, pages: Sequence[PageIndex]) -> dict[str, float]:
     """Each term's weight, as a share of the whole query. A term that no page has, in any wording, is left out."""
     total = sum(len(page.sentences) for page in pages)
     weights = {}
@@ -64,7 +64,7 @@ def word_scores(page: PageIndex, weights: dict[str, float], url: str) -> tuple[S
     return own, in_setting * (1 + _OPENING * page.opens_section) * np.where(page.is_code, _CODE, 1)
 
 
-def place_scores(page: PageIndex, article: Article, query: Query) -> Scores:
+def place_scores(page: PageIndex, article: Article, query: PassageQuery) -> Scores:
     """A bonus for the part that the article's address cites, and for the entries that the query's names define."""
     bonus = np.zeros(len(page.sentences))
     for rank, name in enumerate(query.names, 1):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from hindsift.research.rewriting.tagging import NAMES, NOUNS, Word, WordClass, read_words
+from hindsift.research.rewriting.tagging import NAMES, NOUNS, TaggedWord, WordClass, read_words
 from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.text.words import parts
 
@@ -30,15 +30,15 @@ _COMPLETE_FROM = 9  # so many telling words, as in a pasted error, need no subje
 @dataclass(frozen=True, slots=True)
 class Question:
     text: str
-    tagged: list[Word]
-    words: list[Word]  # without the breaks
+    tagged: list[TaggedWord]
+    words: list[TaggedWord]  # without the breaks
 
     @classmethod
     def read(cls, text: str) -> "Question":
         tagged = read_words(text)
         return cls(text, tagged, [word for word in tagged if word.part is not WordClass.BREAK])
 
-    def having(self, *classes: WordClass) -> list[Word]:
+    def having(self, *classes: WordClass) -> list[TaggedWord]:
         return [word for word in self.words if word.part in classes]
 
     def touches(self, terms: Collection[str]) -> bool:
@@ -70,5 +70,5 @@ class Question:
         return not any(word.part in NOUNS - {WordClass.TECHNOLOGY} for word in read_words(" ".join(earlier)))
 
 
-def is_among(word: Word, terms: Collection[str]) -> bool:
+def is_among(word: TaggedWord, terms: Collection[str]) -> bool:
     return word.term in terms or any(part in terms for part in parts(word.text))

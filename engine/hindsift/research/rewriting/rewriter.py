@@ -13,7 +13,7 @@ from hindsift.research.rewriting.privacy import PrivacyFilter
 from hindsift.research.rewriting.question import Question, is_among
 from hindsift.research.rewriting.stack import Stack, find_stack, is_about_code
 from hindsift.research.rewriting.subject import find_subject
-from hindsift.research.rewriting.tagging import NAMES, NOUNS, Word, WordClass
+from hindsift.research.rewriting.tagging import NAMES, NOUNS, TaggedWord, WordClass
 from hindsift.research.rewriting.technologies import table
 from hindsift.research.rewriting.vocabulary import vocabulary
 from hindsift.research.turns import Turn
@@ -58,7 +58,7 @@ def _choose(question: Question, said: Sequence[Said], screen: PrivacyFilter) -> 
     stack = find_stack(said, question)
     at_work = stack.is_current if stack else is_about_code(said)
 
-    def may_add(word: Word) -> bool:
+    def may_add(word: TaggedWord) -> bool:
         """In talk of programming, a name that is no technology or acronym may well be a person's."""
         if word.part is WordClass.PERSON and not _ABOUT_A_PERSON.search(question.text):
             return False
@@ -74,7 +74,7 @@ def _choose(question: Question, said: Sequence[Said], screen: PrivacyFilter) -> 
     return _spelled(find_subject(question, said, may_add))
 
 
-def _with_stack(question: Question, said: Sequence[Said], stack: Stack, subject: list[Word]) -> list[str]:
+def _with_stack(question: Question, said: Sequence[Said], stack: Stack, subject: list[TaggedWord]) -> list[str]:
     heard = _heard(said)
     echoes = any(word.term in heard for word in question.having(WordClass.CODE, WordClass.PLAIN, WordClass.NAME))
     needed = stack.needed_by(question, follows_on=question.lacks_subject() or echoes)
@@ -106,19 +106,19 @@ def _is_about_programming(question: Question, said: Sequence[Said], stack: Stack
     return len(strangers) <= related + 2 if question.lacks_subject() else related >= max(1, len(strangers))
 
 
-def _is_jargon(word: Word) -> bool:
+def _is_jargon(word: TaggedWord) -> bool:
     """Whether the word has no meaning outside programming."""
     lower = word.text.lower()
     listed = word.part is WordClass.PROGRAMMING or lower in table().public
     return word.part is WordClass.CODE or (listed and lower.isascii() and vocabulary().rarity(lower) > _JARGON_RARITY)
 
 
-def _is_protocol(word: Word) -> bool:
+def _is_protocol(word: TaggedWord) -> bool:
     """Such as TCP, which is the same in any language."""
     return word.part is WordClass.COMPUTING and word.text.isascii() and word.text.lower() not in vocabulary().counts
 
 
-def _is_proper_name(word: Word) -> bool:
+def _is_proper_name(word: TaggedWord) -> bool:
     return word.part in NAMES and not word.text.isupper()
 
 
@@ -126,7 +126,7 @@ def _heard(said: Sequence[Said]) -> set[str]:
     return {word.term for message in said for word in message.prose.words}
 
 
-def _spelled(phrase: Sequence[Word]) -> list[str]:
+def _spelled(phrase: Sequence[TaggedWord]) -> list[str]:
     """Neighbouring Chinese words are joined again, as they were written."""
     spelled: list[str] = []
     for word in phrase:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hindsift.research.rewriting.conversation import Said
 from hindsift.research.rewriting.question import Question, is_among
-from hindsift.research.rewriting.tagging import Word, WordClass
+from hindsift.research.rewriting.tagging import TaggedWord, WordClass
 from hindsift.research.rewriting.technologies import Kind, Technology, table
 from hindsift.research.rewriting.vocabulary import vocabulary
 
@@ -99,7 +99,7 @@ def _exchanges(said: Sequence[Said]) -> list[Sequence[Said]]:
     return [said[start:end] for start, end in zip(starts, [*starts[1:], len(said)], strict=True)][::-1]
 
 
-def _is_technical(words: Sequence[Word]) -> bool:
+def _is_technical(words: Sequence[TaggedWord]) -> bool:
     distinct = {word.term: word.part for word in words}
     signs = sum(_SIGNS.get(part, 0) for part in distinct.values()) - len(vocabulary().daily.intersection(distinct))
     return signs >= max(_LEAST_SIGNS, _LEAST_SIGNS_A_WORD * len(distinct))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from hindsift.research.rewriting.conversation import Said
 from hindsift.research.rewriting.question import Question
-from hindsift.research.rewriting.tagging import NAMES, NOUNS, Word, WordClass, read_words
+from hindsift.research.rewriting.tagging import NAMES, NOUNS, TaggedWord, WordClass, read_words
 from hindsift.research.rewriting.technologies import table
 
 _ABOUT_ERROR = re.compile(
@@ -28,7 +28,7 @@ _FURTHER_WORD = 0.7  # what a phrase gains from each word beside its best
 _OPENING = 0.3  # what the first phrase of a message gains
 
 
-def find_subject(question: Question, said: Sequence[Said], may_add: Callable[[Word], bool]) -> list[Word]:
+def find_subject(question: Question, said: Sequence[Said], may_add: Callable[[TaggedWord], bool]) -> list[TaggedWord]:
     """The error that is asked about, the list item that is meant, or else the phrase with the most weight."""
     asked = {word.term for word in question.words}
     points_elsewhere = question.lacks_subject()
@@ -41,7 +41,7 @@ def find_subject(question: Question, said: Sequence[Said], may_add: Callable[[Wo
     return []
 
 
-def _errors(question: Question, said: Sequence[Said]) -> list[list[Word]]:
+def _errors(question: Question, said: Sequence[Said]) -> list[list[TaggedWord]]:
     if not _ABOUT_ERROR.search(question.text):
         return []
     found = [
@@ -49,17 +49,17 @@ def _errors(question: Question, said: Sequence[Said]) -> list[list[Word]]:
         for message in said[-_RECENT_MESSAGES:]
         for word in re.findall(r"\w+", message.screened, re.ASCII)
     ]
-    return [[Word(name[0], name[0].lower(), WordClass.CODE)] for name in reversed(found) if name]
+    return [[TaggedWord(name[0], name[0].lower(), WordClass.CODE)] for name in reversed(found) if name]
 
 
-def _listed_item(question: Question, answer: Said) -> list[list[Word]]:
+def _listed_item(question: Question, answer: Said) -> list[list[TaggedWord]]:
     """The phrases of the item of a numbered list that "the second one" or 第二个 means."""
     items, ordinal = _ITEM_NUMBER.split(answer.screened)[1:], _ORDINAL.search(question.text.lower())
     place = _PLACES.get(ordinal[1] or ordinal[2]) if ordinal else None
     return list(_phrases(read_words(items[place]))) if place is not None and len(items) > max(1, place) else []
 
 
-def _by_salience(said: Sequence[Said]) -> list[list[Word]]:
+def _by_salience(said: Sequence[Said]) -> list[list[TaggedWord]]:
     """A subject lasts until the user names another; answers and follow-ups only add detail.
 
     The opening message counts in full, however old, if its nouns are still used under the newest subject.
@@ -80,7 +80,7 @@ def _by_salience(said: Sequence[Said]) -> list[list[Word]]:
         mentions += [(phrase, weight * (1 + _OPENING / place)) for place, phrase in enumerate(phrases, 1)]
         focus *= _FADING if names_subject else 1
 
-    def score(mention: tuple[list[Word], float]) -> float:
+    def score(mention: tuple[list[TaggedWord], float]) -> float:
         phrase, weight = mention
         best, *others = sorted((_WORTH[word.part] * salience[word.term] for word in phrase), reverse=True)
         return (best + _FURTHER_WORD * sum(others)) * weight
@@ -98,14 +98,14 @@ def _name_subjects(said: Sequence[Said]) -> Iterator[bool]:
         heard |= nouns
 
 
-def _is_language(word: Word) -> bool:
+def _is_language(word: TaggedWord) -> bool:
     """A language is as a rule the setting, not the subject."""
     return word.part is WordClass.TECHNOLOGY and table().names[word.term].kind == "language"
 
 
-def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
+def _phrases(words: Sequence[TaggedWord]) -> Iterator[list[TaggedWord]]:
     """Runs of nouns. A name in code or of a technology stands alone."""
-    run: list[Word] = []
+    run: list[TaggedWord] = []
     padded = [*words, words[0], words[0]]  # the opening break also ends the last run
     for before, word, after in zip(padded, padded[1:], padded[2:], strict=False):
         alone = word.part in (WordClass.CODE, WordClass.TECHNOLOGY)

@@ -28,7 +28,7 @@ class WordClass(Enum):
     TECHNOLOGY = auto()
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     text: str
     term: str  # its stem
     part: WordClass
@@ -36,10 +36,10 @@ class Word(NamedTuple):
 
 NOUNS = frozenset(WordClass) - {WordClass.BREAK, WordClass.GENERIC, WordClass.VERB}
 NAMES = frozenset([WordClass.NAME, WordClass.PERSON])
-_BREAK = Word("", "", WordClass.BREAK)
+_BREAK = TaggedWord("", "", WordClass.BREAK)
 
 
-def read_words(text: str) -> list[Word]:
+def read_words(text: str) -> list[TaggedWord]:
     """The words in order, with a break of no text at the start and wherever punctuation parts them."""
     found, tags = [_BREAK], chinese_tags(text)
     end, in_title = 0, False
@@ -62,17 +62,17 @@ def read_words(text: str) -> list[Word]:
     return found
 
 
-def _joined(first: str, second: str) -> Word | None:
+def _joined(first: str, second: str) -> TaggedWord | None:
     """One word for a known term of two tokens, such as Spring Boot or 装饰器."""
     if technology := table().names.get(f"{first} {second}".lower()):
-        return Word(technology.name, technology.name.lower(), WordClass.TECHNOLOGY)
+        return TaggedWord(technology.name, technology.name.lower(), WordClass.TECHNOLOGY)
     # jieba may give the last character of the term to the next word, as in 装饰|器是.
     if first and is_chinese(second) and (term := next(filter(_listed, (first + second, first + second[0])), "")):
         return _classify(term, "")
     return None
 
 
-def _is_capitalised_name(word: Word, previous: Word, following: str) -> bool:
+def _is_capitalised_name(word: TaggedWord, previous: TaggedWord, following: str) -> bool:
     """The capital that opens a sentence says little, unless the word is rare or another capital follows."""
     if not word.text[0].isupper() or word.part not in (WordClass.PLAIN, WordClass.GENERIC, WordClass.VERB):
         return False
@@ -83,24 +83,26 @@ def _is_capitalised_name(word: Word, previous: Word, following: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _classify(text: str, tag: str) -> Word:
+def _classify(text: str, tag: str) -> TaggedWord:
     known, lower = vocabulary(), text.lower()
     term = stem(lower)
     technology = table().names.get(lower)
     if technology and (not technology.common or text[0].isupper()):
-        return Word(text, technology.name.lower(), WordClass.TECHNOLOGY)
+        return TaggedWord(text, technology.name.lower(), WordClass.TECHNOLOGY)
     if _CODE.search(text) or _COMPOUND.search(text):  # ArrayList and json.loads are code; YouTube is not
         is_code = (
             _CODE.search(text) or "." in text or lower in table().public or any(map(known.is_technical, parts(text)))
         )
-        return Word(text, lower, WordClass.CODE if is_code else WordClass.NAME)
+        return TaggedWord(text, lower, WordClass.CODE if is_code else WordClass.NAME)
     if lower in known.filler or lower[0].isdigit() or (len(lower) < 2 and lower.isascii()):
-        return Word(text, lower, WordClass.BREAK)
+        return TaggedWord(text, lower, WordClass.BREAK)
     if is_chinese(text):
-        return Word(text, text, _listed(text) or _chinese_class(text, tag))
+        return TaggedWord(text, text, _listed(text) or _chinese_class(text, tag))
     is_inflected_verb = lower.endswith(("ed", "ly")) and lower in known.counts
     listed = None if is_inflected_verb else _listed(term)
-    return Word(text, term, listed or (WordClass.VERB if is_inflected_verb or term in known.verbs else WordClass.PLAIN))
+    return TaggedWord(
+        text, term, listed or (WordClass.VERB if is_inflected_verb or term in known.verbs else WordClass.PLAIN)
+    )
 
 
 def _listed(term: str) -> WordClass | None:

@@ -113,6 +113,7 @@ class ReadRules:
 class Format(ABC):
     version = 1  # raise it when the reader finds more or differently: its logs are then read again
     expires = False  # the agent deletes its own old logs
+    rewinds_in_place = False  # the agent deletes from its log the turns that the user rewinds past
     imported = False  # always an export, which the user may well throw away after adding it
     marks_copies = False  # an event that is not marked `inherited` is always the session's own
     folders: tuple[str, ...] = ()  # the parts of the agent's home that hold logs

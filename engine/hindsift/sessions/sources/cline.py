@@ -55,6 +55,7 @@ class _Sessions(RewrittenFormat):
 
 
 class Cline(CombinedFormat):
+    rewinds_in_place = True
     stores = (_Sessions, Tasks)
 
     def resume_command(self, session_id: str) -> list[str] | None:

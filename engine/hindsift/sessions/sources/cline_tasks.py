@@ -49,6 +49,7 @@ class Tasks(RewrittenFormat):
 
 
 class Roo(Tasks):
+    rewinds_in_place = True
     variant_of = ("cline",)
     place_marks = ("roo-cline", "roo-code")
 

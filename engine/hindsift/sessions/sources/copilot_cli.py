@@ -20,6 +20,7 @@ _WITHOUT_TEXT = frozenset({
 
 
 class CopilotCli(AppendedFormat):
+    rewinds_in_place = True
     folders = ("session-state",)
     depth = 1
 

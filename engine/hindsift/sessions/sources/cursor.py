@@ -64,6 +64,7 @@ class _Transcripts(AppendedFormat):
 
 
 class Cursor(CombinedFormat):
+    rewinds_in_place = True
     stores = (Editor, _Transcripts)
 
 

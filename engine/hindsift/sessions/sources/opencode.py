@@ -34,6 +34,7 @@ _WITHOUT_TEXT = ("idle", "agent-switched", "model-switched", "location-switched"
 
 class OpenCode(DatabaseFormat):
     version = 3
+    rewinds_in_place = True
     tables = ("session", "message", "part", "session_v2", "session_message", "blob_ref", "blob")
     program = "opencode"
 

@@ -12,6 +12,7 @@ class _KiloDatabase(OpenCode):
 class Kilo(CombinedFormat):
     """It was a fork of Roo Code before it was one of OpenCode."""
 
+    rewinds_in_place = True
     variant_of = ("opencode", "cline")
     place_marks = ("/kilo",)
     stores = (_KiloDatabase, Tasks)

@@ -60,6 +60,12 @@ def covers(connection: sqlite3.Connection, copy: int, other: int) -> bool:
     return not (lacking_entries(connection, copy, other) or _lacks_steps(connection, copy, other))
 
 
+def lacks_a_prompt(connection: sqlite3.Connection, copy: int, other: int) -> bool:
+    lacking = connection.execute(_ENTRIES_LACKING, {"copy": copy, "other": other}).fetchall()
+    prompts = {position for position, _, role, _ in lacking if role == Role.USER}
+    return bool(prompts and prompts & lacking_entries(connection, copy, other))
+
+
 def lacking_entries(connection: sqlite3.Connection, copy: int, other: int) -> set[int]:
     """The positions of the messages of `other` that `copy` lacks.
 

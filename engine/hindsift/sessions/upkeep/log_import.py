@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from hindsift.i18n import pack_message
 from hindsift.sessions.citations import session_tag
 from hindsift.sessions.sources.base import Annotation, Chunk, Log
-from hindsift.sessions.store.copies import covers
+from hindsift.sessions.store.copies import covers, lacks_a_prompt
 from hindsift.sessions.store.erasure import forget_family
 from hindsift.sessions.store.families import is_forgotten
 from hindsift.sessions.store.prepared_rows import PreparedMessage, PreparedRows, PreparedStep
@@ -135,6 +135,8 @@ class LogImport:
         if self._was_read_again(state):
             return True
         if self.root.keep or self.root.imported or earlier in self._made:  # an archive can hold a session twice
+            return False
+        if self.root.format.rewinds_in_place and lacks_a_prompt(writer.connection, new, earlier):
             return False
         # Where sessions leave with their files, an edit of the file is followed too. A cut is not an edit.
         return not (self._has_shrunk and covers(writer.connection, earlier, new))

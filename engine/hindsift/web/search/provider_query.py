@@ -10,7 +10,7 @@ from hindsift.settings.store import Settings
 from hindsift.text.urls import host_of, within
 from hindsift.web.errors import ProviderError
 from hindsift.web.providers.base import Provider, ProviderRequest
-from hindsift.web.records import Asker, Outcome, ProviderHit, WebFilters
+from hindsift.web.records import Asker, ProviderHit, ProviderOutcome, WebFilters
 from hindsift.web.search.dispatch import Dispatcher, Job
 from hindsift.web.search.fusion import distinct
 from hindsift.web.search.keys import Access, access_to
@@ -80,15 +80,15 @@ class ProviderQuery:
         access = await self._access(provider)
         return bool(access.key or access.note)
 
-    async def test(self, provider: Provider) -> Outcome:
+    async def test(self, provider: Provider) -> ProviderOutcome:
         try:
             ask, note = await self._prepare(provider, "wikipedia")
             calls = [provider.check(ask)] if provider.check and ask.key else provider.request(ask)
             await self.dispatcher.run(Job(provider, ask, calls[0], self.asker, is_test=True), fresh=True)
         except ProviderError as error:
-            return Outcome(provider.name, error.outcome, error.message, label=provider.label)
+            return ProviderOutcome(provider.name, error.outcome, error.message, label=provider.label)
         detail = tr("The key works.") if ask.key else note or tr("It answers without a key.")
-        return Outcome(provider.name, "results", detail, label=provider.label)
+        return ProviderOutcome(provider.name, "results", detail, label=provider.label)
 
     async def _prepare(self, provider: Provider, query: str) -> tuple[ProviderRequest, str]:
         if lacks_address(provider, self.settings):
@@ -138,14 +138,14 @@ class ProviderQuery:
         return ""
 
 
-def outcome_of(provider: Provider, answers: list[Answer]) -> Outcome:
+def outcome_of(provider: Provider, answers: list[Answer]) -> ProviderOutcome:
     """One line for all of a provider's queries. "Empty" is said only when nothing failed."""
     count = len({key for answer in answers for key in answer.pages})
     errors = [error for answer in answers for error in answer.errors]
     if errors and not count:
-        return Outcome(provider.name, errors[0].outcome, errors[0].message, label=provider.label)
+        return ProviderOutcome(provider.name, errors[0].outcome, errors[0].message, label=provider.label)
     detail = next((answer.note for answer in answers if answer.note), "")
     if errors:
         detail = tr("Some of its requests failed. {reason}", reason=errors[0].message)
     cached = all(answer.cached for answer in answers)
-    return Outcome(provider.name, "results" if count else "empty", detail, count, provider.label, cached)
+    return ProviderOutcome(provider.name, "results" if count else "empty", detail, count, provider.label, cached)

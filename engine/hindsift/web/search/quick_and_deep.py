@@ -14,7 +14,7 @@ from hindsift.web.search.provider_query import Answer, ProviderQuery, outcome_of
 from hindsift.web.search.singleflight import cancel_all
 
 
-class Search:
+class WebSearch:
     def __init__(
         self,
         provider_query: ProviderQuery,
