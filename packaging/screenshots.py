@@ -94,7 +94,7 @@ async def photograph(window: MainWindow, name: str) -> None:
 
 async def find(window: MainWindow) -> None:
     window.services.change(THEME, "light")
-    await until(lambda: window.upkeep.overview and window.upkeep.overview.sessions)
+    await until(lambda: window.upkeep.state and window.upkeep.state.sessions)
     library = window.services.library
     (session,) = [each for each in library.sessions() if each.title == "Fix the stuck checkout suite"]
     library.star(session)

@@ -128,9 +128,9 @@ async def use(window, lists, panels, transcripts):
 
 
 async def index(window, lists, panels, transcripts):
-    await until(lambda: window.upkeep.overview)
+    await until(lambda: window.upkeep.state)
     gaps, last = [], time.perf_counter()
-    while not (window.upkeep.overview.sessions and window.upkeep.overview.progress is None and len(gaps) > 400):
+    while not (window.upkeep.state.sessions and window.upkeep.state.progress is None and len(gaps) > 400):
         await asyncio.sleep(0.005)
         gaps.append(((now := time.perf_counter()) - last) * 1000 - 5)
         last = now

@@ -73,7 +73,7 @@ def open_window(services, qtbot):
         window.resize(*size)
         window.show()
         window.activateWindow()
-        qtbot.waitUntil(lambda: window.upkeep.overview is not None and not window.sidebar.searching, timeout=30_000)
+        qtbot.waitUntil(lambda: window.upkeep.state is not None and not window.sidebar.searching, timeout=30_000)
         return window
 
     yield open_it

@@ -18,6 +18,7 @@ from hindsift.settings.window import LANGUAGE, THEME
 from hindsift_desktop.application import Application
 from hindsift_desktop.crash import CrashNotice
 from hindsift_desktop.system import platform_advice, prepare_input_method
+from hindsift_desktop.window import library_watcher
 from tests.desktop.browsing import click, prompt, until
 from tests.desktop.steps import chatter, find, land, landed_text
 from tests.support.commands import hindsift
@@ -66,12 +67,20 @@ def test_starting_loads_no_web_parser_or_model_library():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 
 
+def test_an_agent_that_is_first_used_while_the_window_is_open_is_found(qtbot, application, monkeypatch):
+    monkeypatch.setattr(library_watcher, "_DISCOVERY_SECONDS", 0)
+    application.open(demo=False)
+    until(qtbot, lambda: application.window.upkeep.state)
+    write_dsh(Path.home() / ".dsh", "late", ["walrus"])
+    until(qtbot, lambda: find(qtbot, application.window, "walrus") == ["late"])
+
+
 def test_the_samples_are_kept_apart(qtbot, application, home, settings, tmp_path):
     write_dsh(Path.home() / ".dsh", "mine", ["My own 连接池."])
     settings.set(INDEX_FOLDER, str(tmp_path / "index"))
     application.open(demo=True)
     window = application.window
-    until(qtbot, lambda: window.upkeep.overview)
+    until(qtbot, lambda: window.upkeep.state)
     assert len(found := find(qtbot, window, "连接池")) >= 4 and "mine" not in found
     assert landed_text(land(qtbot, window, "UserById")) == "UserById"
     assert not (tmp_path / "index").exists()

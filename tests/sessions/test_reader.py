@@ -157,7 +157,7 @@ def test_a_scope_hides_the_rest_from_every_reader(library, log, scope):
         with pytest.raises(NotFoundError):
             reader.around(citation, 1, 1)
         assert not reader.find(citation)
-    assert (reader.sessions(), reader.count(), reader.facets(), found(reader, "")) == ([], 0, ([], []), {})
+    assert (reader.sessions(), reader.count(), reader.agents(), found(reader, "")) == ([], 0, [], {})
     assert reader.sessions_using("https://example.org/cited") == []
     assert found(library.scoped(Scope(frozenset({"dsh"}), ("/home/dev",))), "walrus") == {"session-1": 2}
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
@@ -13,6 +14,7 @@ from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
 
 _POLL_SECONDS, _IMPORT_COOLDOWN_SECONDS, _ERROR_COOLDOWN_SECONDS = 0.25, 0.4, 3
+_DISCOVERY_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +23,6 @@ class LibraryState:
     progress: Progress | None
     sessions: int
     agents: list[str]
-    projects: list[str]
     has_sources: bool
     unreachable_sources: int
     last_error: str | None = None
@@ -29,15 +30,15 @@ class LibraryState:
 
 
 class LibraryWatcher(QObject):
-    overview_changed = Signal(object)
+    state_changed = Signal(object)
     failed = Signal(str)
 
     def __init__(self, services: Services, demo: bool, parent: QObject) -> None:
         super().__init__(parent)
         self._services, self._library, self._demo = services, services.library, demo
-        self._started = False
+        self._started, self._discovered = False, time.monotonic()
         self._told_until_ms = services.library.opened_ms
-        self.overview: LibraryState | None = None
+        self.state: LibraryState | None = None
 
     def start(self) -> None:
         if not self._started:
@@ -54,13 +55,13 @@ class LibraryWatcher(QObject):
             self._services.spawn(off_loop(self._warm_up), self)
             while True:
                 try:
-                    self._publish(await off_loop(self._next_overview, self.overview, stopped))
+                    self._publish(await off_loop(self._next_state, self.state, stopped))
                 except HindsiftError as error:
-                    self.overview = None
+                    self.state = None
                     self.failed.emit(error.message)
                     await asyncio.sleep(_ERROR_COOLDOWN_SECONDS)
                 # An import commits many times a second, and the list would never hold still.
-                if self.overview and self.overview.progress and self.overview.sessions:
+                if self.state and self.state.progress and self.state.sessions:
                     await asyncio.sleep(_IMPORT_COOLDOWN_SECONDS)
         finally:
             stopped.set()
@@ -74,29 +75,35 @@ class LibraryWatcher(QObject):
             self._library.discover()
         self._library.watch()
 
+    def _discover_new_agents(self) -> None:
+        if not self._demo and time.monotonic() - self._discovered > _DISCOVERY_SECONDS:
+            self._discovered = time.monotonic()
+            self._library.discover()
+
     def _warm_up(self) -> None:
         from hindsift_desktop.transcript.preload import warm_up
 
         warm_up(self._library.settings)
 
-    def _publish(self, overview: LibraryState) -> None:
-        before, self.overview = self.overview, overview
-        if before is None or before.revision != overview.revision:
+    def _publish(self, state: LibraryState) -> None:
+        before, self.state = self.state, state
+        if before is None or before.revision != state.revision:
             self._services.library_changed.emit()
-        self.overview_changed.emit(overview)
-        if (repair := overview.last_repair) and repair.time_ms > self._told_until_ms:
+        self.state_changed.emit(state)
+        if (repair := state.last_repair) and repair.time_ms > self._told_until_ms:
             self._told_until_ms = repair.time_ms
             self._services.notice.emit(repair.summary())
 
-    def _next_overview(self, last: LibraryState | None, stopped: threading.Event) -> LibraryState:
+    def _next_state(self, last: LibraryState | None, stopped: threading.Event) -> LibraryState:
         """Waits in its thread until something has changed, so that an idle window is never woken."""
         library = self._library
         while last and not stopped.wait(_POLL_SECONDS):
+            self._discover_new_agents()
             if (library.revision(), library.progress()) != (last.revision, last.progress):
                 break
         if last and stopped.is_set():
             return last
         revision, sources = library.revision(), library.sources()
         unreachable = sum(source.problem is not None for source in sources)
-        counts = library.count(), *library.facets(), bool(sources), unreachable
+        counts = library.count(), library.agents(), bool(sources), unreachable
         return LibraryState(revision, library.progress(), *counts, library.last_error(), library.last_repair())

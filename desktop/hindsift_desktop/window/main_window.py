@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
         self.sessions.recheck_requested.connect(self.check_again)
         self.sessions.forgot.connect(sidebar.search)
         self.centre.web_tab_made.connect(self._wire_web_tab)
-        self.upkeep.overview_changed.connect(self._show_overview)
+        self.upkeep.state_changed.connect(self._show_library_state)
         if not self.demo:
             self.services.library_changed.connect(self.centre.login_offer.make_once)
         self.upkeep.failed.connect(self.status.show_failure)
@@ -224,15 +224,15 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{session.title[:80].replace('[*]', '')} — Hindsift" if session else "Hindsift")
 
     def _lose_session(self, reason: str) -> None:
-        self._greet(self.upkeep.overview)
+        self._greet(self.upkeep.state)
         self._follow_session()
         if reason:
             self.toast.show_text(reason)
 
-    def _show_overview(self, overview: LibraryState) -> None:
-        self.status.show_overview(overview)
-        self.sidebar.filters.offer(overview.agents)
-        self._greet(overview)
+    def _show_library_state(self, state: LibraryState) -> None:
+        self.status.show_state(state)
+        self.sidebar.filters.offer(state.agents)
+        self._greet(state)
         self.centre.show_tab()
 
     def _perform_in_conversation(self, click: Click) -> None:

@@ -15,7 +15,7 @@ class StatusBar(QStatusBar):
     def __init__(self, services: Services, demo: bool) -> None:
         super().__init__()
         self._settings = services.settings
-        self._overview: LibraryState | None = None
+        self._state: LibraryState | None = None
         self.setSizeGripEnabled(False)
         self.setContentsMargins(4, 0, 4, 0)
         self.summary = button("", "quiet")
@@ -36,11 +36,9 @@ class StatusBar(QStatusBar):
         services.setting_changed.connect(self._describe)
         self._describe()
 
-    def show_overview(self, overview: LibraryState) -> None:
-        self._overview = overview
-        self.summary.setToolTip(
-            plain_tip(overview.last_error) if overview.last_error else tr("Show the state of the index")
-        )
+    def show_state(self, state: LibraryState) -> None:
+        self._state = state
+        self.summary.setToolTip(plain_tip(state.last_error) if state.last_error else tr("Show the state of the index"))
         self._describe()
 
     def show_failure(self, reason: str) -> None:
@@ -49,22 +47,22 @@ class StatusBar(QStatusBar):
 
     def _describe(self) -> None:
         self.private.setVisible(self._settings.get(PRIVATE))
-        overview = self._overview
-        progress = overview.progress if overview else None
+        state = self._state
+        progress = state.progress if state else None
         self._progress.setVisible(progress is not None)
-        if overview is None:
+        if state is None:
             self.summary.setText(tr("Starting…"))
             return
-        count = count_of_sessions(overview.sessions)
+        count = count_of_sessions(state.sessions)
         if progress:
             self._progress.setValue(1000 * progress.done // max(progress.total, 1))
-            state = tr("reading…") if progress.stage == "reading" else tr("indexing…")
+            standing = tr("reading…") if progress.stage == "reading" else tr("indexing…")
         elif self._settings.get(PAUSED):
-            state = tr("indexing is paused")
-        elif overview.last_error:
-            state = tr("indexing has failed")
-        elif overview.unreachable_sources:
-            state = tr("a folder cannot be read")
+            standing = tr("indexing is paused")
+        elif state.last_error:
+            standing = tr("indexing has failed")
+        elif state.unreachable_sources:
+            standing = tr("a folder cannot be read")
         else:
-            state = tr("up to date") if overview.has_sources else tr("no folder added")
-        self.summary.setText(f"{count} · {state}")
+            standing = tr("up to date") if state.has_sources else tr("no folder added")
+        self.summary.setText(f"{count} · {standing}")

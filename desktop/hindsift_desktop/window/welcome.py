@@ -17,7 +17,7 @@ def greet(
     if state is None:
         return
     if state.sessions:
-        text = tr("Type any part of a word, in any language. Put a phrase in quotes. A citation or a link works too.")
+        text = tr("Type whatever you remember, in any language: a few words, a question, an error or a file's name.")
         if demo:
             text = tr("Try “timeout”, “连接池” or “UserById”, then click a session to land on the match.")
         welcome.show_message("search", tr("Find what you and your agents said"), text)

@@ -103,10 +103,9 @@ class Reader:
         """Of sessions, subagents aside."""
         return sum(count for _, _, count in self._groups())
 
-    def facets(self) -> tuple[list[str], list[str]]:
-        """The sources and the project folders that have sessions, latest activity first."""
-        groups = self._groups()
-        return list({source: 0 for source, _, _ in groups}), list({cwd: 0 for _, cwd, _ in groups if cwd})
+    def agents(self) -> list[str]:
+        """The sources that have sessions, latest activity first."""
+        return list(dict.fromkeys(source for source, _, _ in self._groups()))
 
     def projects(self) -> list["Project"]:
         """Those that have sessions, latest activity first."""

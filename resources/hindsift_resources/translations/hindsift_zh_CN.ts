@@ -4034,17 +4034,16 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>输入问题后按回车键即可，无需密钥。</translation>
     </message>
     <message>
-      <source>Type any part of a word, in any language. Put a phrase in quotes. A citation or a link works too.</source>
-      <translation>可输入词语的任意部分，不限语言。
-短语请加引号，也可粘贴引用或链接。</translation>
-    </message>
-    <message>
       <source>Type or paste an address</source>
       <translation>输入或粘贴网址</translation>
     </message>
     <message>
       <source>Type something to search for.</source>
       <translation>请输入要搜索的内容。</translation>
+    </message>
+    <message>
+      <source>Type whatever you remember, in any language: a few words, a question, an error or a file's name.</source>
+      <translation>记得什么就输入什么，任何语言都行：几个词、一个问题、一条报错或一个文件名。</translation>
     </message>
     <message>
       <source>Unchanged</source>

@@ -26,7 +26,7 @@ def running(home, loop, qtbot):
                 window.resize(1360, 800)
                 window.show()
                 window.activateWindow()
-                until(qtbot, lambda: window.upkeep.overview is not None)
+                until(qtbot, lambda: window.upkeep.state is not None)
                 yield window
             finally:
                 window.shut_down()

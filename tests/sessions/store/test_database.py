@@ -6,17 +6,17 @@ import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from hindsift import Library
 from hindsift.errors import StorageError
-from hindsift.sessions.actions import Command
+from hindsift.sessions.actions import Command, FileChange
 from hindsift.sessions.find.filters import Filters
 from hindsift.sessions.records import TrailEntry
 from tests.support.libraries import found, texts
 from tests.support.logs import write_dsh
+from tests.support.reading import FIXTURES
 
 
 def files_in(folder):
@@ -29,7 +29,7 @@ def tables_of(path):
 
 
 def test_a_version_1_library_opens_whole(home, tmp_path):
-    version_1_library(home)
+    released_library(home, 1)
     with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
         connection.execute("UPDATE sources SET root = ?", [bytes(tmp_path / "absent")])
         connection.execute("UPDATE logs SET path = CAST(? || id AS BLOB)", [str(tmp_path / "absent/log")])
@@ -50,6 +50,24 @@ def test_a_version_1_library_opens_whole(home, tmp_path):
         assert (library.session("expired").kept, library.session("helper").subagent) == (True, True)
         assert (trail.title, library.transcript(trail)[0].detail) == ("Research", {"url": "https://example.org/w"})
         assert [link.session.title for link in library.sessions_using("https://example.org/w")] == ["Walruses"]
+
+
+def test_a_version_2_library_opens_whole(home, tmp_path):
+    released_library(home, 2)
+    with Library.open(home) as library, Library.open(tmp_path / "new") as new:
+        assert tables_of(home / "library.sqlite") == tables_of(new.home / "library.sqlite"), "raise VERSION"
+        library.check()
+        assert library.last_repair() is None
+        assert found(library, "walrus 大麦") == {"expired": 2}
+        assert found(library, '"walrus output"', tools=True) == {"expired": 1}
+        assert [hit.aside for hit in library.find("ibises")] == ["withdrawn"]
+        edit = library.resolve("hs-c9933e1c6ea61e-19d70a0fa4a4d6a7").message
+        assert edit.action.changes == (FileChange("/home/dev/app/greet.py", "helo", "hello"),)
+        assert library.resolve("hs-c9933e1c6ea61e-539b957ad237a028").message.outcome.exit_status == 3
+        marks = library.session("expired").marks
+        assert (marks.starred, marks.tags, marks.note) == (True, ("mammals",), "worth keeping")
+        assert list(marks.bookmarks) == ["hs-886eb1787ed23a-02f5a91d3fa2f48f"]
+        assert library.transcript("trail-")[0].detail == {"url": "https://example.org/w"}
 
 
 def test_a_newer_library_is_refused_untouched(home):
@@ -102,16 +120,17 @@ def test_threads_share_one_library(library):
     assert len(set(texts(library, trail))) == 12
 
 
-def version_1_library(home, *statements):
+def released_library(home, version, *statements):
     with closing(sqlite3.connect(home / "library.sqlite")) as connection, connection:
-        connection.executescript((Path(__file__).parents[2] / "fixtures/library-1.sql").read_text("utf-8"))
+        connection.executescript((FIXTURES / f"library-{version}.sql").read_text("utf-8"))
         for statement in statements:
             connection.execute(statement)
 
 
 def test_tool_calls_that_version_1_stored_as_messages_become_steps(home):
-    version_1_library(
+    released_library(
         home,
+        1,
         """INSERT INTO messages VALUES (20, 7, 1, 3, 5, 17, '{"command": "ls"}'), (21, 8, 1, 2, 6, 4, 'done')""",
         "INSERT INTO details VALUES (20, 'Bash', NULL)",
         "INSERT INTO entries VALUES (1, 1, 20, 2, 0, 0), (1, 2, 21, 3, 0, 0)",
@@ -126,7 +145,7 @@ def test_tool_calls_that_version_1_stored_as_messages_become_steps(home):
 
 
 def test_a_migration_that_is_killed_leaves_the_old_library(home):
-    version_1_library(home)
+    released_library(home, 1)
     killed = "import os, hindsift.sessions.store.migration as m; m._COPIES_WITH_TOOLS = 'SELECT with_checksum(0)'\n"
     killed += "whole = m._with_checksum; m._with_checksum = lambda text: whole(text) if text else os._exit(9)\n"
     assert subprocess.run([sys.executable, "-c", killed + "import hindsift; hindsift.Library.open()"]).returncode == 9
@@ -138,7 +157,7 @@ def test_a_migration_that_is_killed_leaves_the_old_library(home):
 
 def test_a_version_1_backup_restores_whole(home, tmp_path):
     (tmp_path / "old").mkdir()
-    version_1_library(tmp_path / "old")
+    released_library(tmp_path / "old", 1)
     with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
         archive.write(tmp_path / "old/library.sqlite", "library.sqlite")
     with Library.open(home) as restored, Library.open(tmp_path / "old") as upgraded:

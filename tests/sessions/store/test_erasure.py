@@ -105,7 +105,7 @@ def test_every_reader_refuses_at_once(library, read, dsh, hide):
             reading()
     assert found(library, "quokka", all=True, tools=True) == {}
     assert library.sessions_using("https://quokka.example/x") == []
-    assert library.facets() == (["dsh"], ["/code/client-two"])
+    assert [session.cwd for session in library.sessions()] == ["/code/client-two"]
 
 
 @pytest.mark.parametrize("order", [("child", "grandchild"), ("grandchild", "child")])
