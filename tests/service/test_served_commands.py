@@ -9,7 +9,7 @@ import pytest
 
 from hindsift import Library
 from hindsift.service import control, quiet_sources
-from hindsift.service.connection import Connection, NotServed
+from hindsift.service.connection import Connection, NotServed, environment
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.upkeep import scan
 from tests.support.commands import hindsift
@@ -39,6 +39,10 @@ def test_output_errors_and_status_are_the_same(served, claude, tmp_path, monkeyp
         ["recall", "海象", "--json"],
         ["find", "absent"],
         ["find", "--limit", "0", "--json"],
+        ["show", "here:1", "--after", "1"],
+        ["show", "absent:1"],
+        *([command, "here"] for command in ("resume", "overview", "files", "handoff")),
+        ["blame", "pool.py", "--json"],
     ):
         through = served(*words, cwd=tmp_path)
         alone = hindsift(*words, cwd=tmp_path)
@@ -59,6 +63,11 @@ def test_what_it_cannot_do_as_the_client_would_is_declined(served, tmp_path, mon
     monkeypatch.setenv("TZ", "Asia/Kathmandu")
     with pytest.raises(NotServed):
         served("find", "walrus")
+
+
+def test_it_is_told_no_key(monkeypatch):
+    monkeypatch.setenv("Brave_Api_Key", "private")
+    assert "HOME" in environment() and "private" not in environment().values()
 
 
 def test_a_log_is_seen_as_soon_as_it_is_written(served, log):

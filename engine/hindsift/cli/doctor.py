@@ -177,7 +177,7 @@ def _agents(_: Settings) -> Iterator[Diagnosis]:
     installed = [state for state in map(connection, AGENTS) if state.installed]
     if not installed:
         yield Diagnosis(
-            "note", "dsh, Claude Code and Codex were not found.", "Once you have one, run `hindsift connect`."
+            "note", "No agent that can be connected was found.", "Once you have one, run `hindsift connect`."
         )
     for state in installed:
         problem, remedy = state.problem, f"Run `hindsift connect {state.name}`."

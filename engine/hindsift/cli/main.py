@@ -1,6 +1,6 @@
 """The entry point. Exit status: 0 done, 1 nothing found, 2 error.
 
-A search is first offered to the service. Until that has failed, only what Python has loaded anyway may be imported.
+A quick command is first offered to the service. Until that has failed, import only what Python has loaded anyway.
 """
 
 import os
@@ -8,7 +8,8 @@ import sys
 
 from hindsift.service import connection
 
-SERVED_COMMANDS = ("find", "recall")
+# Those that only read, and print little. The service sends a command's output whole, when it is done.
+SERVED_COMMANDS = ("find", "recall", "show", "resume", "overview", "files", "blame", "handoff")
 _LONGEST_COMMAND_SECONDS = 120
 
 
@@ -34,7 +35,7 @@ def main(argv: "list[str] | tuple[str, ...] | None" = None) -> int:
 def _ask_service(words: list[str]) -> int | None:
     """None if the command is to be run here. Nothing has been printed then."""
     try:
-        request = words, dict(os.environ), os.getcwd(), sys.stdout.isatty(), sys.stderr.isatty()
+        request = words, connection.environment(), os.getcwd(), sys.stdout.isatty(), sys.stderr.isatty()
         with connection.Connection(connection.usual_state_folder()) as service:
             status, output, notes = service.ask("command", request, _LONGEST_COMMAND_SECONDS)
     except OSError:

@@ -66,6 +66,7 @@ def _run_for_client(library: "HostedLibrary", request: Any) -> tuple[int, bytes,
     """With the client's variables, folder and kind of streams. These are the process's, so one runs at a time."""
     from hindsift.cli.open_library import LENT_LIBRARY
     from hindsift.cli.running import run
+    from hindsift.sessions.store.damage import is_repair_due
 
     words, environment, folder, *are_terminals = request
     output, notes = map(_Output, are_terminals)
@@ -76,7 +77,10 @@ def _run_for_client(library: "HostedLibrary", request: Any) -> tuple[int, bytes,
         with chdir(folder), redirect_stdout(output), redirect_stderr(notes):
             if state_folder() != library.home or not library.is_ready_for(environment):
                 raise NotServed
-            return run(words), output.content(), notes.content()
+            status = run(words)
+            if is_repair_due(library.home):  # it met damage, which the client repairs before it tries again
+                raise NotServed
+            return status, output.content(), notes.content()
     except SystemExit:  # after --help, whose width is the terminal's
         raise NotServed from None
     finally:

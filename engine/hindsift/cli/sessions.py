@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from hindsift.cli import terminal
-from hindsift.cli.open_library import catch_up
+from hindsift.cli.open_library import catch_up, open_library
 from hindsift.cli.terminal import facts, local_time, marked, safe, styled
 from hindsift.errors import InputError
 from hindsift.serialize.sessions import of_event, of_found, of_session, of_spill_line
-from hindsift.sessions.library import Library
 from hindsift.sessions.records import Message, Session
 
 _SHORT_TITLE = 30
@@ -28,7 +27,7 @@ def grep(options: Namespace) -> int:
                 progress("Searching", done, len(search.sessions))
             yield from search.lines_of(session)
 
-    with Library.open() as library:
+    with open_library() as library:
         complete = catch_up(library)
         with terminal.progress_bar() as progress:
             found, listed, count = islice(lines(library.grep(matches, options.session)), options.limit), [], 0
@@ -52,7 +51,7 @@ def grep(options: Namespace) -> int:
 def show(options: Namespace) -> int:
     from hindsift.sessions.grep.spills import around_spill_line, is_spill_citation
 
-    with Library.open() as library:
+    with open_library() as library:
         complete = catch_up(library)
         if is_spill_citation(options.citation):
             session, lines = around_spill_line(library, options.citation, options.before, options.after)
@@ -71,7 +70,7 @@ def show(options: Namespace) -> int:
 
 
 def events(options: Namespace) -> int:
-    with Library.open() as library:
+    with open_library() as library:
         complete = catch_up(library)
         session = library.session(options.session)
         stream = library.events(session, options.kinds)
@@ -86,7 +85,7 @@ def events(options: Namespace) -> int:
 
 
 def resume(options: Namespace) -> int:
-    with Library.open() as library:
+    with open_library() as library:
         catch_up(library)
         way = library.resume_command(options.session) or library.web_address(options.session)
         machine = library.session(options.session).machine

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hindsift.cli import terminal
-from hindsift.cli.open_library import catch_up
+from hindsift.cli.open_library import catch_up, open_library
 from hindsift.cli.terminal import facts, local_time, safe, styled
 from hindsift.errors import InputError, NotFoundError
 from hindsift.serialize.sessions import of_session
@@ -124,7 +124,7 @@ def export(options: Namespace) -> int:
 
 @contextmanager
 def _library() -> Iterator[Library]:
-    with Library.open() as library:
+    with open_library() as library:
         catch_up(library)
         yield library
 

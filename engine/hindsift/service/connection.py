@@ -24,6 +24,7 @@ _POLL_SECONDS = 0.02
 _PATIENCE_SECONDS = 1  # of silence, after which the service is asked whether it is alive
 _STUCK_SECONDS = 4
 _KILL = 9
+_SECRET_WORDS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "PROXY")
 _MACOS_PEER_PID = 0, 2  # SOL_LOCAL, LOCAL_PEERPID
 
 
@@ -71,6 +72,11 @@ def context(home: "str | os.PathLike[str]") -> tuple[object, ...]:
     """What a process cannot change for one request, and so must share with its clients."""
     mounts = os.readlink("/proc/self/ns/mnt") if os.path.islink("/proc/self/ns/mnt") else ""
     return os.path.abspath(home), os.path.expanduser("~"), os.environ.get("TZ"), sys.getfilesystemencoding(), mounts
+
+
+def environment() -> dict[str, str]:
+    """This process's variables, without keys or proxies. The service makes no request, so it needs none."""
+    return {name: value for name, value in os.environ.items() if not any(map(name.upper().count, _SECRET_WORDS))}
 
 
 def send(channel: _socket.socket, kind: str, value: "Any" = None) -> None:

@@ -19,7 +19,6 @@ from hindsift.system.state_folder import private_folder, write_atomically
 
 _KEPT_FILE = "service.kept"
 _START_SECONDS, _HIDDEN_SECONDS, _STOP_SECONDS, _POLL_SECONDS = 20, 2, 10, 0.02
-_SECRET_WORDS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "PROXY")  # it makes no request, so it is given none
 
 
 class ServiceStatus(NamedTuple):
@@ -162,19 +161,14 @@ def command_line(*arguments: str) -> list[str]:
 
 def launch(home: Path) -> "subprocess.Popen[bytes]":
     """It holds nothing of its starter's: no stream, folder, terminal or key."""
-    environment = {name: value for name, value in os.environ.items() if not _is_secret(name)}
     process = subprocess.Popen(
         command_line("service", "run"),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         cwd="/",
-        env=environment | {"HINDSIFT_HOME": str(home), "MALLOC_ARENA_MAX": "2"},
+        env=connection.environment() | {"HINDSIFT_HOME": str(home), "MALLOC_ARENA_MAX": "2"},
         start_new_session=True,
     )
     threading.Thread(target=process.wait, name="hindsift-service", daemon=True).start()
     return process
-
-
-def _is_secret(variable: str) -> bool:
-    return any(word in variable.upper() for word in _SECRET_WORDS)
