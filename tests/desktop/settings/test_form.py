@@ -2,12 +2,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from hindsift.agents.options import AGENT_SOURCES
 from hindsift.research.options import PRIVATE
 from hindsift.sessions.options import INJECTED_PATTERNS
 from hindsift.settings.registry import all_settings
 from hindsift.settings.window import THEME
 from hindsift.web.options import ALLOWED_HOSTS, CHANNELS, DEEP_PROVIDERS, ORDER, PROXY, RESULTS
 from hindsift.web.providers import PROVIDERS
+from hindsift_desktop.settings import agents
 from hindsift_desktop.settings.dialog import PAGES
 from hindsift_desktop.theme.colours import colours
 from hindsift_desktop.widgets.form import FoldingRow, SettingRow
@@ -24,7 +26,8 @@ def unfolded(page):
     return page
 
 
-def test_every_setting_is_reachable_once(page):
+def test_every_setting_is_reachable_once(page, monkeypatch):
+    monkeypatch.setattr(agents, "agents_in_use", lambda: list(AGENT_SOURCES))  # the others are not listed
     shown = [row.setting.key for name in PAGES for row in unfolded(page(name)).findChildren(SettingRow)]
     with_own_controls = [ORDER, DEEP_PROVIDERS, CHANNELS, *(provider.enabled for provider in PROVIDERS.values())]
     assert sorted(shown + [setting.key for setting in with_own_controls]) == sorted(s.key for s in all_settings())

@@ -34,7 +34,7 @@ _LINK = rf"(?:{_QUOTE}|[*\]]){{0,2}}(?:" + "|".join(f"(?P<{kind}>{link})" for ki
 _BARE = r"[!#-&(-+\--:<-\[\]-_a-~]"  # printable ASCII but quotes, backslash, comma and semicolon
 _VALUE = (
     r"""[ \t]{0,40}(?:[bur]?(?P<escape>\\{0,3})(?P<quote>["'`])(?P=quote){0,2}"""
-    r"(?P<quoted>(?:(?!(?P=escape)(?P=quote))(?:\\.|[^\n])){1,2048}+)(?=(?P=escape)(?P=quote)|\Z)"
+    r"(?P<quoted>(?>(?:(?!(?P=escape)(?P=quote))(?:\\.|[^\n])){1,2048}))(?=(?P=escape)(?P=quote)|\Z)"
     r"|[“「‘](?P<curly>[^\n”」’]{1,300}+)"
     rf"|(?P<bare>{_BARE}{{1,256}}+(?:[,;](?![\w ]{{1,30}}=){_BARE}{{1,256}}+){{0,4}}))"
 )

@@ -72,7 +72,7 @@ def _read_web_token(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _read_private_key(text: str, start: int, end: int) -> Iterator[Span]:
     """To its closing line, or as far as key material goes where the text was cut."""
-    material = r"(?:[^A-Za-z]{0,40}+(?:(?<=\\)[nr]|[A-Za-z\d+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment):.*))*+"
+    material = r"(?>(?:[^A-Za-z]{0,40}+(?:(?<=\\)[nr]|[A-Za-z\d+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment):.*))*)"
     last_piece = r"(?:[^A-Za-z]{0,9}[A-Za-z\d+/=]{1,15}(?=…|\Z))?"
     closing_at = text.find("-----END", end, end + _LONGEST_PRIVATE_KEY)
     closing = compiled(r"-----END[A-Z\d ]{0,60}-----").match(text, closing_at) if closing_at >= 0 else None
