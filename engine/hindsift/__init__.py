@@ -7,6 +7,6 @@ if TYPE_CHECKING:
     from hindsift.errors import HindsiftError
     from hindsift.sessions.library import Library
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["HindsiftError", "Library"]
 __getattr__ = exporter(__name__, {"HindsiftError": ".errors", "Library": ".sessions.library"})
