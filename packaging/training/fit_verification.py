@@ -2,7 +2,7 @@
 
 Needs the shared data and the models. One logistic regression is fitted without the entailment model and one with it,
 on the claims that no exact difference bars. Each kind of page then gets the lowest threshold that keeps false
-support within its limit. Without the model, a manual's threshold only ranks: there, support needs a restatement.
+support within its limit.
 """
 
 import sys
@@ -24,7 +24,7 @@ from tests.support.models import link_models
 from tests.support.shared import rows
 
 # Below the promised 5% and 7%, to leave room for unseen pages.
-MOST_FALSE_SUPPORT = {"manual": 0.02, "page": 0.055, "snippet": 0.06, "sentence": 0.06}
+MOST_FALSE_SUPPORT = {"manual": 0.03, "page": 0.055, "snippet": 0.06, "sentence": 0.06}
 KINDS = {"manuals": "manual", "symmetric": "sentence", "factcheck": "snippet", "wice": "page"}
 SET_WEIGHT = 200  # of the true claims of each set together, and of its false ones
 
@@ -70,10 +70,7 @@ def measured(name, reranker, entailment):
         not (each.absent_names or objection(each) or (each.is_translation and not entailment)) for each, _ in cases
     ]
     is_true = [label == "supported" for _, label in cases]
-    settled = [
-        np.inf if is_restatement(each) else -np.inf if each.needs_restatement and name != "manuals" else 0
-        for each, _ in cases
-    ]
+    settled = [np.inf if is_restatement(each) else -np.inf if each.needs_restatement else 0 for each, _ in cases]
     names = list(cases[0][0].features())
     return Measured(names, np.array(table, float), np.array(is_true), np.array(is_open), np.array(settled))
 

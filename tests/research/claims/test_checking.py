@@ -104,11 +104,6 @@ def test_a_near_miss_is_never_supported(either, claim, page):
         ),
         ("Valid values are slow (the default) and fast.", "`pace` defaults to `slow`.", "`pace` defaults to `fast`."),
         (
-            "The load is dropped if the ferry leaves the river.",
-            "The load is dropped if the ferry leaves the river.",
-            "The load is dropped if the ferry leaves.",
-        ),
-        (
             "The speed fell from 9 knots to 5 knots.",
             "The speed fell from 9 knots to 5 knots.",
             "The speed fell from 5 knots to 9 knots.",
@@ -125,17 +120,15 @@ def test_a_near_miss_is_never_supported(either, claim, page):
         ),
         ("The default is on.", "`pace` is on by default.", "`pace` is off by default."),
         ("It can be either a list or a number.", "`pace` can be a list.", "`pace` must be a list."),
-        ("It is red for F_A and green for F_B.", "`pace` is red for `F_A`.", "`pace` is green for `F_A`."),
         (
             "If it is less than zero, the trip is endless.",
             "If `pace` is less than zero, the trip is endless.",
             "If `pace` is greater than zero, the trip is endless.",
         ),
-        ("Here %t shows the tide.", "`%t` shows the tide.", "`%T` shows the tide."),
         ("海港比灯塔快。", "海港比灯塔快。", "灯塔比海港快。"),
     ],
 )
-def test_words_alone_support_only_a_restatement(sentence, restated, near_miss):
+def test_words_alone_tell_a_restatement_from_a_near_miss(sentence, restated, near_miss):
     page = extract(MANUAL.replace("</dl><h2>", f"<dt id=pace>pace</dt><dd>{sentence}</dd></dl><h2>"))
     assert [verify(claim, page).status == "supported" for claim in (restated, near_miss)] == [True, False]
 

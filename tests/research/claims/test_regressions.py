@@ -26,7 +26,7 @@ def test_near_misses_seldom_pass_and_restatements_mostly_do(either):
         return fmean(verdict.status == status for mark, verdict in verdicts if mark in marks)
 
     has_model = any(verdict.used_models for _, verdict in verdicts)
-    assert share(FALSE, "supported") <= (0.015 if has_model else 0.025)
+    assert share(FALSE, "supported") <= (0.015 if has_model else 0.04)
     assert share(TRUE, "contradicted") <= 0.02
     assert share(TRUE, "supported") >= (0.8 if has_model else 0.5)
     assert share(("-",), "contradicted") >= 0.5

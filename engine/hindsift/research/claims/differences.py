@@ -8,8 +8,8 @@ from typing import Literal
 
 from hindsift.research.claims.comparison import Comparison
 from hindsift.research.claims.restatement import scattered, unaccounted
-from hindsift.research.claims.statements import Word, statement_of
-from hindsift.research.claims.vocabulary import framing_terms, listed, opposites
+from hindsift.research.claims.statements import Word
+from hindsift.research.claims.vocabulary import listed, opposites
 from hindsift.text.words import terms
 
 DifferenceKind = Literal[
@@ -34,7 +34,6 @@ DifferenceKind = Literal[
 
 _BESIDE_DEFAULT = 5  # words
 _CONDITION_KEPT = 0.34
-_MOST_PLACES = 20
 _CHANGE_ROLES = {"from", "to", "by"}
 _TURNING_ROLES = ("被", "比")
 _SUPERLATIVE = re.compile(r"[a-z]{3,}(?<!qu|er|gg|iv|rv|nv)est|best|worst|最.+")
@@ -49,7 +48,7 @@ class Difference:
 
 
 def differences_in(comparison: Comparison) -> list[Difference]:
-    finders = (_values, _denials, _replacements, _order, _roles, _siblings, _polarity, _qualifiers, _default, _lacking)
+    finders = (_values, _denials, _replacements, _order, _roles, _polarity, _qualifiers, _default, _lacking)
     found = [difference for find in finders for difference in find(comparison)]
     return found + [Difference("scattered", word) for word in scattered(comparison)]
 
@@ -138,53 +137,17 @@ def _order(both: Comparison) -> Iterator[Difference]:
 
 
 def _roles(both: Comparison) -> Iterator[Difference]:
-    """Two words that have changed places around a third, or around "from", "to" or "than"."""
+    """Two words that have changed places around "from", "to" or "than"."""
     same = {word: found[0] for word in both.claim.words if len(found := both.sentence.saying(word)) == 1}
     for word, stated in same.items():
-        if (
-            word.quantity and word.role != stated.role and {word.role, stated.role} <= _CHANGE_ROLES
-        ):  # "fell by 5" for "fell to 5"
+        # "Fell by 5" is not "fell to 5".
+        if word.quantity and word.role != stated.role and {word.role, stated.role} <= _CHANGE_ROLES:
             yield Difference("borrowed", word, f"{stated.role} {stated.text}")
         elif word.role in _TURNING_ROLES and stated.role != word.role:
             yield Difference("apart", stated=word.role + word.text)
         for other, theirs in same.items():
             if word.role and theirs.role == word.role != stated.role and other.role != word.role:
                 yield Difference("role", word, other.text)
-    if both.claim.is_passive == both.sentence.is_passive:
-        for words in both.claim.clauses.values():
-            places = [(both.sentence.words.index(same[word]), word) for word in words if word in same]
-            for (first, one), (middle, _), (last, other) in combinations(places[:_MOST_PLACES], 3):
-                if last < middle < first and same[one].clause is same[other].clause:
-                    yield Difference("role", one, other.text)
-                    break
-
-
-def _siblings(both: Comparison) -> Iterator[Difference]:
-    """The sentence has the claim's words, but perhaps about another name of the same title or sentence."""
-    claim, stated = both.claim, both.sentence.words
-    names = [word for word in claim.words if word.is_proper]
-    others = [word for word in stated if word.is_proper and not claim.saying(word)]
-    for name in names:
-        if not both.sentence.saying(name):
-            titles = [title for title in map(statement_of, both.titles) if title.saying(name)]
-            if any(title.saying(other) for title in titles for other in others):
-                yield Difference("ambiguous", name)
-            for title in titles[-1:]:  # EXCLUSIVE is not ROW EXCLUSIVE
-                for before in title.words:
-                    keywords = f"{before.text} {name.text}"
-                    if (
-                        keywords.isupper()
-                        and keywords in title.text
-                        and before.text.isalpha()
-                        and not claim.saying(before)
-                    ):
-                        yield Difference("borrowed", name, keywords)
-            continue
-        # "Red for A and green for B": a word of the claim stands only in the other name's statement.
-        elsewhere = {other.clause.unit for other in others} - {each.clause.unit for each in both.sentence.saying(name)}
-        units = ({each.clause.unit for each in both.sentence.saying(word)} for word in claim.words)
-        if any(found and found <= elsewhere for found in units):
-            yield Difference("ambiguous", name)
 
 
 def _qualifiers(both: Comparison) -> Iterator[Difference]:
@@ -196,12 +159,6 @@ def _qualifiers(both: Comparison) -> Iterator[Difference]:
     ):
         for clause, words in sentence.clauses.items():
             if clause.is_condition and _shared(claim.words, words) < _CONDITION_KEPT * len(words):
-                yield Difference("condition")
-    for clause, words in claim.clauses.items():
-        # "If redirected" is wider than "if redirected to another host".
-        for theirs, stated in sentence.clauses.items():
-            is_within = clause.is_condition and theirs.is_condition and _shared(words, stated) == len(words)
-            if is_within and not claim.saying(stated[-1]) and stated[-1].terms[0] not in framing_terms():
                 yield Difference("condition")
     if (doubts := sentence.markers & listed("doubts")) and claim.markers.isdisjoint(listed("doubts")):
         yield Difference("doubt", stated=min(doubts))
@@ -256,12 +213,10 @@ def _lacking(both: Comparison) -> Iterator[Difference]:
     for word in both.claim.words:
         if word.is_exact and word not in both.in_passage and not (word.is_name and not both.is_row and is_around(word)):
             yield Difference("lacking", word)
-        elif word.is_exact and word not in both.in_sentence:
+        elif word.is_name and word not in both.in_sentence:
             yield Difference("apart", word)
-        elif word.is_proper and word not in both.in_sentence:
+        elif (word.is_proper or word.is_exact) and word not in both.in_sentence:
             yield Difference("word", word)
-    shown = " ".join([*both.titles, both.passage.text])
-    yield from (Difference("lacking", stated=symbol) for symbol in both.claim.symbols if symbol not in shown)
     nearby = " ".join([*both.titles, *both.sentence.text.split()]).lower()
     yield from (Difference("apart", stated=phrase) for phrase in both.claim.phrases if phrase not in nearby)
 

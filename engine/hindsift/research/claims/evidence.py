@@ -48,17 +48,18 @@ class Evidence:
 
     @property
     def needs_restatement(self) -> bool:
-        """Without the model, a share of the words is enough only in English prose, where that was measured.
+        """Without the model, a share of the words is enough only in English, where that was measured.
 
-        A manual's entries share most of their words, and differ in the one that matters. In a short claim with a
-        measure, such as 38%, every word says what was measured.
+        In a short claim with a measure, such as 38%, every word says what was measured. And a claim that holds the
+        whole sentence can differ from it only by what it adds.
         """
         claim = self.comparison.claim
         is_measure = len(claim.words) <= _SHORT_CLAIM and any(
             word.quantity and word.quantity.dimension not in ("", "rank") and not word.quantity.is_date
             for word in claim.words
         )
-        return self.entailed is None and (self.kind == "manual" or is_measure or not is_english(claim.text))
+        holds_sentence = all(map(claim.saying, self.comparison.sentence.words))
+        return self.entailed is None and (is_measure or holds_sentence or not is_english(claim.text))
 
     def features(self) -> dict[str, float]:
         """What the fitted weights are given."""

@@ -159,7 +159,7 @@ def _describe(difference: Difference) -> str:
         case "apart" | "scope" | "word" if difference.kind != "word" or not stated:
             return tr("The nearest sentence does not say “{word}”.", word=claimed or stated)
         case "lacking":
-            return tr("The claim says “{word}”, and the passage does not.", word=claimed or stated)
+            return tr("The claim says “{word}”, and the passage does not.", word=claimed)
         case _:
             return tr("The page says “{stated}” where the claim says “{claimed}”.", stated=stated, claimed=claimed)
 

@@ -19,7 +19,6 @@ _CONTRAST = re.compile(r"\b(?:rather than|instead of|none of)\b")
 _PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+")  # keywords that mean something only together: ROW SHARE
 _PAUSE = re.compile(r"[,;:.!?。、—]\s|[,;。、—\n]|\s\(|\)\s")
 _AFTER_SETTING = re.compile(r"$|[`.,)]| (?:by|when|if|unless|and|or|in|for|on)\b")
-_SYMBOL = re.compile(r"[%$@!~^&*?\\][^\s]{0,2}")  # too short to be a word, and its case matters: %T, $?
 _CHINESE_NEGATORS = "不没无未非勿"
 
 
@@ -67,7 +66,6 @@ class Statement:
         self.text = text = _CONTRACTION.sub(r"\1 not", _CONTRAST.sub(", not", text))
         self.names = names_in(text)
         self.phrases = [phrase.lower() for phrase in text.split("`")[1::2] if _PHRASE.fullmatch(phrase)]
-        self.symbols = [code for code in text.split("`")[1::2] if _SYMBOL.fullmatch(code)]
         self.is_question = text.rstrip().endswith("?")
         self.markers: set[str] = set()  # every word outside code in lower case, function words too
         self.words = list(self._words())
