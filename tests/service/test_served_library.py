@@ -90,6 +90,6 @@ def test_models_run_in_the_service_and_here_once_it_has_gone(attach, settings):
     embedder = models.embedder(settings)
     vectors = embedder.embed(["walrus"])
     assert models.reranker(settings).score([("tusks", "walrus")], 64).shape == (1, 1)
-    assert not any(loaded.encoder for loaded in loading._LOADED.values())
+    assert [key for key, loaded in loading._LOADED.items() if loaded.encoder] == []
     control.stop(library.home)
     assert embedder.embed(["walrus"]) == pytest.approx(vectors, abs=1e-4)
