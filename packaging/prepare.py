@@ -16,7 +16,7 @@ QT_PACKAGES = """
 libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0 libgssapi-krb5-2 libnss3 libxcomposite1
 libxdamage1 libxfixes3 libxi6 libxkbcommon-x11-0 libxkbfile1 libxrandr2 libxtst6 libxcb-cursor0 libxcb-icccm4
 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0 libwayland-cursor0 libwayland-egl1
-ca-certificates fonts-dejavu-core fonts-inter fonts-noto-cjk
+ca-certificates fonts-dejavu-core fonts-inter fonts-noto-cjk fonts-noto-color-emoji
 """
 
 

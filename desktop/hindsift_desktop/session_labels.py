@@ -5,6 +5,7 @@ from typing import Protocol
 
 from hindsift.i18n import phrase, tr
 from hindsift.sessions.sources import FORMATS
+from hindsift.sessions.store.schema import TRAIL_SOURCE
 from hindsift_desktop.widgets.time_labels import number
 
 _ASIDES = {
@@ -32,7 +33,9 @@ class Titled(Protocol):
 
 
 def agent_name(source: str) -> str:
-    return FORMATS[source].label if source in FORMATS else "Hindsift"
+    if source == TRAIL_SOURCE:
+        return tr("Your research")
+    return FORMATS[source].label if source in FORMATS else source
 
 
 def project_name(cwd: str | None) -> str:

@@ -48,6 +48,7 @@ class Contents(QTreeWidget):
             self.expandAll()
         else:
             self.expandToDepth(0)
+        self.scrollToTop()
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)

@@ -46,7 +46,7 @@ a { color: $link; text-decoration: none; }
 pre, code { font-family: $mono; }
 code { background-color: $raised; }
 pre { font-size: small; white-space: pre-wrap; margin: 0; line-height: 125%; }
-table { border-collapse: collapse; border-color: $border; margin-top: 10px; margin-bottom: 12px; }
+table { border-collapse: collapse; border-style: solid; border-color: $border; margin-top: 10px; margin-bottom: 12px; }
 th, td { border: 1px solid $border; padding: 6px 9px; }
 th { background-color: $raised; font-weight: 600; text-align: left; }
 td.code { background-color: $code; padding: 10px 12px; }

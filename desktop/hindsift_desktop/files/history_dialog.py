@@ -69,16 +69,17 @@ class FileHistoryDialog(QDialog):
 
     async def _show(self, line: str) -> None:
         try:
-            revisions, summary = await self._writers_of(line) if line else (self._revisions, self._totals())
+            rows, summary = await self._writers_of(line) if line else (HistoryRows(self._revisions), self._totals())
         except HindsiftError as error:
-            revisions, summary = [], error.message
-        rows = HistoryRows(revisions)
+            rows, summary = HistoryRows([]), error.message
         entries = await off_loop(rows.entries)
         self._rows, self.view.emphasis = rows, Emphasis()
         self.summary.setText(summary)
         self.view.column.reset(len(entries))
         self.view.column.put(entries)
         self.view.go_to(0)
+        if match := next((mark[2] for row in entries[0].rows for cell in row.cells for mark in cell.marks), None):
+            self.view.land(0, match)
 
     def _totals(self) -> str:
         sessions = count_of_sessions(len({revision.session.ref for revision in self._revisions}))
@@ -86,18 +87,19 @@ class FileHistoryDialog(QDialog):
             return tr("1 change")
         return tr("{count} changes in {sessions}, newest first", count=number(len(self._revisions)), sessions=sessions)
 
-    async def _writers_of(self, line: str) -> tuple[list[FileRevision], str]:
+    async def _writers_of(self, line: str) -> tuple[HistoryRows, str]:
         found = await off_loop(self._services.library.blame, self._path, int(line) if _is_number(line) else line)
         by_citation = {revision.citation: revision for revision in self._revisions}
         if revisions := [by_citation[each.citation] for each in found if each.citation in by_citation]:
+            rows = HistoryRows(revisions, found[0].line)
             if found[0].only_moved:
-                return revisions, tr("This only indented or moved the line. Who wrote it is not known.")
-            return revisions, tr("The change that wrote this line, likeliest first")
+                return rows, tr("This only indented or moved the line. Who wrote it is not known.")
+            return rows, tr("The change that wrote this line, likeliest first")
         if found:  # it was written in another file, and moved here
             history = await off_loop(self._services.library.file_history, found[0].path)
             revisions = [revision for revision in history if revision.citation == found[0].citation]
-            return revisions, tr("This line was written in {path}", path=found[0].path)
-        return [], tr("No recorded change wrote this line.")
+            return HistoryRows(revisions, found[0].line), tr("This line was written in {path}", path=found[0].path)
+        return HistoryRows([]), tr("No recorded change wrote this line.")
 
     def _perform(self, position: int, click: Click) -> None:
         if click.verb in (Verb.TOGGLE, Verb.SHOW_LINES):

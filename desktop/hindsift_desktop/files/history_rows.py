@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from hindsift.i18n import tr
 from hindsift.sessions.work.records import FileRevision
+from hindsift.text.folding import Span, find_spans, fold
 from hindsift_desktop.session_labels import agent_name
 from hindsift_desktop.transcript.entry import Entry
 from hindsift_desktop.transcript.folds import FoldState, toggle
@@ -17,6 +18,7 @@ _OPEN_AT_FIRST, _LONGEST_PROMPT = 12, 300
 @dataclass(frozen=True)
 class HistoryRows:
     revisions: list[FileRevision]
+    line: str = ""  # to be marked
     folds: FoldState = field(default_factory=FoldState)
 
     def entries(self) -> list[Entry]:
@@ -37,6 +39,9 @@ class HistoryRows:
             rows.append(Row(RowKind.PARAGRAPH, [Cell([Run(prompt)])], gap=8, quoted=True, one_line=True))
         return Entry(position, None, [*rows, *self._change(revision, position < _OPEN_AT_FIRST)])
 
+    def _find_line(self, text: str) -> list[Span]:
+        return find_spans(text, [fold(self.line.strip())]) if self.line.strip() else []
+
     def _change(self, revision: FileRevision, open_by_default: bool) -> list[Row]:
         diff, citation = revision.diff, revision.citation
         is_open = self.folds.is_open(citation, open_by_default)
@@ -56,7 +61,7 @@ class HistoryRows:
             click=toggle(citation, is_open),
             status=Cell(counts) if counts else None,
         )
-        body = CodeListing(block, self.folds, lambda text: []).diff(diff) if is_open else []
+        body = CodeListing(block, self.folds, self._find_line).diff(diff) if is_open else []
         for row in body:
             row.in_fold = True
         return [head, *body]

@@ -24,6 +24,7 @@ class TextDialog(QDialog):
         self.preview = QPlainTextEdit(readOnly=True)
         self.preview.setAccessibleName(title)
         self.preview.setFont(mono(CAPTION))
+        self.preview.setTabStopDistance(4 * self.preview.fontMetrics().horizontalAdvance(" "))
         self.preview.setPlainText(text[:_LONGEST_PREVIEW] + "\n⋯" * (len(text) > _LONGEST_PREVIEW))
 
         def save() -> None:

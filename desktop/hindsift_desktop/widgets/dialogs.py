@@ -46,6 +46,10 @@ class PromptDialog(QDialog):
         self.setFixedSize(460, self.heightForWidth(460))
         self.open()
 
+    def add_alternative(self, action: str, then: Callable[[], object]) -> None:
+        self.alternative = button(action, on_click=then)
+        self._buttons.insertWidget(0, self.alternative)
+
 
 def tell(parent: QWidget | None, title: str, text: str) -> PromptDialog:
     prompt = PromptDialog(parent, title, text)

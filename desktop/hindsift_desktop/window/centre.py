@@ -49,7 +49,10 @@ class Centre(QWidget):
         column.addWidget(bar)
         column.addWidget(self._stack, 1)
         self.login_offer = LoginOffer(services)
-        column.addWidget(self.login_offer)
+        inset = QVBoxLayout()  # it takes no room while the offer is hidden
+        inset.setContentsMargins(12, 8, 12, 12)
+        inset.addWidget(self.login_offer)
+        column.addLayout(inset)
         self.tabs.currentChanged.connect(self.show_tab)
 
     def web_tab(self) -> "WebTab":

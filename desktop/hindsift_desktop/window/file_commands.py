@@ -10,7 +10,7 @@ from hindsift.i18n import tr
 from hindsift.sessions.records import SessionRef
 from hindsift.system.threads import off_loop
 from hindsift_desktop.services import Services
-from hindsift_desktop.widgets.dialogs import choose_path, tell
+from hindsift_desktop.widgets.dialogs import ask_for_text, choose_path, tell
 
 
 class FileCommands(QObject):
@@ -21,7 +21,18 @@ class FileCommands(QObject):
         self._services, self._window = services, window
 
     def choose_file(self) -> None:
-        choose_path(self._window, tr("History of a file"), self.show_history)
+        """A file chooser alone would refuse a file that was deleted."""
+        title, about = tr("History of a file"), tr("Type its name or path. It may have been deleted.")
+
+        def show(typed: str) -> None:
+            self.show_history(typed.strip().strip("\"'"))
+
+        def browse() -> None:
+            prompt.reject()
+            choose_path(self._window, title, self.show_history)
+
+        prompt = ask_for_text(self._window, title, "", tr("Show its history"), show, about)
+        prompt.add_alternative(tr("Browse…"), browse)
 
     def show_history(self, path: Path | str, when_unknown: Callable[[], object] | None = None) -> None:
         self._services.spawn(self._show_history(str(path), when_unknown), self)

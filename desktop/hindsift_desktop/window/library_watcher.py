@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from hindsift.errors import HindsiftError
+from hindsift.sessions.options import PAUSED
 from hindsift.sessions.records import Progress
 from hindsift.sessions.repairs import Repair
 from hindsift.system.threads import off_loop
@@ -36,7 +37,8 @@ class LibraryWatcher(QObject):
     def __init__(self, services: Services, demo: bool, parent: QObject) -> None:
         super().__init__(parent)
         self._services, self._library, self._demo = services, services.library, demo
-        self._started, self._discovered = False, time.monotonic()
+        self._started = self._is_unread = False
+        self._discovered = time.monotonic()
         self._told_until_ms = services.library.opened_ms
         self.state: LibraryState | None = None
 
@@ -73,7 +75,15 @@ class LibraryWatcher(QObject):
             add_samples(self._library)
         else:
             self._library.discover()
+        self._is_unread = bool(self._library.sources())
         self._library.watch()
+
+    def _progress(self) -> Progress | None:
+        """A new library is not called empty or up to date before its sources were read."""
+        library = self._library
+        if self._is_unread and (library.has_synced() or library.last_error() or library.settings.get(PAUSED)):
+            self._is_unread = False
+        return library.progress() or (Progress("reading", 0, 1) if self._is_unread else None)
 
     def _discover_new_agents(self) -> None:
         if not self._demo and time.monotonic() - self._discovered > _DISCOVERY_SECONDS:
@@ -99,11 +109,11 @@ class LibraryWatcher(QObject):
         library = self._library
         while last and not stopped.wait(_POLL_SECONDS):
             self._discover_new_agents()
-            if (library.revision(), library.progress()) != (last.revision, last.progress):
+            if (library.revision(), self._progress()) != (last.revision, last.progress):
                 break
         if last and stopped.is_set():
             return last
         revision, sources = library.revision(), library.sources()
         unreachable = sum(source.problem is not None for source in sources)
         counts = library.count(), library.agents(), bool(sources), unreachable
-        return LibraryState(revision, library.progress(), *counts, library.last_error(), library.last_repair())
+        return LibraryState(revision, self._progress(), *counts, library.last_error(), library.last_repair())

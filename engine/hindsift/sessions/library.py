@@ -120,6 +120,11 @@ class Library(MarkingReader):
         with self._database.connection() as connection:
             return published_progress(connection)
 
+    def has_synced(self) -> bool:
+        """Whether the sources were ever read to their end. Progress is published only a moment into that."""
+        with self._database.connection() as connection:
+            return bool(read_note(connection, "last_sync"))
+
     def status(self) -> Status:
         from hindsift.sessions.status import library_status
 

@@ -616,6 +616,10 @@
       <translation>浏览面板</translation>
     </message>
     <message>
+      <source>Browse…</source>
+      <translation>浏览…</translation>
+    </message>
+    <message>
       <source>Cache</source>
       <translation>缓存</translation>
     </message>
@@ -1998,6 +2002,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>请为每个机密项指定变量名或请求头名。</translation>
     </message>
     <message>
+      <source>Near “{word}”, one affirms what the other denies.</source>
+      <translation>在“{word}”附近，论断与网页一个是肯定，一个是否定。</translation>
+    </message>
+    <message>
       <source>Needs an address</source>
       <translation>需要填写地址</translation>
     </message>
@@ -3102,6 +3110,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>在会话中显示</translation>
     </message>
     <message>
+      <source>Show its history</source>
+      <translation>查看历史</translation>
+    </message>
+    <message>
       <source>Show less</source>
       <translation>收起</translation>
     </message>
@@ -3360,10 +3372,6 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>The claim and the page are in different languages, which were not compared. Read the passage.</source>
       <translation>论断与网页的语言不同，未作比较。请阅读原文。</translation>
-    </message>
-    <message>
-      <source>The claim and the page differ by a “not” at “{word}”.</source>
-      <translation>论断与网页在“{word}”处一个肯定、一个否定。</translation>
     </message>
     <message>
       <source>The claim says “{word}”, and the passage does not.</source>
@@ -4034,6 +4042,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>输入问题后按回车键即可，无需密钥。</translation>
     </message>
     <message>
+      <source>Type its name or path. It may have been deleted.</source>
+      <translation>输入文件名或路径，已删除的文件也可以。</translation>
+    </message>
+    <message>
       <source>Type or paste an address</source>
       <translation>输入或粘贴网址</translation>
     </message>
@@ -4344,6 +4356,10 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
     <message>
       <source>Your prompts</source>
       <translation>你的提问</translation>
+    </message>
+    <message>
+      <source>Your research</source>
+      <translation>你的研究</translation>
     </message>
     <message>
       <source>Zoom in</source>
@@ -4786,8 +4802,8 @@ Elsewhere, install the packages for Qt 6 on X11. The `hindsift` command works wi
       <translation>{host} 上没有此网页（{status}）。</translation>
     </message>
     <message>
-      <source>{host} is on this machine or a private network. To read it, add it to fetch.allowed_hosts in Settings.</source>
-      <translation>{host} 位于本机或内网。如需读取，请在“设置”中将其加入 fetch.allowed_hosts。</translation>
+      <source>{host} is on this machine or a private network. To read it, allow it in Settings → Network (fetch.allowed_hosts).</source>
+      <translation>{host} 位于本机或内网。如需读取，请在“设置 → 网络”中允许该主机（fetch.allowed_hosts）。</translation>
     </message>
     <message>
       <source>{host} redirects too many times.</source>

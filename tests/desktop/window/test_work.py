@@ -67,10 +67,20 @@ def test_a_dropped_file_shows_its_history_and_who_wrote_a_line(qtbot, samples_wi
     until(qtbot, lambda: dialog.summary.text() == "2 changes in 2 sessions, newest first")
     dialog.line.setText("conn = await pool.acquire()")
     until(qtbot, lambda: text_in_sight(dialog.view).startswith("Upgrade pytest-asyncio"))
+    assert dialog.view.match_box()
     click_text(qtbot, dialog.view, "Upgrade pytest-asyncio")
     until(qtbot, lambda: "conn = await pool.acquire()" in text_in_sight(samples_window.conversation.view))
     drop(samples_window, f"{PROJECT}/unknown.py")
     assert prompt(qtbot).title.text() == "No session changed unknown.py"
+
+
+def test_a_deleted_file_is_recovered_by_its_name(qtbot, samples_window):
+    from_menu_bar(samples_window, "History of a file…")
+    prompt(qtbot).findChild(QLineEdit).setText(' "pool_watch.py" ')
+    click(qtbot, prompt(qtbot).confirm)
+    history = dialog_of(qtbot, samples_window, FileHistoryDialog)
+    click(qtbot, history.recover)
+    assert dialog_of(qtbot, history, TextDialog).preview.toPlainText().endswith("asyncio.run(main())\n")
 
 
 def test_recovering_replaces_a_file_only_after_a_yes(qtbot, samples_window, tmp_path):

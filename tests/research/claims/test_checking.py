@@ -168,6 +168,13 @@ def test_a_contradiction_quotes_both_sides(either):
     assert verdict.detail == "The page says “30 seconds” where the claim says “60 seconds”."
 
 
+def test_the_value_in_an_unrelated_sentence_is_not_set_against_the_claim(either):
+    verdict = verify(
+        "每个事务最多锁定 10000 行。", "Transaction two waits for the lock on those 2 rows.", settings=either
+    )
+    assert verdict.status != "supported" and "where the claim says" not in verdict.detail
+
+
 def test_a_neutral_verdict_names_what_is_lacking(either):
     verdict = verify("Harbor keeps its cache on disk with strong encryption.", PAGE, settings=either)
     assert verdict.status == "partial"

@@ -46,6 +46,11 @@ def test_a_slip_is_mended_and_the_result_says_so(shop):
     assert not shop.library.recall("rounding invoices").notes
 
 
+def test_only_real_words_are_named_as_missing(shop):
+    assert shop.first("checkout fixture connection ruonding").missing == ("rounding",)
+    assert shop.first("为什么缓存依赖").missing == ()
+
+
 def test_a_missing_word_lowers_a_session_and_is_named(shop):
     hits = {hit.session_id: hit for hit in shop.library.recall("checkout fixture connection")}
     assert (hits["stuck"].weak, hits["stuck"].exact, hits["stuck"].reasons) == (False, True, [])

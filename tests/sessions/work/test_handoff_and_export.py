@@ -72,6 +72,13 @@ def test_the_command_starts_an_agent_on_the_packet(library, worked, tmp_path):
     assert not list(folder.iterdir())
 
 
+def test_another_agent_comes_first_and_a_folder_that_is_gone_is_not_entered(library, worked, tmp_path):
+    worked("s1", ["Mend the checkout tests"], cwd=tmp_path / "gone")
+    commands = library.handoff("s1").commands
+    assert list(commands)[-1] == "Claude Code"
+    assert commands["Codex"].startswith("codex ")
+
+
 @pytest.mark.parametrize("form", ["markdown", "html"])
 def test_an_export_masks_secrets_in_its_name_too_unless_told_not_to(library, worked, form):
     worked("s1", [f"use {KEY} a/b", run(f"export TOKEN={KEY}", KEY), write(f"{SHOP}/.env", f"K={KEY}"), answer(KEY)])

@@ -122,6 +122,8 @@ def test_an_overview_lists_files_commits_prompts_and_open_tasks(library, worked)
         ("echo x >> src/tool.py", True),
         ("ruff format . && pytest", True),
         ("git checkout main", True),
+        ("git checkout ./src/", True),
+        ("git checkout -- docs/", False),
         ("cp /tmp/new.py src/tool.py", True),
         ("python - <<'E'\nopen('src/tool.py', 'w')\nE", True),
         ("cat > src/tool.py <<EOF\n$HOME\nEOF", True),

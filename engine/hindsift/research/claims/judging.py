@@ -69,7 +69,10 @@ def objection(evidence: Evidence) -> str:
         return tr("The page only asks this.")
     if best.is_code:
         return tr("The nearest passage is an example, not a statement.")
-    return next((_describe(difference) for difference in evidence.differences if _bars(difference, evidence)), "")
+    bar = next((difference for difference in evidence.differences if _bars(difference, evidence)), None)
+    if bar and bar.kind in ("value", "name") and _rest(best, bar) < _RELATED:
+        bar = Difference("lacking", bar.claimed)  # the sentence's own value is about something else
+    return _describe(bar) if bar else ""
 
 
 def _bars(difference: Difference, evidence: Evidence) -> bool:
@@ -145,7 +148,7 @@ def _describe(difference: Difference) -> str:
     claimed, stated = difference.claimed.text if difference.claimed else "", difference.stated
     match difference.kind:
         case "negation" | "polarity":
-            return tr("The claim and the page differ by a “not” at “{word}”.", word=stated)
+            return tr("Near “{word}”, one affirms what the other denies.", word=stated)
         case "order" | "role":
             return tr("The page has “{one}” and “{other}” the other way round.", one=claimed, other=stated)
         case "condition":

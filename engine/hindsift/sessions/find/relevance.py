@@ -117,7 +117,8 @@ class Relevance:
             _score_passages(passages, occurrences, rarity, corpus.usual_passage_length, scores)
         if not word.is_major:
             return
-        if word.is_chinese and not counts.any():
+        is_unknown_chinese = word.is_chinese and not counts.any()
+        if is_unknown_chinese:
             rarity *= _UNKNOWN_CHINESE_SHARE
         self._asked += rarity
         share = rarity * word.trust
@@ -125,7 +126,8 @@ class Relevance:
             np.add.at(shares, occurrences.passages, np.float32(share))
         self._title_shares += share * in_title
         self.coverage += share * (counts > 0)
-        self._holders.append((rarity, word.typed, counts > 0))
+        if word.other_forms or not is_unknown_chinese:  # else it may be no word, and is not called missing
+            self._holders.append((rarity, word.typed, counts > 0))
 
     def _add_best_passages(self) -> None:
         best = np.zeros(len(self.scores), np.float32)

@@ -79,7 +79,8 @@ def blame_line(record: WorkRecord, wanted: WantedFile, line: SourceLine) -> list
         best.setdefault(match.change.session, match.change)
     answers: dict[int, Attribution] = {}  # subagents of one session give one answer
     for revision in map(record.revision, list(best.values())[:_MOST_ANSWERS]):
-        answers.setdefault(revision.session.number, replace(_attribution([revision]), only_moved=not authors))
+        answer = replace(_attribution([revision]), only_moved=not authors, line=line.text)
+        answers.setdefault(revision.session.number, answer)
     return list(answers.values())
 
 

@@ -1,5 +1,6 @@
 """A bounded packet from which another agent can carry on a session. It quotes and cites; it interprets nothing."""
 
+import os
 import re
 import shutil
 import sys
@@ -113,5 +114,6 @@ def _start_commands(session: Session) -> dict[str, str]:
     is_callable = shutil.which("hindsift") or getattr(sys, "frozen", False)
     program = ["hindsift"] if is_callable else [sys.executable.replace("pythonw", "python"), "-P", "-m", "hindsift"]
     printing = [*program, "handoff", session.ref]
-    folder = None if session.machine else session.cwd  # another machine's folder is not here
-    return {CATALOG[name].label: start_command(words, printing, folder) for name, words in _START_WORDS.items()}
+    folder = session.cwd if not session.machine and os.path.isdir(session.cwd or "") else None
+    own_last = sorted(_START_WORDS, key=lambda name: name == session.source)
+    return {CATALOG[name].label: start_command(_START_WORDS[name], printing, folder) for name in own_last}

@@ -108,6 +108,7 @@ class Attribution:
     added: int
     removed: int
     only_moved: bool = False  # it indented or moved the line, and who wrote it is not known
+    line: str = ""  # the text that was asked about
 
     @property
     def session_id(self) -> str:

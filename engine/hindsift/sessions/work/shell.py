@@ -49,7 +49,7 @@ def may_change(command: str, path: str) -> bool:
             unrecorded.append(body)
     if any(name in body for body in unrecorded):
         return True
-    return any(_rewrites(words, name) for words in simple_commands("\n".join(script)))
+    return any(_rewrites(words, path) for words in simple_commands("\n".join(script)))
 
 
 def simple_commands(script: str) -> Iterator[list[str]]:
@@ -70,8 +70,8 @@ def simple_commands(script: str) -> Iterator[list[str]]:
             words.append(token)
 
 
-def _rewrites(words: list[str], name: str) -> bool:
-    program, arguments = file_name(words[0]), words[1:]
+def _rewrites(words: list[str], path: str) -> bool:
+    program, arguments, name = file_name(words[0]), words[1:], file_name(path)
     if any(">" in sign and file_name(target) == name for sign, target in zip(words, arguments, strict=False)):
         return True
     is_named = any(name in word for word in arguments)
@@ -80,7 +80,9 @@ def _rewrites(words: list[str], name: str) -> bool:
         return False
     if program == "git":
         is_rewriting = _REWRITING_GIT.intersection(arguments[:3]) and not _HARMLESS_GIT_WORDS.intersection(arguments)
-        return reaches_it and bool(is_rewriting or "--hard" in arguments)
+        folders = [word.lstrip("./") for word in arguments if word.endswith("/")]
+        is_elsewhere = folders and not is_named and not any(folder in path.replace("\\", "/") for folder in folders)
+        return reaches_it and not is_elsewhere and bool(is_rewriting or "--hard" in arguments)
     if program in ("sed", "perl", "awk"):
         return reaches_it and any(map(_IN_PLACE.fullmatch, arguments))
     if program in ("cp", "mv"):

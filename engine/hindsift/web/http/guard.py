@@ -88,7 +88,8 @@ def _looks_local(host: str) -> bool:
 def _refusal(host: str) -> FetchError:
     return FetchError(
         tr(
-            "{host} is on this machine or a private network. To read it, add it to fetch.allowed_hosts in Settings.",
+            "{host} is on this machine or a private network. To read it, allow it in Settings → Network "
+            "(fetch.allowed_hosts).",
             host=host,
         ),
         "refused",
