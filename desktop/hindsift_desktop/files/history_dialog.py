@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from hindsift.errors import HindsiftError
 from hindsift.i18n import tr
+from hindsift.sessions.work.paths import is_absolute
 from hindsift.sessions.work.records import FileRevision
 from hindsift.system.threads import off_loop
 from hindsift_desktop.files.history_rows import HistoryRows
@@ -37,6 +38,7 @@ class FileHistoryDialog(QDialog):
         self.line = SearchBox(tr("Which session wrote a line? Type its number, or paste it"))
         self.recover = button(tr("Recover…"), on_click=lambda: self._perform(0, Click(Verb.RECOVER, (path, None))))
         self._lay_out()
+        self.line.setFocus()
         self.line.query_changed.connect(lambda line: self._showing.start(self._show(line.strip())))
         self.line.escaped.connect(self.reject)
         self.view.escaped.connect(self.reject)
@@ -50,7 +52,8 @@ class FileHistoryDialog(QDialog):
         names = QVBoxLayout()
         names.setSpacing(1)
         names.addWidget(ElidedLabel(self.windowTitle(), "heading"))
-        names.addWidget(ElidedLabel(folder_name(self._path), "caption"))
+        path = self._path if is_absolute(self._path) else self._revisions[0].diff.path
+        names.addWidget(ElidedLabel(folder_name(path), "caption"))
         top = QHBoxLayout()
         top.addLayout(names, 1)
         top.addWidget(self.recover)
@@ -79,7 +82,9 @@ class FileHistoryDialog(QDialog):
         self.view.column.put(entries)
         self.view.go_to(0)
         if match := next((mark[2] for row in entries[0].rows for cell in row.cells for mark in cell.marks), None):
-            self.view.land(0, match)
+            self.view.emphasis = Emphasis(landed=0, match=match)
+            if not self.view.match_box():  # the session's name stays in sight if it can
+                self.view.land(0, match)
 
     def _totals(self) -> str:
         sessions = count_of_sessions(len({revision.session.ref for revision in self._revisions}))
