@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from hindsift import Library
+from hindsift.models.catalog import EMBEDDER
 from hindsift.sessions.index.vector_view import quantized, signs_of
 from hindsift.sessions.store.database import Database
 from hindsift.sessions.store.schema import Role
@@ -37,7 +38,7 @@ def remembered_queries():
 
 
 def add_random_vectors(home):
-    """One for each prompt and for a quarter of the answers."""
+    """One for each prompt and for a quarter of the answers. No real ones are made afterwards."""
     chance = np.random.default_rng(1)
     with closing(Database(home)) as database, database.writing() as db:
         prompts = db.execute("SELECT id FROM messages WHERE role = ? OR id % 4 = 0", (Role.USER,)).fetchall()
@@ -46,6 +47,8 @@ def add_random_vectors(home):
             "INSERT INTO vectors (message, start, end, signs, vector) VALUES (?, 0, 600, ?, ?)",
             ((message, signs_of(each), quantized(each)) for (message,), each in zip(prompts, vectors, strict=True)),
         )
+        db.execute("DELETE FROM vector_backlog")
+        db.execute("UPDATE vector_state SET model = ?, through = (SELECT max(id) FROM messages)", (EMBEDDER.revision,))
     return len(prompts)
 
 

@@ -24,6 +24,7 @@ from tests.benchmarks import histories
 from tests.benchmarks.finding import row, spread
 from tests.benchmarks.peers import PEERS, run
 from tests.benchmarks.queries import query_mix
+from tests.benchmarks.recall_speed import add_random_vectors
 from tests.support.commands import mcp_tools
 from tests.support.isolation import scratch_environment
 from tests.support.libraries import eventually
@@ -110,11 +111,12 @@ async def measure_clients(home, service):
 
 def measure(options, scratch):
     home, history = Path(os.environ["HINDSIFT_HOME"]), histories.build(options.megabytes)
-    if MODELS_FOLDER and not (home / "models").exists():
-        link_models(home)
     with Library.open(home) as library:
         library.add_source(history)
         library.sync()
+    if MODELS_FOLDER and not (home / "models").exists():
+        add_random_vectors(home)
+        link_models(home)
     control.keep(Settings(home))
     service = service_of(home)
     if "rest" in options.parts:
