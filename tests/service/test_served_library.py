@@ -11,6 +11,7 @@ from hindsift.errors import Cancelled, InputError
 from hindsift.models import loading
 from hindsift.service import control
 from hindsift.service.served_library import ServedLibrary
+from hindsift.sessions.grep.matcher import matcher
 from tests.support.libraries import eventually, files_holding, found
 from tests.support.logs import append_claude, write_claude
 from tests.support.models import link_models, need_models
@@ -41,6 +42,7 @@ def test_searches_run_in_the_service_within_the_scope(attach, claude, settings):
     assert [(hit.session_id, hit.snippet) for hit in agent.recall("narwhal")] == [("mine", "narwhal [secret]")]
     assert not agent.find(KEY)
     assert library.matching_positions(library.transcript("s1"), "海象") == [1]
+    assert [line.text for line in agent.grep(matcher("narwhal"))] == ["narwhal [secret]"]
     with Library(settings) as own:
         assert library.recall("narwhal") == own.recall("narwhal")
     assert library._made_finder is None

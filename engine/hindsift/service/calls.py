@@ -22,7 +22,7 @@ class SearchCall(NamedTuple):
 
     def run(self, library: Library, cancel: Cancel, on_partial: Callable[[object], None]) -> object:
         options = dict(self.options)
-        if self.method != "matching_positions":
+        if self.method in ("find", "recall"):
             options |= {"cancel": cancel, "on_partial": on_partial if self.wants_partial else None}
         reader = library if self.scope.is_user else library.scoped(self.scope)
         return getattr(reader, self.method)(*self.arguments, **options)

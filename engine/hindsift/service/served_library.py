@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from hindsift.sessions.find.filters import Filters
     from hindsift.sessions.find.hits import Hits
     from hindsift.sessions.find.query import Query
+    from hindsift.sessions.grep.lines import Candidates
 
 _START_SECONDS = 10
 _HEALTH_SECONDS = 30  # between looks at a silent service, and between tries when there is none
@@ -56,6 +57,12 @@ class _ServedReader(Reader):
             found = self._served.call(SearchCall("matching_positions", self.scope, (session, query, filters), {}))
             return [position for position in found if not isinstance(ref, Transcript) or position < len(ref)]
         return super().matching_positions(ref, query, filters)
+
+    def grep_candidates(self, required: list[list[str]]) -> "Candidates":
+        with suppress(NotServed):
+            found: Candidates = self._served.call(SearchCall("grep_candidates", self.scope, (required,), {}))
+            return found
+        return super().grep_candidates(required)
 
     def _search(self, method: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> "Hits":
         options = dict(options)

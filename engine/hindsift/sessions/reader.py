@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from hindsift.sessions.find.finder import Finder
     from hindsift.sessions.find.hits import Hits
     from hindsift.sessions.find.query import Query
-    from hindsift.sessions.grep.lines import Grep
+    from hindsift.sessions.grep.lines import Candidates, Grep
     from hindsift.sessions.grep.matcher import Matcher
     from hindsift.sessions.work.history import WorkRecord
     from hindsift.sessions.work.records import (
@@ -88,7 +88,14 @@ class Reader:
 
         follow_exclusions(self._database, self.settings)
         session = self.session(ref) if ref else None
-        return Grep(self._database, self.settings, self.scope, self._finder(), matches, session)
+        candidates = self.grep_candidates(matches.required)
+        return Grep(self._database, self.settings, self.scope, candidates, matches, session)
+
+    def grep_candidates(self, required: list[list[str]]) -> "Candidates":
+        from hindsift.sessions.grep.lines import Candidates
+
+        finder = self._finder()
+        return Candidates(finder.steps.blocks_by_session(required), finder.candidate_messages(required))
 
     def session(self, ref: SessionRef) -> Session:
         with self._reading() as connection:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from hindsift.sessions.event_rows import Selection
 from hindsift.sessions.grep.matcher import Matcher
@@ -18,9 +18,6 @@ from hindsift.sessions.transcript import Transcript
 from hindsift.settings.store import Settings
 from hindsift.text.folding import Span
 from hindsift.text.masking import MASK
-
-if TYPE_CHECKING:
-    from hindsift.sessions.find.finder import Finder
 
 _SHOWN_AROUND = 160  # characters on each side of a match in a long line
 _SHOWN_MATCH = 600
@@ -43,6 +40,13 @@ class Found:
     time_ms: int
 
 
+class Candidates(NamedTuple):
+    """What the index says may match."""
+
+    blocks: dict[int, list[int]]  # of steps, by session
+    messages: list[int]
+
+
 class Grep:
     """One search. The index narrows it to the sessions and events that may match, and only those are read."""
 
@@ -51,17 +55,17 @@ class Grep:
         database: Database,
         settings: Settings,
         scope: Scope,
-        finder: "Finder",
+        candidates: Candidates,
         matches: Matcher,
         only: Session | None,
     ) -> None:
         self._database, self._settings, self._scope, self._matches = database, settings, scope, matches
         self._is_everywhere = only is None
         self._needles = [list(map(squeezed, terms)) for terms in matches.required]
-        self._blocks = finder.steps.blocks_by_session(matches.required)
-        candidates = json.dumps(finder.candidate_messages(matches.required))
+        self._blocks = candidates.blocks
+        messages = json.dumps(candidates.messages)
         with database.reading() as connection:
-            self._messages: dict[int, str] = dict(connection.execute(_MESSAGES_BY_SESSION, (candidates,)))
+            self._messages: dict[int, str] = dict(connection.execute(_MESSAGES_BY_SESSION, (messages,)))
             among = f"shown AND (number IN (SELECT value FROM json_each(?)) OR number IN ({_SPILLING_SESSIONS}))"
             numbers = json.dumps([*self._blocks, *self._messages])
             # Those that may hold a match, newest first.
