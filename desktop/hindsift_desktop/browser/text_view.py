@@ -121,7 +121,8 @@ class TextView(QTextBrowser):
 
     def scroll_to(self, place: int) -> None:
         self._let_go()
-        self.document().size()
+        if place:  # the top needs no layout of what follows
+            self.document().size()
         self.verticalScrollBar().setValue(place)
 
     def cursor_over(self, span: Span) -> QTextCursor:

@@ -1,6 +1,7 @@
 """Agents' logs that grow, tear and are rewritten, and what a search of them must find."""
 
 import itertools
+import shutil
 import time
 from collections import Counter
 
@@ -33,9 +34,13 @@ class LiveLogs:
         self._write(f"{self._chance.choice(list(self.roots))}-live-{next(self._numbers):04}")
 
     def rewrite(self):
-        name = self._any()
-        self._torn.pop(name, None)
-        self._write(name)
+        """A log that may expire keeps whatever was read before, so it is replaced with the same text."""
+        self.mend()
+        if (name := self._any()).startswith("dsh"):
+            self._write(name)
+        else:
+            path = self._paths[name]
+            shutil.copy(path, path.with_suffix(".new")).replace(path)
 
     def grow(self, tear=False):
         """A torn write stays half done until `mend`."""

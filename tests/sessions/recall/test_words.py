@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -200,3 +202,8 @@ def test_recents_hold_only_the_latest_trail(shop):
         shop.library.append_to_trail(trail, [TrailEntry("search", "pools", time_ms=START_MS * 2 + number)])
     assert [hit.title for hit in shop.library.recall("") if hit.source == "hindsift"] == ["trail 2"]
     assert len(shop.ids("agent:trail")) == len(shop.ids("pools", within="talk")) == 3
+
+
+def test_searching_by_words_loads_no_model_runtime():
+    code = "import sys, hindsift.sessions.recall.search; sys.exit('onnxruntime' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hindsift.models import CrossEncoder
 from hindsift.sessions.find.corpus import IndexedPassage
 from hindsift.sessions.find.hits import Hit
 from hindsift.sessions.find.lookup import Lookup
 from hindsift.sessions.index.arrays import Flags, Scores
 from hindsift.sessions.index.passages import PassageKind, talk_kind
 from hindsift.sessions.index.vector_view import VectorView
+
+if TYPE_CHECKING:
+    from hindsift.models import CrossEncoder
 
 SURE_SIMILARITY = 0.5
 LEAST_SIMILARITY = 0.3  # unrelated texts come up to about here
@@ -51,7 +54,7 @@ class Meaning:
 
 
 def reranked(
-    reranker: CrossEncoder, query: str, hits: Sequence[Hit], scores: Sequence[float], texts: Sequence[Sequence[str]]
+    reranker: "CrossEncoder", query: str, hits: Sequence[Hit], scores: Sequence[float], texts: Sequence[Sequence[str]]
 ) -> tuple[list[Hit], bool]:
     """The hits in a better order, weak ones still last, and whether any of their texts bears on the query at all."""
     pairs = [(query, text) for own in texts for text in own]
