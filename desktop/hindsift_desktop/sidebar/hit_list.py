@@ -115,11 +115,11 @@ class HitList(QListView):
             self.menu_requested.emit(self.rows.hits[index.row()], event.globalPos())
 
     def _pinned_rows(self, hits: Hits) -> set[int]:
-        """Those in sight that someone is attending to, unless their sessions are no longer listed."""
+        """Those in sight that someone is attending to, unless their sessions or their rows are gone."""
         indexes = [self.currentIndex(), *([self.indexAt(self._pointer)] if self._pointer else [])]
         in_sight = [each.row() for each in indexes if self.visualRect(each).intersects(self.viewport().rect())]
         listed = {hit.session for hit in hits}
-        return {row for row in in_sight if self.rows.hits[row].session in listed}
+        return {row for row in in_sight if self.rows.hits[row].session in listed and row < len(hits)}
 
     def _click(self, index: QModelIndex) -> None:
         self.setProperty("by_keyboard", False)

@@ -37,10 +37,9 @@ class HitModel(QAbstractListModel):
         self.more = more
         staying = {self.hits[row].session for row in pinned}
         merged = [hit for hit in hits if hit.session not in staying]
-        if len(merged) + len(pinned) <= max(pinned):
-            return  # too few are left to fill the rows above
+        latest = {hit.session: hit for hit in hits}
         for row in sorted(pinned):
-            merged.insert(row, self.hits[row])
+            merged.insert(row, latest[self.hits[row].session])
         # The divider may move, but never past a pinned row, which that would push up or down.
         before = min(self.headings, default=len(self.hits))
         lowest = max((row + 1 for row in pinned if row < before), default=0)

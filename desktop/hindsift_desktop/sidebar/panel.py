@@ -196,7 +196,12 @@ class Sidebar(QFrame):
         if not (settings.get(USE_MODELS) and models.installed(settings, search_only=True)):
             if all(hit.weak for hit in by_words):
                 self._offering.start()
-            return
+        else:
+            await self._merge_meaning(request, limit, by_words)
+        if self._stale:
+            QTimer.singleShot(0, self, self.refresh)
+
+    async def _merge_meaning(self, request: SidebarQuery, limit: int, by_words: Hits) -> None:
         if not by_words:
             self._stack.setCurrentWidget(self.list)  # it is too early to say that nothing was found
             self._slow.start()
@@ -205,8 +210,6 @@ class Sidebar(QFrame):
         self._has_meaning = True
         self._show(request, hits, in_place=True)
         self.listed.emit()
-        if self._stale:
-            QTimer.singleShot(0, self, self.refresh)
 
     def _show(self, request: SidebarQuery, hits: Hits, in_place: bool = False) -> None:
         if not hits and not hits.final:

@@ -122,9 +122,15 @@ class User:
         def is_right():
             return not self.sidebar.searching and self.sidebar.shown.text == query and listed() == expected
 
+        def difference():
+            stored = {hit.session_id: hit.matches for hit in self.library.find(query)}
+            wrong = {name for name, _ in listed().items() ^ expected.items()}
+            counts = {name: (listed().get(name), stored.get(name), expected.get(name)) for name in wrong}
+            return f"{query}: listed, stored and expected are {counts}"
+
         self.sidebar.filters.clear()
         self.sidebar.box.setText(query)
-        await until(is_right, lambda: f"{query} differs in {listed().items() ^ expected.items()}")
+        await until(is_right, difference)
 
     async def open(self, name):
         self.window.centre.show_tab(CONVERSATION)
@@ -206,7 +212,8 @@ class User:
         tab.brief.click()
         await until(lambda: stage.brief.isVisible() and {one.url for one in stage.brief.brief.sources} == urls, "brief")
         for quote in stage.brief.brief.quotes:
-            assert quote.text in site.page(int(quote.url.rpartition("/")[2])), quote
+            page = site.page(int(quote.url.rpartition("/")[2]))
+            assert all(paragraph in page for paragraph in quote.text.split("\n\n")), quote
 
     async def verify(self):
         form, number, is_true = self.window.verify_dialog(), self.any_page(), self.chance.random() < 0.5

@@ -124,6 +124,23 @@ def test_a_new_message_joins_the_results_by_itself(qtbot, window_on, agent):
     until(qtbot, lambda: window.sidebar.list.isVisible() and listed(qtbot, window) == ["live"])
 
 
+def test_the_selected_row_follows_its_session(qtbot, window_on, agent):
+    log = write_dsh(agent, "live", ["A zebra!", "Hello."])
+    window = window_on()
+    assert find(qtbot, window, "zebra") == ["live"]
+    window.sidebar.list.choose_row(0)
+    append_dsh(log, ["Another zebra!"])
+    until(qtbot, lambda: window.sidebar.list.current_hit().matches == 2)
+
+
+def test_a_forgotten_session_leaves_from_above_the_selected_row(qtbot, window_on, library):
+    window = window_on(one=["A zebra!"], two=["The zebra."])
+    first, second = find(qtbot, window, "zebra")
+    window.sidebar.list.choose_row(1)
+    library.forget(first)
+    until(qtbot, lambda: listed(qtbot, window) == [second])
+
+
 def test_corrections_and_limits_are_explained(qtbot, window_on):
     window = window_on(only=["the invoices"])
     assert find(qtbot, window, "invioces") == ["only"]
