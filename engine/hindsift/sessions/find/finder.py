@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from hindsift.sessions.find.request import SearchRequest
 from hindsift.sessions.find.snapshot import Snapshot, Snapshots
 from hindsift.sessions.find.snippets import snippet
 from hindsift.sessions.find.step_search import StepSearch
-from hindsift.sessions.index.arrays import Flags, Numbers, places_by
+from hindsift.sessions.index.arrays import Flags, Numbers, flags_of, places_by
 from hindsift.sessions.index.passages import PassageKind
 from hindsift.sessions.options import MOST_TERMS, SNIPPET_LENGTH
 from hindsift.sessions.records import Cancel
@@ -221,10 +221,10 @@ def _candidate_messages(alternatives: Sequence[Sequence[str]], snapshot: Snapsho
     found: list[int] = []
     for batch in snapshot.index.batches:
         for terms in alternatives:
-            positions = reduce(
-                np.intersect1d, (batch.candidates(term).positions for term in terms), np.arange(batch.size)
-            )
-            found += batch.rows["id"][positions].tolist()
+            may_hold = np.ones(batch.size, bool)
+            for term in terms:
+                may_hold &= flags_of(batch.candidates(term).positions, batch.size)
+            found += batch.rows["id"][may_hold].tolist()
     return found
 
 
