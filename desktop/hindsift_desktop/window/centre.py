@@ -49,10 +49,7 @@ class Centre(QWidget):
         column.addWidget(bar)
         column.addWidget(self._stack, 1)
         self.login_offer = LoginOffer(services)
-        inset = QVBoxLayout()  # it takes no room while the offer is hidden
-        inset.setContentsMargins(12, 8, 12, 12)
-        inset.addWidget(self.login_offer)
-        column.addLayout(inset)
+        column.addWidget(self.login_offer)
         self.tabs.currentChanged.connect(self.show_tab)
 
     def web_tab(self) -> "WebTab":

@@ -1,6 +1,6 @@
 """Starting at login is offered once, when an agent that deletes its logs is found. After that it is in Settings."""
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from hindsift.i18n import tr
 from hindsift.service import control, login
@@ -13,12 +13,15 @@ from hindsift_desktop.widgets.styled import button, label, styled
 _MARK = "login-offered"
 
 
-class LoginOffer(QFrame):
+class LoginOffer(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
         self._is_settled = self._is_looking = False
-        styled(self, "card")
+        card = styled(QFrame(), "card")
+        inset = QVBoxLayout(self)
+        inset.setContentsMargins(12, 8, 12, 12)
+        inset.addWidget(card)
         self.title = label("", "section", wrap=True)
         text = tr("Hindsift can start quietly at login, and keep every session even when this window stays closed.")
         self.accept = button(tr("Start at login"), "primary", self._accept)
@@ -27,7 +30,7 @@ class LoginOffer(QFrame):
         words.setSpacing(2)
         words.addWidget(self.title)
         words.addWidget(label(text, "caption", wrap=True))
-        line = QHBoxLayout(self)
+        line = QHBoxLayout(card)
         line.setContentsMargins(12, 10, 12, 10)
         line.addLayout(words, 1)
         line.addWidget(self.dismiss)
