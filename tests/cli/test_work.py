@@ -65,7 +65,7 @@ def test_export_and_handoff_mask_secrets(command, script, tmp_path):
     assert command("export", "s1", "--html", "--steps", "-o", tmp_path)[0] == 0
     assert "<details>" in (tmp_path / "Write a tool with.html").read_text()
     assert "Write a tool with [secret]" in command("handoff", "s1")[1]
-    assert "&& claude " in command("handoff", "s1", "--to", "claude")[1]
+    assert command("handoff", "s1", "--to", "claude")[1].startswith("claude ")
     assert "tool.py +3 -1" in command("overview", "s1")[1]
 
 
