@@ -10,12 +10,8 @@ from hindsift.sessions.find.ranking import Ranking
 from hindsift.sessions.index.arrays import Flags, Numbers, flags_of, places_by
 from hindsift.sessions.index.passages import PassageKind
 from hindsift.sessions.recall.literals import WorkLiteral
-from hindsift.sessions.recall.meaning import LEAST_SIMILARITY, SURE_SIMILARITY
 from hindsift.sessions.recall.signals import Signals
-
-_SURE_SHARE_OF_BEST = 0.4  # of the best score
-_MOST_CARRIED = 2  # doubtful hits that become sure by outscoring a sure one
-_UNDOUBTED_NEARNESS, _UNDOUBTED_SIMILARITY = 0.6, 0.55
+from hindsift.sessions.recall.weak_hits import has_close_passage, listed_and_sure
 
 
 class Tier(IntEnum):
@@ -52,10 +48,7 @@ class Ordering:
     @property
     def is_doubtful(self) -> bool:
         """Whether nothing is exact and no passage has much of the query, so that the subject may never have come up."""
-        signals = self._signals
-        is_similar = signals.meaning and signals.meaning.similarity.max(initial=0) >= _UNDOUBTED_SIMILARITY
-        is_near = signals.relevance.nearness.max(initial=0) >= _UNDOUBTED_NEARNESS
-        return not (is_near or is_similar or self.are_exact().any())
+        return not (has_close_passage(self._signals) or self.are_exact().any())
 
     def is_guess(self, session: int) -> bool:
         return bool(self.tiers[session] <= Tier.SURE)
@@ -67,16 +60,7 @@ class Ordering:
     def _first_tiers(self) -> Numbers:
         """As far as they are known before all the terms are confirmed."""
         signals = self._signals
-        listed, sure = signals.relevance.scores > 0, signals.is_sure.copy()
-        if signals.meaning:
-            listed |= signals.meaning.similarity >= LEAST_SIMILARITY
-            sure |= signals.meaning.similarity >= SURE_SIMILARITY
-        sure &= signals.scores >= signals.scores.max(initial=0) * _SURE_SHARE_OF_BEST
-        # Doubt about a guess is no reason to put a worse one above it. Behind many doubtful ones, none is sure.
-        better = listed & (signals.scores > signals.scores[sure].max(initial=0))
-        sure = (sure | better) & (sure.any() and np.count_nonzero(better) <= _MOST_CARRIED)
-        if signals.wording.hint and not signals.relevance.words:  # "yesterday" alone
-            listed = sure = signals.in_hinted_time()
+        listed, sure = listed_and_sure(signals)
         tiers = np.where(sure, Tier.SURE, np.where(listed, Tier.WEAK, Tier.UNLISTED))
         is_special = signals.wording.is_distinctive or signals.wording.is_lone
         tiers[[*signals.in_talk, *signals.in_work, *signals.in_steps]] = Tier.LITERAL if is_special else Tier.SURE

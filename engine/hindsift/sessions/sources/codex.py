@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from hindsift.sessions.actions import Command, Outcome, Plan, SlashCommand
-from hindsift.sessions.sources import codex_tools, lines
+from hindsift.sessions.sources import codex_tools, lines, rewinds
 from hindsift.sessions.sources.appended import AppendedFormat
 from hindsift.sessions.sources.base import Annotation, EventKind, Row
 from hindsift.sessions.sources.codex_history import FOLDERS, earlier_rows, home_of
@@ -43,7 +43,6 @@ _PLAN_TAG = re.compile(r"^</?proposed_plan>\n?|\n?</proposed_plan>\s*\Z", re.MUL
 _IMPORTED_TOOL = re.compile(
     r"\[external_agent_tool_(call|result)(?:: ([^\]\n]*))?\]\n?(.*?)\n?\[/external_agent_tool_\1\]", re.DOTALL
 )
-_REMEMBERED_PROMPTS = 200
 
 
 class Codex(AppendedFormat):
@@ -172,9 +171,8 @@ def _read_notice(found: Collector, notice: Row, line: int, moment: object) -> No
             found.begin(line, moment, f"{state['turn']}/{state['items']}/goal")
             found.add(EventKind.USER, f"/goal {objective}", action=SlashCommand("goal"))
             state["goal"] = objective
-        case "thread_rolled_back" if notice["num_turns"] > 0 and (prompts := state.get("prompts")):
-            found.withdraw(prompts[-notice["num_turns"] :][0], line)
-            del prompts[-notice["num_turns"] :]
+        case "thread_rolled_back":
+            rewinds.undo(found, notice["num_turns"], line)
 
 
 def _read_item(found: Collector, item: Row, row: Row) -> None:
@@ -237,5 +235,5 @@ def _read_prompt(found: Collector, item: Row) -> None:
     else:
         found.add(EventKind.USER, prompt)
     if prompt:
-        found.state["prompts"] = [*found.state.get("prompts", [])[-_REMEMBERED_PROMPTS:], found.seq]
+        rewinds.note_prompt(found, None)
     codex_tools.read_images(found, item["content"])

@@ -1,4 +1,4 @@
-"""Rewinds in logs whose rows name the row before them."""
+"""Rewinds, in logs that name the row to go back to or the number of turns to undo."""
 
 from hindsift.sessions.sources.collector import Collector
 
@@ -17,8 +17,9 @@ def go_back_to(found: Collector, parent: object) -> None:
         undo(found, len(parents) - parents.index(str(parent)))
 
 
-def undo(found: Collector, turns: int) -> None:
+def undo(found: Collector, turns: int, last_seq: int | None = None) -> None:
+    """Up to the record before the current one, unless `last_seq` says otherwise."""
     prompts = found.state.get("prompts", [])
     if turns > 0 and prompts:
-        found.withdraw(prompts[-turns:][0][1], found.seq - 1)
+        found.withdraw(prompts[-turns:][0][1], found.seq - 1 if last_seq is None else last_seq)
         del prompts[-turns:]
