@@ -85,7 +85,8 @@ class Application(QObject):
         if window := self.window:
             self.window = None
             window.save_state()
-            self._close(window).add_done_callback(lambda _: QApplication.exit())
+            self._close(window)
+            asyncio.gather(*self._closing).add_done_callback(lambda _: QApplication.exit())
 
     def _follow_language(self, key: str) -> None:
         if key != LANGUAGE.key or not self.window:
@@ -108,7 +109,7 @@ class Application(QObject):
             if services.settings.get(LANGUAGE) != self._applied[LANGUAGE.key]:
                 services.setting_changed.emit(LANGUAGE.key)
 
-    def _close(self, window: MainWindow) -> asyncio.Task[None]:
+    def _close(self, window: MainWindow) -> None:
         async def in_stages() -> None:
             # Unlike a timeout, this does not wait for work that is slow to take its cancellation.
             for stage in (window.services.close(), off_loop(window.services.library.close)):
@@ -120,7 +121,6 @@ class Application(QObject):
         task = asyncio.ensure_future(in_stages())
         self._closing.add(task)
         task.add_done_callback(self._closing.discard)
-        return task
 
 
 def _start_qt() -> QApplication:

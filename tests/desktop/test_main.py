@@ -1,5 +1,6 @@
 """The program as it is started and ended."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -99,6 +100,21 @@ def test_a_change_of_language_applies_at_once(qtbot, application):
         until(qtbot, lambda before=before: application.window is not before)
         assert QCoreApplication.translate("QPlatformTheme", "Cancel") == word
         assert QLocale().name().startswith(choice)
+
+
+def test_quitting_waits_for_an_earlier_window_that_is_still_closing(qtbot, application, monkeypatch):
+    application.open(demo=False)
+    services = application.window.services
+    close = services.close
+
+    async def close_slowly():
+        await asyncio.sleep(0.3)
+        await close()
+
+    monkeypatch.setattr(services, "close", close_slowly)
+    application.open(demo=False)
+    application.quit()
+    until(qtbot, lambda: not application._closing)
 
 
 def test_an_unexpected_error_is_announced_and_logged_without_its_text(qtbot, loop, home):
