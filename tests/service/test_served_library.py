@@ -34,11 +34,11 @@ def attach(settings, log):
 
 
 def test_searches_run_in_the_service_within_the_scope(attach, claude, settings):
-    write_claude(claude, "mine", [f"narwhal {KEY}"], cwd="/work/mine")
-    write_claude(claude, "other", ["narwhal"], cwd="/work/other")
+    write_claude(claude, "mine", [f"narwhal {KEY}"], cwd="/code/mine")
+    write_claude(claude, "other", ["narwhal"], cwd="/code/other")
     library = attach()
     eventually(lambda: len(found(library, "narwhal")) == 2)
-    agent = library.scoped(scope_of("claude-code", settings, "/work/mine"))
+    agent = library.scoped(scope_of("claude-code", settings, "/code/mine"))
     assert [(hit.session_id, hit.snippet) for hit in agent.recall("narwhal")] == [("mine", "narwhal [secret]")]
     assert not agent.find(KEY)
     assert library.matching_positions(library.transcript("s1"), "海象") == [1]

@@ -81,7 +81,7 @@ class FileHistoryDialog(QDialog):
         self.view.column.reset(len(entries))
         self.view.column.put(entries)
         self.view.go_to(0)
-        if match := next((mark[2] for row in entries[0].rows for cell in row.cells for mark in cell.marks), None):
+        if match := next(iter(entries[0].matches()), None):
             self.view.emphasis = Emphasis(landed=0, match=match)
             if not self.view.match_box():  # the session's name stays in sight if it can
                 self.view.land(0, match)

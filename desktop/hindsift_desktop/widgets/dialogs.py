@@ -47,8 +47,7 @@ class PromptDialog(QDialog):
         self.open()
 
     def add_alternative(self, action: str, then: Callable[[], object]) -> None:
-        self.alternative = button(action, on_click=then)
-        self._buttons.insertWidget(0, self.alternative)
+        self._buttons.insertWidget(0, button(action, on_click=then))
 
 
 def tell(parent: QWidget | None, title: str, text: str) -> PromptDialog:

@@ -76,7 +76,9 @@ def context(home: "str | os.PathLike[str]") -> tuple[object, ...]:
 
 def environment() -> dict[str, str]:
     """This process's variables, without keys or proxies. The service makes no request, so it needs none."""
-    return {name: value for name, value in os.environ.items() if not any(map(name.upper().count, _SECRET_WORDS))}
+    return {
+        name: value for name, value in os.environ.items() if not any(word in name.upper() for word in _SECRET_WORDS)
+    }
 
 
 def send(channel: _socket.socket, kind: str, value: "Any" = None) -> None:

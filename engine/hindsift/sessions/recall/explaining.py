@@ -110,10 +110,8 @@ class Explainer:
         hit.exact, hit.weak = is_exact, bool(self._ordering.tiers[hit.session] == Tier.WEAK)
         if not is_exact:
             missing, mended = self._signals.relevance.missing(hit.session), self._signals.corrections
-            hit.similar, hit.missing = (
-                self._is_by_meaning(hit.session),
-                tuple(mended.get(each, each) for each in missing),
-            )
+            hit.similar = self._is_by_meaning(hit.session)
+            hit.missing = tuple(mended.get(each, each) for each in missing)
         return hit
 
     def _corrected_text(self, hits: list[Hit]) -> str:

@@ -14,7 +14,8 @@ _UNDOUBTED_NEARNESS, _UNDOUBTED_SIMILARITY = 0.6, 0.55
 def listed_and_sure(signals: Signals) -> tuple[Flags, Flags]:
     """By session number. Exact matches, and then the reranker, may overrule this."""
     if signals.wording.hint and not signals.relevance.words:  # "yesterday" alone
-        return signals.in_hinted_time(), signals.in_hinted_time()
+        in_time = signals.in_hinted_time()
+        return in_time, in_time
     listed, sure = signals.relevance.scores > 0, signals.is_sure.copy()
     if signals.meaning:
         listed |= signals.meaning.similarity >= LEAST_SIMILARITY
