@@ -1,6 +1,6 @@
 """Mixed actions on the real window while logs change, with commands and an MCP server beside it.
 
-xvfb-run -a python -m tests.benchmarks.soak [ACTIONS] [--seed N]
+xvfb-run -a python -m tests.benchmarks.soak [ACTIONS] [--seed N] [--service]
 
 It fails on any error, Qt warning or wrong result, and if memory, threads or handles grow after the warm-up.
 """
@@ -13,7 +13,7 @@ import random
 import re
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -24,6 +24,7 @@ from tests.benchmarks import histories
 from tests.benchmarks.stress import site
 from tests.benchmarks.stress.scratch import run_in_window, scratch_user
 from tests.support.commands import hindsift, mcp_tools
+from tests.support.services import services_allowed
 
 HISTORY_MEGABYTES, SAMPLES, ACTIONS_TO_A_CALL = 10, 10, 100
 # How far the end of the run may be above its middle: a share of the figure, and an amount.
@@ -132,7 +133,7 @@ async def soak(options, folder, server):
 
 def main(options):
     history, begun = histories.build(HISTORY_MEGABYTES), time.monotonic()
-    with scratch_user() as (folder, server):
+    with scratch_user() as (folder, server), services_allowed() if options.service else nullcontext():
         with Library.open() as library:
             library.add_source(history)
             library.sync()
@@ -147,6 +148,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("actions", nargs="?", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--service", action="store_true", help="search through the background service")
     for name in ("--folder", "--site"):
         parser.add_argument(name, help=argparse.SUPPRESS)
     arguments = parser.parse_args()

@@ -13,6 +13,7 @@ from hindsift.settings.window import MARK_TERMS, THEME
 from hindsift_desktop.settings.dialog import PAGES as SETTINGS_PAGES
 from hindsift_desktop.widgets.dialogs import PromptDialog
 from hindsift_desktop.window.centre import CONVERSATION
+from hindsift_desktop.window.handoff_dialog import HandoffDialog
 from tests.benchmarks.stress import site
 from tests.benchmarks.stress.live_logs import WORDS, LiveLogs
 from tests.benchmarks.stress.scratch import until
@@ -20,12 +21,14 @@ from tests.support.logs import write_dsh
 
 LEFT = Qt.MouseButton.LeftButton
 TYPED = ["the", "python list", '"for example"', "如何", "数据 模型", "a", "**", "agent:dsh", "absent-zz", *WORDS]
+TYPED += ["why did the pool stall last week", "timeuot"]
 WEIGHTS = {
     "type_key": 200, "choose_row": 70, "next_match": 90, "find_here": 25, "scroll": 170, "scroll_list": 30,
     "select_text": 30, "set_filter": 30, "resize": 8, "zoom": 5, "grow_log": 70, "tear_log": 15, "rewrite_log": 8,
     "find_and_land": 20, "search_web": 20, "search_from_here": 6, "cancel_search": 12, "read_page": 25,
     "abandon_page": 10, "go_back": 15, "close_browser": 8, "open_live": 3, "brief": 8, "verify": 8,
     "check_answer": 4, "open_settings": 8, "change_setting": 10, "change_theme": 2, "open_sheet": 4, "forget": 2,
+    "expand_steps": 20, "mark": 6, "hand_off": 6,
 }  # fmt: skip
 
 
@@ -148,6 +151,22 @@ class User:
             lambda: f"{word} in {name}: {self.navigator.progress()} of {expected[name]}, at {self.view.match_box()}",
         )
         return name
+
+    def expand_steps(self):
+        self.window.conversation.toggle_all()
+
+    async def mark(self):
+        name, starred = await self.find_and_land(), self.chance.random() < 0.5
+        await asyncio.to_thread(self.library.star, name, starred)
+        await until(lambda: self.window.conversation.session.marks.starred == starred, f"the star of {name}")
+
+    async def hand_off(self):
+        name = await self.find_and_land()
+        self.window.sessions.hand_off(self.window.conversation.session)
+        await until(lambda: any(isinstance(each, HandoffDialog) for each in _showing()), "the hand-off")
+        (dialog,) = [each for each in _showing() if isinstance(each, HandoffDialog)]
+        assert name in dialog.preview.toPlainText()
+        dialog.close()
 
     def ask(self, deep):
         query, tab = f"marina berths {self.chance.randrange(400)}", self.window.web_tab()
